@@ -1,0 +1,54 @@
+/* One module's part of the timeline: its tracks and its totals. */
+#pragma once
+
+#include "analysis/track.h"
+
+/* More handlers at once than this share the last lane. */
+enum { LANE_LIMIT = 24 };
+
+typedef struct {
+    Track *handling, *blocked;
+    DeliveryId last;
+} Lane;
+
+typedef struct Row Row;
+
+struct Row {
+    Symbol module; /* SYMBOL_NONE holds the deliveries that have no receiver */
+    guint index;   /* in the timeline's order */
+    bool shown;    /* whether it has traffic, or crashed */
+    Row *first_child, *last_child, *next_sibling, *parent; /* a child first heard from its parent */
+
+    Lane lanes[LANE_LIMIT];
+    guint lane_count;
+    Track *queue, *sends, *awaiting, *faults, *events;
+
+    uint32_t received, sent, fault_count, crash_count;
+    uint32_t depth, deepest_queue;
+    Nanos longest_wait; /* also counts messages that were never taken */
+    DeliveryId longest_waiter;
+    double total_wait, open_wait;
+
+    /* Busy time is the union of the handlers. Those behind an open one must wait to be counted. */
+    Nanos busy, busy_until;
+    GArray *uncounted;
+};
+
+Row *row_new(Symbol module);
+void row_free(Row *row);
+
+/* Returns the lane. */
+guint row_begin_handling(Row *row, const Run *run, DeliveryId id);
+void row_enter_queue(Row *row, DeliveryId id);
+void row_leave_queue(Row *row, const Run *run, DeliveryId id);
+
+/* For a message that is still queued; call after zeroing `open_wait`. */
+void row_count_open_wait(Row *row, const Run *run, DeliveryId id);
+
+void row_refresh(Row *row, const Run *run);
+
+/* The share of the run in which it handled something, or a negative number without times. */
+double row_load(const Row *row, const Run *run);
+
+/* The module's name, or what stands for it. */
+Text row_title(const Row *row, const Run *run);

@@ -1,0 +1,330 @@
+/* Sweeps over the deliveries in order of sending, and takes each out of its queue at its time. */
+#include "analysis/timeline.h"
+
+#include "analysis/agenda.h"
+
+typedef struct {
+    DeliveryId id;
+    bool queued;
+} OpenDelivery;
+
+struct Timeline {
+    const Run *run;
+    uint64_t version;
+    GPtrArray *by_module; /* owns the rows; has gaps */
+    GPtrArray *ordered;
+    Row *root;
+    bool order_outdated;
+    GArray *lanes;        /* a byte for each delivery */
+    GArray *sending_order; /* NULL while that is the order of the ids */
+    uint32_t admitted;
+    guint module_events;
+    GArray *departures; /* an agenda of deliveries that leave a queue */
+    GArray *open;       /* of OpenDelivery */
+    LineNumber lines_seen;
+    uint32_t revision;
+    bool complete;
+    bool provisional; /* the run changed behind the sweep, which must be done again at the end */
+};
+
+static void free_row(void *row)
+{
+    if (row)
+        row_free(row);
+}
+
+static void begin_sweep(Timeline *timeline, const Run *run, uint64_t version)
+{
+    *timeline = (Timeline){
+        .run = run,
+        .version = version,
+        .by_module = g_ptr_array_new_with_free_func(free_row),
+        .ordered = g_ptr_array_new(),
+        .root = row_new(SYMBOL_NONE),
+        .lanes = g_array_new(FALSE, TRUE, sizeof(uint8_t)),
+        .departures = agenda_new(),
+        .open = g_array_new(FALSE, FALSE, sizeof(OpenDelivery)),
+        .revision = run->revision,
+    };
+}
+
+static void end_sweep(Timeline *timeline)
+{
+    g_ptr_array_unref(timeline->by_module);
+    g_ptr_array_unref(timeline->ordered);
+    row_free(timeline->root);
+    g_array_unref(timeline->lanes);
+    g_clear_pointer(&timeline->sending_order, g_array_unref);
+    g_array_unref(timeline->departures);
+    g_array_unref(timeline->open);
+}
+
+Timeline *timeline_new(const Run *run)
+{
+    Timeline *timeline = g_new(Timeline, 1);
+    begin_sweep(timeline, run, 1);
+    return timeline;
+}
+
+void timeline_free(Timeline *timeline)
+{
+    end_sweep(timeline);
+    g_free(timeline);
+}
+
+static Row *hidden_or_shown_row(Timeline *timeline, Symbol module)
+{
+    if (module >= timeline->by_module->len)
+        g_ptr_array_set_size(timeline->by_module, (gint)module + 1);
+    if (!timeline->by_module->pdata[module])
+        timeline->by_module->pdata[module] = row_new(module);
+    return timeline->by_module->pdata[module];
+}
+
+static Row *shown_row(Timeline *timeline, Symbol module, Row *parent)
+{
+    Row *row = hidden_or_shown_row(timeline, module);
+    if (row->shown)
+        return row;
+    row->shown = true;
+    row->parent = parent;
+    *(parent->last_child ? &parent->last_child->next_sibling : &parent->first_child) = row;
+    parent->last_child = row;
+    timeline->order_outdated = true;
+    return row;
+}
+
+static Row *receiver_row(Timeline *timeline, DeliveryId id)
+{
+    return shown_row(timeline, run_route(timeline->run, id)->to, timeline->root);
+}
+
+static void put_rows_in_order(Timeline *timeline)
+{
+    g_ptr_array_set_size(timeline->ordered, 0);
+    for (Row *row = timeline->root->first_child; row;) {
+        row->index = timeline->ordered->len;
+        g_ptr_array_add(timeline->ordered, row);
+        if (row->first_child) {
+            row = row->first_child;
+            continue;
+        }
+        while (row->parent && !row->next_sibling)
+            row = row->parent;
+        row = row->next_sibling;
+    }
+    timeline->order_outdated = false;
+}
+
+/* Returns false if the delivery has not ended. */
+static bool note_end(Timeline *timeline, Row *row, DeliveryId id)
+{
+    const Deliveries *all = &timeline->run->deliveries;
+    if (outcome_is_fault(delivery_outcome(all, id))) {
+        track_append(&row->faults, TRACK_FAULTS, id);
+        row->fault_count++;
+    }
+    return delivery_position(all, id, STAGE_ENDED) != NANOS_UNKNOWN;
+}
+
+static void keep_open(Timeline *timeline, DeliveryId id, bool queued)
+{
+    const OpenDelivery open = {id, queued};
+    g_array_append_val(timeline->open, open);
+}
+
+static void take_from_queue_or_sender(Timeline *timeline, Row *row, DeliveryId id)
+{
+    if (span_was_started(&timeline->run->deliveries, id))
+        g_array_index(timeline->lanes, uint8_t, id) =
+            (uint8_t)row_begin_handling(row, timeline->run, id);
+    if (!note_end(timeline, row, id))
+        keep_open(timeline, id, false);
+}
+
+/* Returns false if the delivery is still queued. */
+static bool plan_departure(Timeline *timeline, DeliveryId id)
+{
+    const Nanos leaves = span_queued(&timeline->run->deliveries, id).end;
+    if (leaves != NANOS_FOREVER)
+        agenda_add(timeline->departures, (AgendaEntry){leaves, id});
+    return leaves != NANOS_FOREVER;
+}
+
+static void depart_until(Timeline *timeline, Nanos position)
+{
+    for (DeliveryId id; (id = agenda_take(timeline->departures, position)) != DELIVERY_NONE;) {
+        Row *row = receiver_row(timeline, id);
+        row_leave_queue(row, timeline->run, id);
+        take_from_queue_or_sender(timeline, row, id);
+    }
+}
+
+static void note_send(Timeline *timeline, Row *sender, DeliveryId id)
+{
+    const Run *run = timeline->run;
+    const Deliveries *all = &run->deliveries;
+    const DeliveryId parent = delivery_parent(all, id);
+    const bool from_handler =
+        parent != DELIVERY_NONE && run_route(run, parent)->to == sender->module &&
+        span_handling(all, parent).end >= delivery_position(all, id, STAGE_SENT);
+    if (delivery_send(all, id) == id) {
+        sender->sent++;
+        if (!from_handler)
+            track_append(&sender->sends, TRACK_SENDS, id);
+    }
+    if (!run_route(run, id)->expects_reply)
+        return;
+    track_append(&sender->awaiting, TRACK_AWAITING, id);
+    if (from_handler && timeline_lane(timeline, parent) < sender->lane_count)
+        track_append(&sender->lanes[timeline_lane(timeline, parent)].blocked, TRACK_BLOCKED, id);
+}
+
+static void admit(Timeline *timeline, DeliveryId id)
+{
+    const Deliveries *all = &timeline->run->deliveries;
+    const Route *route = run_route(timeline->run, id);
+    depart_until(timeline, delivery_position(all, id, STAGE_SENT));
+    Row *sender = timeline->root;
+    if (route->from != SYMBOL_NONE) {
+        sender = shown_row(timeline, route->from, timeline->root);
+        note_send(timeline, sender, id);
+    }
+    Row *receiver = shown_row(timeline, route->to, sender);
+    receiver->received++;
+    if (!span_was_queued(all, id)) {
+        take_from_queue_or_sender(timeline, receiver, id);
+        return;
+    }
+    row_enter_queue(receiver, id);
+    if (!plan_departure(timeline, id))
+        keep_open(timeline, id, true);
+}
+
+static void revisit_open(Timeline *timeline)
+{
+    guint kept = 0;
+    for (guint i = 0; i < timeline->open->len; i++) {
+        const OpenDelivery open = g_array_index(timeline->open, OpenDelivery, i);
+        const bool moved_on = open.queued ? plan_departure(timeline, open.id)
+                                          : note_end(timeline, receiver_row(timeline, open.id), open.id);
+        if (!moved_on)
+            g_array_index(timeline->open, OpenDelivery, kept++) = open;
+    }
+    g_array_set_size(timeline->open, kept);
+}
+
+static void admit_module_events(Timeline *timeline)
+{
+    const GArray *events = timeline->run->module_events;
+    for (; timeline->module_events < events->len; timeline->module_events++) {
+        const ModuleEvent *event = &g_array_index(events, ModuleEvent, timeline->module_events);
+        Row *row = hidden_or_shown_row(timeline, event->module);
+        track_append(&row->events, TRACK_MODULE, timeline->module_events);
+        if (event->change == MODULE_CRASHED)
+            shown_row(timeline, event->module, timeline->root)->crash_count++;
+    }
+}
+
+static void count_open_waits(Timeline *timeline)
+{
+    for (guint i = 0; i < timeline->ordered->len; i++)
+        ((Row *)timeline->ordered->pdata[i])->open_wait = 0;
+    for (guint i = 0; i < timeline->open->len; i++) {
+        const OpenDelivery *open = &g_array_index(timeline->open, OpenDelivery, i);
+        if (open->queued)
+            row_count_open_wait(receiver_row(timeline, open->id), timeline->run, open->id);
+    }
+}
+
+static int compare_sending(const void *a, const void *b, void *deliveries)
+{
+    const Nanos first = delivery_position(deliveries, *(const DeliveryId *)a, STAGE_SENT);
+    const Nanos second = delivery_position(deliveries, *(const DeliveryId *)b, STAGE_SENT);
+    return (first > second) - (first < second);
+}
+
+static void sweep_again(Timeline *timeline)
+{
+    const Run *run = timeline->run;
+    end_sweep(timeline);
+    begin_sweep(timeline, run, timeline->version);
+    if (run->in_time_order)
+        return;
+    timeline->sending_order = g_array_sized_new(FALSE, FALSE, sizeof(DeliveryId), run->deliveries.count);
+    for (DeliveryId id = 1; id <= run->deliveries.count; id++)
+        g_array_append_val(timeline->sending_order, id);
+    g_array_sort_with_data(timeline->sending_order, compare_sending, (void *)&run->deliveries);
+}
+
+static void notice_revisions(Timeline *timeline)
+{
+    const Run *run = timeline->run;
+    timeline->provisional |= (run->revision != timeline->revision && timeline->admitted > 0) ||
+                             (!run->in_time_order && !timeline->sending_order);
+    timeline->revision = run->revision;
+}
+
+bool timeline_update(Timeline *timeline, bool complete, uint32_t limit)
+{
+    const Run *run = timeline->run;
+    const uint32_t count = run->deliveries.count;
+    const LineNumber lines = log_text_line_count(run->text);
+    notice_revisions(timeline);
+    if (complete && timeline->provisional)
+        sweep_again(timeline);
+    const bool grew = lines != timeline->lines_seen || complete != timeline->complete;
+    if (!grew && timeline->admitted == count)
+        return false;
+    /* Every update goes over what is still open, so it waits until there is enough that is new. */
+    if (!complete && grew && (count == 0 || lines - timeline->lines_seen < timeline->open->len))
+        return false;
+
+    if (grew)
+        revisit_open(timeline);
+    timeline->lines_seen = lines;
+    timeline->complete = complete;
+    g_array_set_size(timeline->lanes, count + 1);
+    for (; timeline->admitted < count && limit > 0; timeline->admitted++, limit--)
+        admit(timeline, timeline->sending_order
+                            ? g_array_index(timeline->sending_order, DeliveryId, timeline->admitted)
+                            : timeline->admitted + 1);
+    const bool caught_up = timeline->admitted == count;
+    if (caught_up) {
+        depart_until(timeline, NANOS_FOREVER);
+        admit_module_events(timeline);
+        count_open_waits(timeline);
+    }
+    if (timeline->order_outdated)
+        put_rows_in_order(timeline);
+    for (guint i = 0; i < timeline->ordered->len; i++)
+        row_refresh(timeline->ordered->pdata[i], run);
+    timeline->version++;
+    return !caught_up;
+}
+
+uint64_t timeline_version(const Timeline *timeline)
+{
+    return timeline->version;
+}
+
+guint timeline_row_count(const Timeline *timeline)
+{
+    return timeline->ordered->len;
+}
+
+const Row *timeline_row(const Timeline *timeline, guint index)
+{
+    return timeline->ordered->pdata[index];
+}
+
+const Row *timeline_row_of(const Timeline *timeline, Symbol module)
+{
+    const Row *row = module < timeline->by_module->len ? timeline->by_module->pdata[module] : NULL;
+    return row && row->shown ? row : NULL;
+}
+
+guint timeline_lane(const Timeline *timeline, DeliveryId id)
+{
+    return id < timeline->lanes->len ? g_array_index(timeline->lanes, uint8_t, id) : 0;
+}

@@ -1,0 +1,55 @@
+/* A sequence of spans with a pyramid of summaries over it, so that drawing costs as much as there
+ * are pixels, not spans. It is fast when spans are added roughly in order, and right in any order. */
+#pragma once
+
+#include "analysis/spans.h"
+
+typedef enum {
+    TRACK_HANDLING, /* deliveries being handled */
+    TRACK_BLOCKED,  /* queries, for as long as they held up the handler that sent them */
+    TRACK_AWAITING, /* queries, until their reply */
+    TRACK_SENDS,    /* the instants at which deliveries were sent */
+    TRACK_FAULTS,   /* the instants at which deliveries went wrong */
+    TRACK_QUEUE,    /* steps in a queue's depth; see queue_step */
+    TRACK_MODULE,   /* indexes into the run's module events */
+} TrackKind;
+
+/* One item, or a summary of several. */
+typedef struct {
+    Nanos start, end;
+    Nanos filled;   /* how much of the time between them is covered */
+    uint32_t value; /* a Status, a queue's depth or a ModuleChange; summaries keep the worst */
+    uint32_t count;
+    uint32_t item; /* only if the count is 1 */
+} Span;
+
+static inline uint32_t queue_step(DeliveryId id, bool arrives)
+{
+    return id << 1 | arrives;
+}
+
+typedef struct Track Track;
+
+/* A NULL track is an empty one; appending creates it. */
+void track_append(Track **track, TrackKind kind, uint32_t item);
+void track_free(Track *track);
+
+/* Brings the summaries up to date with appended items, and with open ones that have since ended. */
+void track_refresh(Track *track, const Run *run);
+
+typedef void SpanVisitor(const Span *span, void *data);
+
+/* Visits what touches `window`. Items that together take no longer than `grain` may come as one. */
+void track_visit(const Track *track, const Run *run, Interval window, Nanos grain, SpanVisitor *visit,
+                 void *data);
+
+typedef enum { DIRECTION_BACK = -1, DIRECTION_FORWARD = 1 } Direction;
+
+/* Finds the item next to (`start`, `item`) when ordered by start, then by item. `found` is only
+ * replaced by a nearer one, so several tracks can be searched in turn; begin with a count of 0. */
+void track_find(const Track *track, const Run *run, Nanos start, uint32_t item, Direction direction,
+                Span *found);
+
+/* For a queue: its depth at a position, and who is `place`th in it then, counting from 1. */
+uint32_t track_queue_depth(const Track *track, const Run *run, Nanos position);
+DeliveryId track_queue_member(const Track *track, const Run *run, Nanos position, uint32_t place);

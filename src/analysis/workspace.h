@@ -1,0 +1,31 @@
+/* Logs that are open together: their run, its timeline, and the loading of both. The command line
+ * and the window load through this alone. One thread. */
+#pragma once
+
+#include "analysis/timeline.h"
+#include "readers/loader.h"
+
+typedef struct {
+    Run *run;
+    Timeline *timeline;
+    Loader *loader; /* NULL once nothing more will be read */
+    bool cancelled;
+    uint32_t blocks_since_update;
+    bool timeline_behind;
+} Workspace;
+
+/* Only opens the files. `ready` tells, on another thread, that a step would no longer wait. */
+Workspace *workspace_open(const char *const *paths, const LoadOptions *options, BlockReady *ready,
+                          void *data, GError **error);
+Workspace *workspace_ref(Workspace *workspace);
+void workspace_unref(Workspace *workspace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_unref)
+
+/* Does a few milliseconds of the loading, and waits at most `patience` microseconds for input. */
+LoadStatus workspace_step(Workspace *workspace, gint64 patience, GError **error);
+
+/* Stops reading and keeps what was read. Further steps still finish the timeline. */
+void workspace_cancel(Workspace *workspace);
+
+/* From 0 to 1, or negative while reading a pipe. */
+double workspace_progress(const Workspace *workspace);

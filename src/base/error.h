@@ -1,0 +1,13 @@
+/* Errors in what a user gave us. The message is a sentence that can be shown as it is. */
+#pragma once
+
+#include <glib.h>
+
+#define RUNVIEW_ERROR g_quark_from_static_string("runview-error")
+
+typedef enum {
+    RUNVIEW_ERROR_FILE,
+    RUNVIEW_ERROR_FORMAT,
+    RUNVIEW_ERROR_LIMIT,
+    RUNVIEW_ERROR_USAGE,
+} RunviewError;

@@ -1,0 +1,106 @@
+#include "base/nanos.h"
+
+#include <glib.h>
+#include <inttypes.h>
+#include <string.h>
+
+/* Writes at least `width` digits. Exports call this millions of times, so it avoids printf. */
+static char *put_digits(char *out, uint64_t value, int width)
+{
+    char digits[20];
+    int count = 0;
+    while (value > 0 || count < width) {
+        digits[count++] = (char)('0' + value % 10);
+        value /= 10;
+    }
+    while (count > 0)
+        *out++ = digits[--count];
+    return out;
+}
+
+static uint64_t magnitude(Nanos value)
+{
+    return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
+Caption nanos_as_seconds(Nanos time)
+{
+    Caption caption = {{0}};
+    char *out = caption.text;
+    if (time < 0)
+        *out++ = '-';
+    out = put_digits(out, magnitude(time) / NANOS_SECOND, 1);
+    *out++ = '.';
+    out = put_digits(out, magnitude(time) % NANOS_SECOND, 9);
+    while (out[-1] == '0' && out[-2] != '.')
+        *--out = '\0';
+    return caption;
+}
+
+Caption nanos_as_clock(Nanos time, Nanos precision)
+{
+    Caption caption = {{0}};
+    char *out = caption.text;
+    const Nanos midnight = nanos_floor(time, NANOS_DAY);
+    if (midnight != 0)
+        out += g_snprintf(out, sizeof caption.text, "%+" PRId64 "d ", midnight / NANOS_DAY);
+    const uint64_t of_day = (uint64_t)(time - midnight);
+    out = put_digits(out, of_day / NANOS_HOUR, 2);
+    *out++ = ':';
+    out = put_digits(out, of_day / NANOS_MINUTE % 60, 2);
+    *out++ = ':';
+    out = put_digits(out, of_day / NANOS_SECOND % 60, 2);
+    if (precision < NANOS_SECOND)
+        *out++ = '.';
+    for (uint64_t unit = NANOS_SECOND; unit > 1 && (Nanos)unit > precision; unit /= 10)
+        out = put_digits(out, of_day % unit / (unit / 10), 1);
+    return caption;
+}
+
+Caption nanos_as_duration(Nanos duration)
+{
+    Caption caption;
+    const char *sign = duration < 0 ? "-" : "";
+    const uint64_t size = magnitude(duration);
+    const uint64_t seconds = (size + NANOS_SECOND / 2) / NANOS_SECOND;
+    if (seconds >= 3600) {
+        g_snprintf(caption.text, sizeof caption.text, "%s%" PRIu64 " h %" PRIu64 " min", sign,
+                   seconds / 3600, seconds / 60 % 60);
+        return caption;
+    }
+    if (seconds >= 100) {
+        g_snprintf(caption.text, sizeof caption.text, "%s%" PRIu64 " min %" PRIu64 " s", sign,
+                   seconds / 60, seconds % 60);
+        return caption;
+    }
+    static const char *const units[] = {"ns", "µs", "ms", "s"};
+    size_t unit = size == 0 ? 2 : 0;
+    double value = (double)size;
+    for (; value >= 999.5 && unit + 1 < G_N_ELEMENTS(units); unit++)
+        value /= 1000;
+    char number[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(number, sizeof number, "%.3g", value);
+    g_snprintf(caption.text, sizeof caption.text, "%s%s %s", sign, number, units[unit]);
+    return caption;
+}
+
+Caption count_as_digits(uint64_t count)
+{
+    Caption caption = {{0}};
+    put_digits(caption.text, count, 1);
+    return caption;
+}
+
+Caption count_as_caption(uint64_t count)
+{
+    Caption caption = {{0}};
+    uint64_t group = 1;
+    while (count / group >= 1000)
+        group *= 1000;
+    char *out = put_digits(caption.text, count / group, 1);
+    for (group /= 1000; group > 0; group /= 1000) {
+        *out++ = ',';
+        out = put_digits(out, count / group % 1000, 3);
+    }
+    return caption;
+}

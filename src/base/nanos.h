@@ -1,0 +1,41 @@
+/* Times and durations as integer nanoseconds, and how they are written. */
+#pragma once
+
+#include <stdint.h>
+
+typedef int64_t Nanos;
+
+#define NANOS_UNKNOWN INT64_MIN
+#define NANOS_FOREVER INT64_MAX
+#define NANOS_MICROSECOND INT64_C(1000)
+#define NANOS_MILLISECOND INT64_C(1000000)
+#define NANOS_SECOND INT64_C(1000000000)
+#define NANOS_MINUTE (60 * NANOS_SECOND)
+#define NANOS_HOUR (60 * NANOS_MINUTE)
+#define NANOS_DAY (24 * NANOS_HOUR)
+
+/* Returned by value, so that callers need no buffer. */
+typedef struct {
+    char text[48];
+} Caption;
+
+/* The greatest multiple of `step` that is not after `time`. */
+static inline Nanos nanos_floor(Nanos time, Nanos step)
+{
+    const Nanos rest = time % step;
+    return time - (rest < 0 ? rest + step : rest);
+}
+
+/* Exact decimal seconds: "59997.4". */
+Caption nanos_as_seconds(Nanos time);
+
+/* A time of day with the digits that `precision` calls for: "16:39:57.40", "+1d 00:00:05". */
+Caption nanos_as_clock(Nanos time, Nanos precision);
+
+/* Three significant digits and a unit: "210 ms", "3.24 s", "2 min 5 s". */
+Caption nanos_as_duration(Nanos duration);
+
+Caption count_as_digits(uint64_t count);
+
+/* A whole number in groups of three digits: "1,179". */
+Caption count_as_caption(uint64_t count);

@@ -1,0 +1,63 @@
+/* Values on their way into Tcl and out of it, and the dispatch of subcommands. */
+#pragma once
+
+#include "report/value.h"
+
+#include <tcl.h>
+
+#if TCL_MAJOR_VERSION < 9 && !defined(TCL_SIZE_MAX)
+typedef int Tcl_Size;
+#endif
+
+/* All log text enters Tcl through this, and all text leaves through the next. */
+Tcl_Obj *text_to_tcl(Text text);
+char *text_from_tcl(Tcl_Obj *object);
+
+/* File names are in the system's encoding instead. */
+char *path_from_tcl(Tcl_Obj *object);
+
+static inline Tcl_Obj *string_to_tcl(const char *string)
+{
+    return text_to_tcl(text_of(string));
+}
+
+/* Times are integer nanoseconds; an unknown value is empty. */
+Tcl_Obj *value_to_tcl(Value value);
+Tcl_Obj *record_to_tcl(const Record *record);
+
+/* For long lists of like records: each shares its keys and repeated values with the one before,
+ * which must still be alive. Start with a zeroed one. */
+typedef struct {
+    Tcl_Obj *previous[2 * FIELD_LIMIT];
+} RecordConverter;
+
+Tcl_Obj *record_converter_next(RecordConverter *converter, const Record *record);
+
+Tcl_Obj *integers_to_tcl(const int64_t *integers, size_t count);
+
+void dict_put(Tcl_Obj *dict, const char *key, Tcl_Obj *value);
+void list_add(Tcl_Obj *list, Tcl_Obj *element);
+
+bool nanos_from_tcl(Tcl_Interp *interp, Tcl_Obj *object, Nanos *nanos);
+
+/* These set the interpreter's result, and return TCL_OK or TCL_ERROR. */
+int succeed(Tcl_Interp *interp, Tcl_Obj *result);
+int fail_with(Tcl_Interp *interp, const GError *error);
+int fail(Tcl_Interp *interp, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* One call of a subcommand. `words` are those after its name. */
+typedef struct {
+    Tcl_Interp *interp;
+    void *self;
+    int count;
+    Tcl_Obj *const *words;
+} Call;
+
+typedef struct {
+    const char *name; /* NULL ends a table */
+    const char *usage;
+    int least, most; /* `most` is -1 for any number */
+    int (*run)(const Call *call);
+} Subcommand;
+
+int dispatch(const Subcommand *table, void *self, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[]);

@@ -1,0 +1,22 @@
+#include "bindings/package.h"
+
+#include "bindings/chart_widget.h"
+#include "bindings/handle.h"
+#include "bindings/key_file.h"
+#include "bindings/look.h"
+
+static int ensemble(void *table, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+{
+    return dispatch(table, NULL, interp, objc, objv);
+}
+
+int Runview_Init(Tcl_Interp *interp)
+{
+    if (!Tcl_InitStubs(interp, TCL_VERSION, 0))
+        return TCL_ERROR;
+    Tcl_CreateObjCommand(interp, "::runview::open", handle_open, NULL, NULL);
+    Tcl_CreateObjCommand(interp, "::runview::chart", chart_widget_create, NULL, NULL);
+    Tcl_CreateObjCommand(interp, "::runview::look", ensemble, (void *)look_subcommands, NULL);
+    Tcl_CreateObjCommand(interp, "::runview::keyfile", ensemble, (void *)key_file_subcommands, NULL);
+    return Tcl_PkgProvide(interp, "runview", RUNVIEW_VERSION);
+}

@@ -1,0 +1,64 @@
+/* The commands that hand over to Tcl: a user's script, and the window. */
+#include "cli/cli.h"
+
+#include "base/error.h"
+#include "bindings/shell.h"
+
+#include <stdio.h>
+
+ExitStatus run_script(const Command *command, int argc, char **argv, GError **error)
+{
+    /* Everything after the script's name is the script's, so there are no options to parse. */
+    if (argc > 1 && (g_str_equal(argv[1], "--help") || g_str_equal(argv[1], "-h"))) {
+        printf("Usage:\n  runview script %s\n\n%s\n\nExample: runview %s\n", command->arguments,
+               command->summary, command->example);
+        return EXIT_FINE;
+    }
+    if (argc < 2)
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "Usage: runview script %s", command->arguments);
+    else
+        shell_run(argv[1], (const char *const *)argv + 2, error);
+    return EXIT_TROUBLE;
+}
+
+static void pass_option(GPtrArray *words, const char *option, const char *value)
+{
+    if (value) {
+        g_ptr_array_add(words, (char *)option);
+        g_ptr_array_add(words, (char *)value);
+    }
+}
+
+ExitStatus run_window(const Command *command, int argc, char **argv, GError **error)
+{
+    g_auto(Arguments) arguments = {0};
+    gboolean version = FALSE;
+    const GOptionEntry options[] = {
+        {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version", NULL},
+        {0},
+    };
+    if (!arguments_parse(&arguments, command, options, 0, argc, argv, error))
+        return EXIT_TROUBLE;
+    if (version) {
+        puts("runview " RUNVIEW_VERSION);
+        return EXIT_FINE;
+    }
+    const char *first = arguments.words[0];
+    if (first && !strpbrk(first, "./-") && !g_file_test(first, G_FILE_TEST_EXISTS)) {
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                    "\"%s\" is neither a file nor a command; see \"runview --help\".", first);
+        return EXIT_TROUBLE;
+    }
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    pass_option(words, "-reader", arguments.reader);
+    pass_option(words, "-from", arguments.from);
+    pass_option(words, "-to", arguments.to);
+    if (arguments.housekeeping)
+        g_ptr_array_add(words, "-all");
+    g_ptr_array_add(words, "--");
+    for (char **word = arguments.words; *word; word++)
+        g_ptr_array_add(words, *word);
+    g_ptr_array_add(words, NULL);
+    shell_run(NULL, (const char *const *)words->pdata, error);
+    return EXIT_TROUBLE;
+}

@@ -1,0 +1,116 @@
+/* The Gantt chart of a run: what it shows, where everything is, and its drawing. It knows no window
+ * system, and serves the screen and exported pictures alike. One thread. */
+#pragma once
+
+#include "analysis/timeline.h"
+#include "draw/painter.h"
+
+#define CHART_DEFAULT_FONT "sans-serif"
+enum { CHART_DEFAULT_FONT_SIZE = 13 };
+
+typedef struct Chart Chart;
+
+/* Every size in the chart follows from the font's, in pixels. */
+Chart *chart_new(const Palette *palette, const char *font_family, int font_size);
+void chart_free(Chart *chart);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chart, chart_free)
+
+void chart_set_style(Chart *chart, const Palette *palette, const char *font_family, int font_size);
+void chart_set_size(Chart *chart, int width, int height);
+
+/* Borrows both, which may be NULL, and shows the whole run. */
+void chart_set_run(Chart *chart, const Run *run, const Timeline *timeline);
+
+/* The height at which no row needs scrolling to. */
+int chart_natural_height(Chart *chart);
+
+void chart_draw(Chart *chart, cairo_t *cr);
+
+/* The view: the positions that are on screen */
+
+Interval chart_view(Chart *chart);
+void chart_set_view(Chart *chart, Interval view);
+void chart_show_all(Chart *chart);
+/* A factor above 1 zooms in. The position at `x` stays where it is. */
+void chart_zoom(Chart *chart, double factor, int x);
+void chart_pan(Chart *chart, double pixels);
+Nanos chart_position_at(Chart *chart, int x);
+
+/* Where the rows are drawn, without their names. */
+Box chart_plot(Chart *chart);
+
+typedef struct {
+    int offset, visible, total;
+} ScrollState;
+
+ScrollState chart_scroll_state(Chart *chart);
+void chart_scroll_to(Chart *chart, int offset);
+
+/* Selection */
+
+DeliveryId chart_selection(const Chart *chart);
+void chart_select(Chart *chart, DeliveryId id);
+
+/* An empty interval is no range. */
+Interval chart_range(const Chart *chart);
+void chart_set_range(Chart *chart, Interval range);
+/* Its duration, to the clock's resolution, or its number of lines. */
+Caption chart_range_caption(const Chart *chart);
+
+/* Scrolls the selection into view, if it is not. */
+void chart_reveal_selection(Chart *chart);
+void chart_reveal_row(Chart *chart, const Row *row);
+/* Zooms to the range if there is one, else to the selected delivery. */
+void chart_frame_selection(Chart *chart);
+
+/* Selects the neighbour on the same row, or the nearest on the next row that has any. Both return
+ * false if there is none. */
+bool chart_step_along(Chart *chart, Direction direction);
+bool chart_step_across(Chart *chart, Direction direction);
+
+/* What is where */
+
+typedef enum {
+    PART_NOTHING,
+    PART_OVERVIEW,
+    PART_RULER,
+    PART_MODULE,
+    PART_ROW,
+    PART_DELIVERY,
+    PART_QUEUE,
+    PART_MODULE_EVENT,
+} ChartPart;
+
+typedef struct {
+    ChartPart part;
+    Nanos position; /* in the overview, within the whole run */
+    const Row *row;
+    Nanos start; /* of the thing that was hit */
+    DeliveryId delivery;
+    uint32_t depth, place;    /* PART_QUEUE */
+    const ModuleEvent *event; /* PART_MODULE_EVENT */
+} ChartHit;
+
+ChartHit chart_hit(Chart *chart, int x, int y);
+
+/* Selects what was hit; stepping then goes on from that spot. */
+void chart_select_hit(Chart *chart, const ChartHit *hit);
+
+/* The position in the whole run that is at `x` in the overview. */
+Nanos chart_overview_position(Chart *chart, int x);
+
+/* The delivery's rectangle, or its mark if it never started. False if it has no row yet. */
+bool chart_delivery_box(Chart *chart, DeliveryId id, Box *box);
+
+typedef enum { ARROW_SEND, ARROW_WAIT, ARROW_TAKE, ARROW_REPLY } ArrowKind;
+
+/* A straight piece of the selected delivery's way. */
+typedef struct {
+    ArrowKind kind;
+    int from_x, from_y, to_x, to_y;
+    bool has_head;
+} Arrow;
+
+enum { ARROW_LIMIT = 4 };
+
+size_t chart_arrows(Chart *chart, Arrow arrows[ARROW_LIMIT]);

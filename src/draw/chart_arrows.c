@@ -1,0 +1,170 @@
+/* The selected delivery: its rectangle, and the way that it took from sender to receiver. */
+#include "draw/chart_parts.h"
+
+bool chart_delivery_box(Chart *chart, DeliveryId id, Box *box)
+{
+    chart_lay_out(chart);
+    const Deliveries *all = &chart->run->deliveries;
+    const Row *row = timeline_row_of(chart->timeline, run_route(chart->run, id)->to);
+    if (!row)
+        return false;
+    const Scale scale = scale_of(chart, chart->view);
+    const Metrics *metrics = &chart->metrics;
+    if (!span_was_started(all, id)) {
+        const int x = scale_pixel(&scale, within_run(chart, span_queued(all, id).end));
+        const int y = fault_marks_y(chart, row);
+        const int reach = metrics->mark + metrics->line;
+        *box = (Box){x - reach, y - reach, x + reach, y + reach};
+        return true;
+    }
+    const Interval handling = span_handling(all, id);
+    *box = lane_box(chart, row, timeline_lane(chart->timeline, id));
+    box->left = scale_pixel(&scale, handling.start);
+    box->right = MAX(scale_pixel(&scale, handling.end) - metrics->line, box->left + 2 * metrics->line);
+    return true;
+}
+
+/* The lane of the handler that sent it, else the sender's first. */
+static bool sender_lane(const Chart *chart, DeliveryId id, Box *lane)
+{
+    const Run *run = chart->run;
+    const Symbol sender = run_route(run, id)->from;
+    const Row *row = sender == SYMBOL_NONE ? NULL : timeline_row_of(chart->timeline, sender);
+    if (!row)
+        return false;
+    const DeliveryId parent = delivery_parent(&run->deliveries, id);
+    const bool from_handler = parent != DELIVERY_NONE && run_route(run, parent)->to == sender;
+    *lane = lane_box(chart, row, from_handler ? timeline_lane(chart->timeline, parent) : 0);
+    return true;
+}
+
+static int edge_facing(Box box, int y)
+{
+    return y < box_middle(box) ? box.top : box.bottom;
+}
+
+/* The height at which a message is shown waiting: just above the queue's bars. */
+static int waiting_y(const Chart *chart, const Row *row)
+{
+    const Box queue = queue_box(chart, row);
+    const RowLayout *layout = row_layout(chart, row);
+    const int bars = queue_bars(layout, layout->visible_depth) * chart->metrics.bar_pitch;
+    return MAX(queue.bottom - MAX(bars + 3 * chart->metrics.line, chart->metrics.em),
+               MIN(chart->plot.top + chart->metrics.line, queue.bottom));
+}
+
+size_t chart_arrows(Chart *chart, Arrow arrows[ARROW_LIMIT])
+{
+    const DeliveryId id = chart->selected;
+    Box target;
+    Box source;
+    if (id == DELIVERY_NONE || !chart_delivery_box(chart, id, &target) || !sender_lane(chart, id, &source))
+        return 0;
+    const Deliveries *all = &chart->run->deliveries;
+    const Scale scale = scale_of(chart, chart->view);
+    const Route *route = run_route(chart->run, id);
+    const int sent_x = scale_pixel(&scale, delivery_position(all, id, STAGE_SENT));
+    const int taken_x = span_was_started(all, id) ? target.left : (target.left + target.right) / 2;
+    const bool same_lane = source.top == target.top;
+    size_t count = 0;
+
+    if (span_was_queued(all, id) || same_lane) {
+        const int y = waiting_y(chart, timeline_row_of(chart->timeline, route->to));
+        /* A message to oneself that is taken at once still makes a visible loop. */
+        const int from_x = route->from == route->to ? MIN(sent_x, taken_x - chart->metrics.padding) : sent_x;
+        arrows[count++] = (Arrow){ARROW_SEND, from_x, edge_facing(source, y), from_x, y, false};
+        arrows[count++] = (Arrow){span_was_queued(all, id) ? ARROW_WAIT : ARROW_SEND, from_x, y, taken_x, y, false};
+        arrows[count++] = (Arrow){ARROW_TAKE, taken_x, y, taken_x, target.top, true};
+    } else {
+        arrows[count++] = (Arrow){ARROW_SEND, sent_x, edge_facing(source, target.top), sent_x,
+                                  edge_facing(target, source.top), true};
+    }
+    if (delivery_outcome(all, id) == OUTCOME_REPLIED && !same_lane)
+        arrows[count++] = (Arrow){ARROW_REPLY, target.right, edge_facing(target, source.top), target.right,
+                                  edge_facing(source, target.top), true};
+    return count;
+}
+
+static void draw_arrow(const Chart *chart, const Painter *painter, const Arrow *arrow)
+{
+    cairo_t *cr = painter->cr;
+    const Metrics *metrics = &chart->metrics;
+    const Colour colour = arrow->kind == ARROW_REPLY ? chart->palette->statuses[STATUS_QUERY]
+                                                     : chart_colour(chart, ROLE_TEXT);
+    const double centre = 0.5 * metrics->line;
+    const double head = metrics->mark * 0.85;
+    const double toward = arrow->to_y >= arrow->from_y ? 1 : -1;
+    const double dash = 3.0 * metrics->line;
+    /* Dashes far outside the plot would still be worked out one by one. */
+    const int left = chart->plot.left - metrics->em;
+    const int right = chart->plot.right + metrics->em;
+    const double to_x = CLAMP(arrow->to_x, left, right) + centre;
+    painter_use_colour(cr, colour, 1);
+    cairo_set_line_width(cr, 1.5 * metrics->line);
+    cairo_set_dash(cr, &dash, arrow->kind == ARROW_WAIT, 0);
+    cairo_move_to(cr, CLAMP(arrow->from_x, left, right) + centre, arrow->from_y);
+    cairo_line_to(cr, to_x, arrow->to_y - (arrow->has_head ? toward * head : 0));
+    cairo_stroke(cr);
+    if (arrow->has_head)
+        painter_mark(painter, toward > 0 ? MARK_TRIANGLE_DOWN : MARK_TRIANGLE_UP, to_x,
+                     arrow->to_y - toward * head * 1.2, head, colour);
+}
+
+static void label_arrow(const Chart *chart, const Painter *painter, const Arrow *arrow)
+{
+    const Metrics *metrics = &chart->metrics;
+    const int left = MAX(arrow->from_x, chart->plot.left);
+    const int right = MIN(arrow->to_x, chart->plot.right);
+    const Colour patch = chart_colour(chart, ROLE_BACKGROUND);
+    TextStyle style = {FONT_SMALL_BOLD, chart_colour(chart, ROLE_TEXT), ANCHOR_LEFT, 0};
+    if (left > right)
+        return;
+    if (arrow->kind == ARROW_REPLY) {
+        style.colour = chart->palette->statuses[STATUS_QUERY];
+        painter_badge(painter, text_of("reply"), right + metrics->padding,
+                      (arrow->from_y + arrow->to_y) / 2, style, patch);
+    } else if (arrow->kind == ARROW_WAIT) {
+        const Nanos wait = run_queued(chart->run, chart->selected);
+        g_autofree char *text = wait == NANOS_UNKNOWN
+                                    ? g_strdup("queued")
+                                    : g_strdup_printf("queued %s", nanos_as_duration(wait).text);
+        const bool fits = fonts_label(chart->fonts, style.style, text_of(text), 0)->width + metrics->em < right - left;
+        style.anchor = fits ? ANCHOR_CENTRE : ANCHOR_LEFT;
+        const int y = fits ? arrow->from_y - metrics->em * 3 / 4 : arrow->from_y - metrics->padding / 2;
+        painter_badge(painter, text_of(text), fits ? (left + right) / 2 : right + metrics->padding,
+                      MAX(y, MIN(chart->plot.top + metrics->em * 2 / 3, arrow->from_y + metrics->em)), style, patch);
+    }
+}
+
+static void draw_selected_box(const Chart *chart, const Painter *painter, Box box)
+{
+    const Metrics *metrics = &chart->metrics;
+    const Status status = span_status(chart->run, chart->selected);
+    const bool started = span_was_started(&chart->run->deliveries, chart->selected);
+    Colour fill = status == STATUS_BROADCAST ? chart_colour(chart, ROLE_ACCENT) : chart->palette->statuses[status];
+    if (!started)
+        fill = chart_colour(chart, ROLE_SELECTION);
+    const int line = metrics->line;
+    painter_rounded_box(painter, (Box){box.left - line, box.top - line, box.right + line, box.bottom + line},
+                        metrics->radius + line, chart_colour(chart, ROLE_TEXT));
+    painter_rounded_box(painter, box, metrics->radius, fill);
+    if (started)
+        draw_delivery_label(chart, painter, chart->selected, box, fill);
+    else if (status_is_fault(status))
+        painter_mark(painter, fault_mark(status), (box.left + box.right) / 2.0, box_middle(box),
+                     metrics->mark * 0.8, chart->palette->statuses[status]);
+}
+
+void draw_selection(Chart *chart, const Painter *painter)
+{
+    Box box;
+    if (chart->selected == DELIVERY_NONE || !chart_delivery_box(chart, chart->selected, &box))
+        return;
+    draw_selected_box(chart, painter, box);
+    Arrow arrows[ARROW_LIMIT];
+    const size_t count = chart_arrows(chart, arrows);
+    for (size_t i = 0; i < count; i++)
+        label_arrow(chart, painter, &arrows[i]);
+    for (size_t i = 0; i < count; i++)
+        draw_arrow(chart, painter, &arrows[i]);
+}

@@ -1,0 +1,65 @@
+/* Spans too narrow to draw one by one are added up per column of pixels. */
+#include "draw/chart_parts.h"
+
+/* A summary this wide is spread evenly. Wider would blur; narrower would cost time. */
+#define GRAIN_PIXELS 2.0
+
+static void add_to_column(const Columns *columns, Column *column, uint32_t value, float filled)
+{
+    if (columns->keep_greatest || status_is_fault(value) || status_is_fault(column->value))
+        column->value = MAX(column->value, value);
+    else if (filled >= column->filled)
+        column->value = value;
+    column->filled += filled;
+    column->present = true;
+}
+
+/* Spans only overlap where there is no lane left for them; one inside another cannot be seen. */
+static void add_wide(const Columns *columns, const Span *span)
+{
+    const GArray *wide = columns->wide;
+    if (wide->len == 0 || span->end > g_array_index(wide, Span, wide->len - 1).end ||
+        span->start < g_array_index(wide, Span, wide->len - 1).start)
+        g_array_append_vals(columns->wide, span, 1);
+}
+
+static void add_span(const Span *span, void *data)
+{
+    Columns *columns = data;
+    const Scale *scale = &columns->scale;
+    double left = scale_x(scale, span->start) - scale->left;
+    double right = scale_x(scale, span->end) - scale->left;
+    if (columns->wide && span->count == 1 && right - left >= columns->wide_pixels) {
+        add_wide(columns, span);
+        return;
+    }
+    const double density = span->count == 1 || span->end == span->start
+                               ? 1
+                               : (double)span->filled / (double)(span->end - span->start);
+    left = MAX(left, 0);
+    right = MIN(MAX(right, left), columns->count);
+    columns->spans += span->count;
+    for (int x = (int)left; x <= (int)right && x < columns->count; x++) {
+        const double overlap = MIN(right, x + 1) - MAX(left, x);
+        add_to_column(columns, &columns->columns[x], span->value, (float)(overlap * density));
+    }
+}
+
+Columns columns_gather(const Chart *chart, const Track *track, Interval view, TrackKind kind,
+                       bool set_wide_apart)
+{
+    Columns columns = {
+        .columns = &g_array_index(chart->columns, Column, 0),
+        .count = track ? (int)chart->columns->len : 0,
+        .scale = scale_of(chart, view),
+        .wide = set_wide_apart ? chart->wide_spans : NULL,
+        .wide_pixels = 4.0 * chart->metrics.line,
+        .keep_greatest = kind != TRACK_HANDLING,
+    };
+    memset(columns.columns, 0, (size_t)columns.count * sizeof(Column));
+    if (columns.wide)
+        g_array_set_size(columns.wide, 0);
+    track_visit(track, chart->run, view, scale_duration(&columns.scale, GRAIN_PIXELS), add_span,
+                &columns);
+    return columns;
+}

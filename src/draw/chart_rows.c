@@ -1,0 +1,261 @@
+/* One row: its handlers, its queue, its sends and its marks. */
+#include "draw/chart_parts.h"
+
+/* Columns in which handlers crowd show how full they are, since none can be told apart. */
+static bool is_crowded(const Columns *columns)
+{
+    uint64_t present = 0;
+    for (int x = 0; x < columns->count; x++)
+        present += columns->columns[x].present;
+    return present > (uint64_t)columns->count / 2 && columns->spans > present;
+}
+
+static int filled_height(const Columns *columns, int x, int height)
+{
+    enum { REACH = 2 };
+    const int first = MAX(x - REACH, 0);
+    const int last = MIN(x + REACH, columns->count - 1);
+    float sum = 0;
+    for (int i = first; i <= last; i++)
+        sum += MIN(columns->columns[i].filled, 1);
+    return MAX((int)(sum * (float)height / (float)(last - first + 1) + 0.5F), 1);
+}
+
+static void draw_crowded(const Chart *chart, const Painter *painter, const Columns *columns, Box band)
+{
+    const Colour background = chart_colour(chart, ROLE_BACKGROUND);
+    for (int x = 0; x < columns->count; x++) {
+        const Column *column = &columns->columns[x];
+        if (!column->present)
+            continue;
+        const Colour colour = chart->palette->statuses[column->value];
+        const int level = status_is_fault(column->value)
+                              ? band.top
+                              : band.bottom - filled_height(columns, x, box_height(band));
+        painter_box(painter, (Box){band.left + x, band.top, band.left + x + 1, level},
+                    colour_mix(background, colour, 0.35));
+        painter_box(painter, (Box){band.left + x, level, band.left + x + 1, band.bottom}, colour);
+    }
+}
+
+static bool is_clear(const Columns *columns, int from, int to)
+{
+    for (int x = from; x < MIN(to, columns->count); x++) {
+        if (columns->columns[x].present)
+            return false;
+    }
+    return true;
+}
+
+static void draw_narrow(const Chart *chart, const Painter *painter, const Columns *columns, Box band)
+{
+    const int thinnest = 2 * chart->metrics.line;
+    for (int x = 0; x < columns->count;) {
+        const Column *column = &columns->columns[x];
+        int end = x + 1;
+        if (column->present) {
+            while (end < columns->count && columns->columns[end].present &&
+                   columns->columns[end].value == column->value)
+                end++;
+            /* A lone sliver is widened, where that leaves a gap before the next. */
+            if (end - x < thinnest && is_clear(columns, end, x + 2 * thinnest))
+                end = x + thinnest;
+            painter_box(painter, (Box){band.left + x, band.top, band.left + end, band.bottom},
+                        chart->palette->statuses[column->value]);
+        }
+        x = end;
+    }
+}
+
+static Box wide_box(const Chart *chart, const Scale *scale, const Span *span, Box band)
+{
+    return (Box){scale_pixel(scale, span->start), band.top,
+                 scale_pixel(scale, span->end) - chart->metrics.line, band.bottom};
+}
+
+/* Leaves the spans that were drawn as rectangles in the chart's `wide_spans`. */
+static void draw_track(const Chart *chart, const Painter *painter, const Track *track, TrackKind kind,
+                       Box band)
+{
+    const Columns columns = columns_gather(chart, track, chart->view, kind, true);
+    const int radius = kind == TRACK_HANDLING ? chart->metrics.radius : 0;
+    for (guint i = 0; i < columns.wide->len; i++) {
+        const Span *span = &g_array_index(columns.wide, Span, i);
+        painter_rounded_box(painter, wide_box(chart, &columns.scale, span, band), radius,
+                            chart->palette->statuses[span->value]);
+    }
+    if (kind == TRACK_HANDLING && is_crowded(&columns))
+        draw_crowded(chart, painter, &columns, band);
+    else
+        draw_narrow(chart, painter, &columns, band);
+}
+
+void draw_delivery_label(const Chart *chart, const Painter *painter, DeliveryId id, Box box, Colour fill)
+{
+    const int inset = chart->metrics.em / 3;
+    const int left = MAX(box.left, chart->plot.left) + inset;
+    const int room = MIN(box.right, chart->plot.right) - inset - left;
+    if (room >= chart->metrics.em * 5 / 2)
+        painter_text(painter, run_text(chart->run, run_route(chart->run, id)->name), left,
+                     box_middle(box), (TextStyle){FONT_SMALL, colour_for_text_on(fill), ANCHOR_LEFT, room});
+}
+
+static void draw_lane(const Chart *chart, const Painter *painter, const Lane *lane, Box band)
+{
+    draw_track(chart, painter, lane->handling, TRACK_HANDLING, band);
+    g_autoptr(GArray) handlers = g_array_copy(chart->wide_spans);
+    /* The handler's colour stays visible along the edges, so that it still reads as one. */
+    const int edge = 2 * chart->metrics.line;
+    draw_track(chart, painter, lane->blocked, TRACK_BLOCKED,
+               (Box){band.left, band.top + edge, band.right, band.bottom - edge});
+    const Scale scale = scale_of(chart, chart->view);
+    for (guint i = 0; i < handlers->len; i++) {
+        const Span *span = &g_array_index(handlers, Span, i);
+        draw_delivery_label(chart, painter, span->item, wide_box(chart, &scale, span, band),
+                            chart->palette->statuses[lane->blocked ? STATUS_WAITING : span->value]);
+    }
+}
+
+int queue_bars(const RowLayout *layout, uint32_t depth)
+{
+    const uint64_t bars = (uint64_t)layout->bars;
+    const uint64_t deepest = MAX(layout->visible_depth, bars);
+    return deepest == 0 ? 0 : (int)MIN((depth * bars + deepest - 1) / deepest, bars);
+}
+
+/* One bar for each waiting message, or for several if the queue is deeper than there is room. */
+static void draw_queue(const Chart *chart, const Painter *painter, const Row *row)
+{
+    const Columns columns = columns_gather(chart, row->queue, chart->view, TRACK_QUEUE, false);
+    RowLayout *layout = row_layout(chart, row);
+    layout->visible_depth = 0;
+    for (int x = 0; x < columns.count; x++)
+        layout->visible_depth = MAX(layout->visible_depth, columns.columns[x].value);
+    for (int x = 0; x < columns.count; x++)
+        columns.columns[x].value = (uint32_t)queue_bars(layout, columns.columns[x].value);
+
+    const Box box = queue_box(chart, row);
+    const uint32_t bars = (uint32_t)queue_bars(layout, layout->visible_depth);
+    for (uint32_t bar = 1; bar <= bars; bar++) {
+        const int top = box.bottom - (int)bar * chart->metrics.bar_pitch;
+        for (int x = 0; x < columns.count; x++) {
+            const int start = x;
+            while (x < columns.count && columns.columns[x].value >= bar)
+                x++;
+            if (x > start)
+                painter_box(painter,
+                            (Box){box.left + start, top, box.left + MAX(x, start + chart->metrics.line),
+                                  top + chart->metrics.bar_height},
+                            chart_colour(chart, ROLE_QUEUE));
+        }
+    }
+}
+
+Mark fault_mark(Status status)
+{
+    static const Mark marks[STATUS_COUNT] = {[STATUS_UNANSWERED] = MARK_RING,
+                                             [STATUS_DROPPED] = MARK_CROSS,
+                                             [STATUS_LOST] = MARK_DIAMOND,
+                                             [STATUS_FAILED] = MARK_TRIANGLE_UP};
+    return marks[status];
+}
+
+Mark module_mark(ModuleChange change)
+{
+    static const Mark marks[] = {[MODULE_CONNECTED] = MARK_TRIANGLE_RIGHT,
+                                 [MODULE_LEFT] = MARK_TRIANGLE_LEFT,
+                                 [MODULE_CRASHED] = MARK_BOLT};
+    return marks[change];
+}
+
+Colour module_mark_colour(const Chart *chart, ModuleChange change)
+{
+    return chart_colour(chart, change == MODULE_CRASHED ? ROLE_ALARM : ROLE_MUTED);
+}
+
+int fault_marks_y(const Chart *chart, const Row *row)
+{
+    return lane_box(chart, row, MAX(row->lane_count, 1) - 1).bottom + chart->metrics.line;
+}
+
+/* Marks that would overlap are drawn as one, the worst of them. */
+typedef struct {
+    const Chart *chart;
+    const Painter *painter;
+    const Row *row;
+    TrackKind kind;
+    Scale scale;
+    bool waiting;
+    double x;
+    uint32_t value;
+} MarkRun;
+
+static void draw_waiting_mark(const MarkRun *marks)
+{
+    if (!marks->waiting)
+        return;
+    const Chart *chart = marks->chart;
+    const Metrics *metrics = &chart->metrics;
+    if (marks->kind == TRACK_FAULTS) {
+        painter_mark(marks->painter, fault_mark(marks->value), marks->x, fault_marks_y(chart, marks->row),
+                     metrics->mark * 0.9, chart->palette->statuses[marks->value]);
+        return;
+    }
+    const ModuleChange change = marks->value;
+    const Box lane = lane_box(chart, marks->row, 0);
+    const Colour colour = module_mark_colour(chart, change);
+    const int side = change == MODULE_CONNECTED ? -1 : 1;
+    if (change == MODULE_CRASHED) {
+        const Box row = row_box(chart, marks->row);
+        const int x = (int)marks->x;
+        painter_box(marks->painter, (Box){x, row.top, x + 2 * metrics->line, row.bottom}, colour);
+    }
+    const double offset = metrics->mark * (change == MODULE_CRASHED ? 2 : 1.2);
+    painter_mark(marks->painter, module_mark(change), marks->x + side * offset, box_middle(lane),
+                 metrics->mark * (change == MODULE_CRASHED ? 1.2 : 0.8), colour);
+}
+
+static void add_mark(const Span *span, void *data)
+{
+    MarkRun *marks = data;
+    const double x = scale_x(&marks->scale, within_run(marks->chart, span->start));
+    if (!marks->waiting || ABS(x - marks->x) >= 2 * marks->chart->metrics.mark) {
+        draw_waiting_mark(marks);
+    } else if (span->value <= marks->value) {
+        return;
+    }
+    marks->waiting = true;
+    marks->x = x;
+    marks->value = span->value;
+}
+
+static void draw_marks(const Chart *chart, const Painter *painter, const Row *row, TrackKind kind)
+{
+    MarkRun marks = {chart, painter, row, kind, scale_of(chart, chart->view), false, 0, 0};
+    const Interval extent = chart->run->extent;
+    const Interval window = {chart->view.start <= extent.start ? NANOS_UNKNOWN : chart->view.start,
+                             chart->view.end >= extent.end ? NANOS_FOREVER : chart->view.end};
+    track_visit(kind == TRACK_FAULTS ? row->faults : row->events, chart->run, window,
+                scale_duration(&marks.scale, 2), add_mark, &marks);
+    draw_waiting_mark(&marks);
+}
+
+static Box middle_of(Box band, int height)
+{
+    const int top = box_middle(band) - height / 2;
+    return (Box){band.left, top, band.right, top + height};
+}
+
+void draw_row(Chart *chart, const Painter *painter, const Row *row)
+{
+    const Box first_lane = lane_box(chart, row, 0);
+    const int lane_height = chart->metrics.lane_height;
+    draw_queue(chart, painter, row);
+    draw_track(chart, painter, row->awaiting, TRACK_AWAITING, middle_of(first_lane, lane_height / 3));
+    for (guint lane = 0; lane < row->lane_count; lane++)
+        draw_lane(chart, painter, &row->lanes[lane], lane_box(chart, row, lane));
+    draw_track(chart, painter, row->sends, TRACK_SENDS,
+               middle_of(first_lane, row->lane_count > 0 ? lane_height / 3 : lane_height * 2 / 3));
+    draw_marks(chart, painter, row, TRACK_MODULE);
+    draw_marks(chart, painter, row, TRACK_FAULTS);
+}

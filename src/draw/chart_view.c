@@ -1,0 +1,181 @@
+/* Which stretch of the run is on screen. */
+#include "draw/chart_parts.h"
+
+/* Far enough in to tell apart the events of one tick. */
+enum { NARROWEST_VIEW_PER_TICK = 2000, NARROWEST_VIEW_IN_LINES = 4 };
+
+static Nanos length_of(Interval interval)
+{
+    return interval.end - interval.start;
+}
+
+static Nanos narrowest_view(const Chart *chart)
+{
+    if (chart->run && chart->run->axis == AXIS_TIME)
+        return MAX(run_tick(chart->run) / NARROWEST_VIEW_PER_TICK, 100);
+    return NARROWEST_VIEW_IN_LINES * ORDER_STEP;
+}
+
+static Interval with_margin(Interval interval, Nanos margin)
+{
+    return (Interval){interval.start - margin, interval.end + margin};
+}
+
+Interval whole_view(const Chart *chart)
+{
+    if (!chart->run || chart->run->extent.start > chart->run->extent.end)
+        return (Interval){0, NANOS_SECOND};
+    const Interval extent = chart->run->extent;
+    return with_margin(extent, MAX(length_of(extent) / 80, narrowest_view(chart)));
+}
+
+static Interval selected_interval(const Chart *chart)
+{
+    const Deliveries *all = &chart->run->deliveries;
+    const Interval whole = span_whole(all, chart->selected);
+    const Interval handling = span_handling(all, chart->selected);
+    const Nanos end = handling.end == NANOS_FOREVER ? chart->run->extent.end : handling.end;
+    return (Interval){MIN(whole.start, handling.start), MAX(whole.start, end)};
+}
+
+/* A delivery with a wild time lies outside the run, and can still be looked at when selected. */
+static Interval view_limits(const Chart *chart)
+{
+    const Interval whole = whole_view(chart);
+    if (chart->selected == DELIVERY_NONE)
+        return whole;
+    const Interval selected = with_margin(selected_interval(chart), length_of(whole) / 100);
+    return (Interval){MIN(whole.start, selected.start), MAX(whole.end, selected.end)};
+}
+
+Scale scale_of(const Chart *chart, Interval view)
+{
+    return (Scale){view.start, chart->run ? chart->run->extent.end : 0, chart->plot.left,
+                   box_width(chart->plot) / (double)length_of(view)};
+}
+
+Interval chart_view(Chart *chart)
+{
+    chart_lay_out(chart);
+    return chart->view;
+}
+
+static void place_view(Chart *chart, double start_offset, double length)
+{
+    const Interval limits = view_limits(chart);
+    const double widest = (double)length_of(limits);
+    const Nanos width = (Nanos)MIN(MAX(length, (double)narrowest_view(chart)), widest);
+    const double offset = (double)(chart->view.start - limits.start) + start_offset;
+    const Nanos start =
+        offset <= 0 || offset >= widest - (double)width
+            ? (offset <= 0 ? limits.start : limits.end - width)
+            : chart->view.start + (Nanos)start_offset;
+    chart->view = (Interval){start, start + width};
+    const Interval whole = whole_view(chart);
+    chart->shows_all = chart->view.start == whole.start && chart->view.end == whole.end;
+}
+
+void chart_set_view(Chart *chart, Interval view)
+{
+    chart_lay_out(chart);
+    const Interval limits = view_limits(chart);
+    chart->view.start = CLAMP(view.start, limits.start, limits.end);
+    place_view(chart, 0, (double)view.end - (double)view.start);
+}
+
+void chart_show_all(Chart *chart)
+{
+    chart->shows_all = true;
+}
+
+void chart_zoom(Chart *chart, double factor, int x)
+{
+    chart_lay_out(chart);
+    const double old_length = (double)length_of(chart->view);
+    const double length = MAX(old_length / factor, (double)narrowest_view(chart));
+    const double share = (double)(x - chart->plot.left) / box_width(chart->plot);
+    place_view(chart, (old_length - length) * CLAMP(share, 0, 1), length);
+}
+
+void chart_pan(Chart *chart, double pixels)
+{
+    chart_lay_out(chart);
+    const double length = (double)length_of(chart->view);
+    place_view(chart, pixels * length / box_width(chart->plot), length);
+}
+
+static Nanos position_in(const Chart *chart, Interval view, int x)
+{
+    const Scale scale = scale_of(chart, view);
+    const int inside = CLAMP(x, chart->plot.left, chart->plot.right);
+    return view.start + scale_duration(&scale, inside - chart->plot.left + 0.5);
+}
+
+Nanos chart_position_at(Chart *chart, int x)
+{
+    return position_in(chart, chart_view(chart), x);
+}
+
+Nanos chart_overview_position(Chart *chart, int x)
+{
+    chart_lay_out(chart);
+    return position_in(chart, whole_view(chart), x);
+}
+
+void chart_reveal_selection(Chart *chart)
+{
+    const Interval view = chart_view(chart);
+    if (chart->selected == DELIVERY_NONE)
+        return;
+    const Row *row = timeline_row_of(chart->timeline, chart->cursor.module);
+    if (row)
+        chart_reveal_row(chart, row);
+    const Interval inner = with_margin(view, -length_of(view) / 100);
+    const Interval whole = selected_interval(chart);
+    if (chart->cursor.start >= inner.start && chart->cursor.start <= inner.end)
+        return;
+    const Nanos centre = length_of(whole) < length_of(inner) ? whole.start + length_of(whole) / 2
+                                                             : chart->cursor.start;
+    const Nanos start = centre - length_of(view) / 2;
+    chart_set_view(chart, (Interval){start, start + length_of(view)});
+}
+
+void chart_frame_selection(Chart *chart)
+{
+    if (length_of(chart->range) > 0) {
+        chart_set_view(chart, with_margin(chart->range, length_of(chart->range) / 20));
+    } else if (chart->selected != DELIVERY_NONE) {
+        const Interval selected = selected_interval(chart);
+        chart_set_view(chart, with_margin(selected, MAX(length_of(selected), narrowest_view(chart))));
+        chart_reveal_selection(chart);
+    }
+}
+
+Interval chart_range(const Chart *chart)
+{
+    return chart->range;
+}
+
+void chart_set_range(Chart *chart, Interval range)
+{
+    const Interval limits = view_limits(chart);
+    const Nanos start = CLAMP(range.start, limits.start, limits.end);
+    const Nanos end = CLAMP(range.end, limits.start, limits.end);
+    chart->range = (Interval){MIN(start, end), MAX(start, end)};
+}
+
+Caption chart_range_caption(const Chart *chart)
+{
+    Caption caption = {{0}};
+    if (!chart->run || length_of(chart->range) == 0)
+        return caption;
+    const Nanos tick = run_tick(chart->run);
+    const Nanos ticks = (length_of(chart->range) + tick / 2) / tick;
+    if (chart->run->axis != AXIS_TIME)
+        g_snprintf(caption.text, sizeof caption.text, "%s line%s",
+                   count_as_caption((uint64_t)ticks).text, ticks == 1 ? "" : "s");
+    else
+        g_snprintf(caption.text, sizeof caption.text, "%s%s", ticks == 0 ? "under " : "",
+                   nanos_as_duration(MAX(ticks, 1) * tick).text);
+    return caption;
+}

@@ -1,0 +1,95 @@
+#include "draw/picture.h"
+
+#include "base/error.h"
+#include "base/files.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+
+enum { SMALLEST_SIDE = 100, SMALLEST_FONT = 6, LARGEST_FONT = 96 };
+
+typedef enum { PICTURE_PNG, PICTURE_SVG, PICTURE_PDF, PICTURE_UNKNOWN } PictureFormat;
+
+static PictureFormat format_of(const char *path)
+{
+    static const char *const endings[] = {[PICTURE_PNG] = ".png", [PICTURE_SVG] = ".svg", [PICTURE_PDF] = ".pdf"};
+    const char *ending = strrchr(path, '.');
+    PictureFormat format = PICTURE_PNG;
+    while (format < PICTURE_UNKNOWN && !(ending && g_ascii_strcasecmp(ending, endings[format]) == 0))
+        format++;
+    return format;
+}
+
+static bool check_size(int width, int height, GError **error)
+{
+    if (MIN(width, height) >= SMALLEST_SIDE && MAX(width, height) <= PICTURE_SIDE_LIMIT &&
+        (int64_t)width * height <= PICTURE_PIXEL_LIMIT)
+        return true;
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_LIMIT,
+                "A picture of %d by %d pixels is outside the limits: %d to %d a side, and %d million in all.",
+                width, height, SMALLEST_SIDE, PICTURE_SIDE_LIMIT, PICTURE_PIXEL_LIMIT / 1000000);
+    return false;
+}
+
+bool picture_check(const PictureOptions *options, GError **error)
+{
+    if (format_of(options->path) == PICTURE_UNKNOWN) {
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                    "The picture's name must end in .png, .svg or .pdf; \"%s\" does not.", options->path);
+        return false;
+    }
+    if (options->font_size < SMALLEST_FONT || options->font_size > LARGEST_FONT) {
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "The font size must be from %d to %d pixels.",
+                    SMALLEST_FONT, LARGEST_FONT);
+        return false;
+    }
+    return palette_named(options->theme, error) &&
+           check_size(options->width, options->height == 0 ? SMALLEST_SIDE : options->height, error);
+}
+
+static cairo_status_t encode(Chart *chart, PictureFormat format, int width, int height, GString *bytes)
+{
+    cairo_surface_t *surface = NULL;
+    if (format == PICTURE_PNG)
+        surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    else if (format == PICTURE_SVG)
+        surface = cairo_svg_surface_create_for_stream(painter_collect_bytes, bytes, width, height);
+    else
+        surface = cairo_pdf_surface_create_for_stream(painter_collect_bytes, bytes, width, height);
+    cairo_t *cr = cairo_create(surface);
+    chart_set_size(chart, width, height);
+    chart_reveal_selection(chart);
+    chart_draw(chart, cr);
+    cairo_status_t status = cairo_status(cr);
+    cairo_destroy(cr);
+    if (status == CAIRO_STATUS_SUCCESS && format == PICTURE_PNG)
+        status = cairo_surface_write_to_png_stream(surface, painter_collect_bytes, bytes);
+    cairo_surface_finish(surface);
+    cairo_surface_destroy(surface);
+    return status;
+}
+
+bool picture_write(const Run *run, const Timeline *timeline, const PictureOptions *options, GError **error)
+{
+    if (!picture_check(options, error))
+        return false;
+    g_autoptr(Chart) chart = chart_new(palette_named(options->theme, NULL), CHART_DEFAULT_FONT, options->font_size);
+    chart_set_run(chart, run, timeline);
+    chart_set_size(chart, options->width, PICTURE_SIDE_LIMIT);
+    chart_select(chart, options->selected);
+    const int natural_height = chart_natural_height(chart);
+    const int height = options->height > 0 ? options->height : MAX(natural_height, SMALLEST_SIDE);
+    if (!check_size(options->width, height, error))
+        return false;
+    if (options->view.end > options->view.start)
+        chart_set_view(chart, options->view);
+
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    const cairo_status_t status = encode(chart, format_of(options->path), options->width, height, bytes);
+    if (status != CAIRO_STATUS_SUCCESS) {
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FILE, "Cannot draw %s: %s.", options->path,
+                    cairo_status_to_string(status));
+        return false;
+    }
+    return file_replace(options->path, text_of_string(bytes), error);
+}

@@ -1,0 +1,201 @@
+#include "input/byte_stream.h"
+
+#include "base/error.h"
+
+#include <archive.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <glib/gstdio.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Small enough to be scanned while it is still in the processor's cache. */
+enum { READ_SIZE = 240 * 1024 };
+
+struct ByteStream {
+    char *name;
+    int descriptor;
+    int spool;        /* -1 if the file itself can be read again */
+    int interrupt[2]; /* a pipe, so that a read that waits can be woken */
+    bool rereadable;
+    uint64_t size, consumed;
+    struct archive *archive;
+    char *buffer;
+};
+
+static bool fail(GError **error, const char *what, const char *name, const char *cause)
+{
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FILE, "Cannot %s %s: %s.", what, name, cause);
+    return false;
+}
+
+static bool inspect(ByteStream *stream, GError **error)
+{
+    struct stat status;
+    if (stream->descriptor < 0 || fstat(stream->descriptor, &status) != 0)
+        return fail(error, "open", stream->name, g_strerror(errno));
+    if (S_ISDIR(status.st_mode))
+        return fail(error, "open", stream->name, "it is a folder, not a log");
+    if (S_ISREG(status.st_mode)) {
+        stream->size = (uint64_t)status.st_size;
+        stream->rereadable = lseek(stream->descriptor, 0, SEEK_CUR) == 0;
+    }
+    return true;
+}
+
+ByteStream *byte_stream_open(const char *path, GError **error)
+{
+    const bool standard_input = strcmp(path, "-") == 0;
+    ByteStream *stream = g_new(ByteStream, 1);
+    *stream = (ByteStream){
+        .name = g_strdup(standard_input ? "standard input" : path),
+        .spool = -1,
+        .interrupt = {-1, -1},
+    };
+    stream->descriptor = standard_input ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                        : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (!inspect(stream, error)) {
+        byte_stream_free(stream);
+        return NULL;
+    }
+    if (!g_unix_open_pipe(stream->interrupt, FD_CLOEXEC, error))
+        g_clear_pointer(&stream, byte_stream_free);
+    return stream;
+}
+
+void byte_stream_free(ByteStream *stream)
+{
+    if (stream->archive)
+        archive_read_free(stream->archive);
+    const int descriptors[] = {stream->descriptor, stream->spool, stream->interrupt[0],
+                               stream->interrupt[1]};
+    for (size_t i = 0; i < G_N_ELEMENTS(descriptors); i++) {
+        if (descriptors[i] >= 0)
+            close(descriptors[i]);
+    }
+    g_free(stream->buffer);
+    g_free(stream->name);
+    g_free(stream);
+}
+
+const char *byte_stream_name(const ByteStream *stream)
+{
+    return stream->name;
+}
+
+uint64_t byte_stream_size(const ByteStream *stream)
+{
+    return stream->size;
+}
+
+uint64_t byte_stream_consumed(const ByteStream *stream)
+{
+    return stream->consumed;
+}
+
+static la_ssize_t read_raw(struct archive *archive, void *data, const void **bytes)
+{
+    ByteStream *stream = data;
+    struct pollfd waits[] = {{.fd = stream->descriptor, .events = POLLIN},
+                             {.fd = stream->interrupt[0], .events = POLLIN}};
+    ssize_t count = -1;
+    do {
+        if (poll(waits, G_N_ELEMENTS(waits), -1) < 0)
+            continue;
+        if (waits[1].revents != 0)
+            errno = ECANCELED;
+        else
+            count = read(stream->descriptor, stream->buffer, READ_SIZE);
+    } while (count < 0 && (errno == EINTR || errno == EAGAIN));
+
+    if (count < 0) {
+        archive_set_error(archive, errno, "%s", g_strerror(errno));
+        return ARCHIVE_FATAL;
+    }
+    stream->consumed += (uint64_t)count;
+    *bytes = stream->buffer;
+    return count;
+}
+
+static bool fail_to_read(const ByteStream *stream, GError **error)
+{
+    const char *cause = archive_error_string(stream->archive);
+    return fail(error, "read", stream->name, cause ? cause : "the compressed data is damaged");
+}
+
+static bool open_spool(ByteStream *stream, GError **error)
+{
+    g_autofree char *path = NULL;
+    stream->spool = g_file_open_tmp("runview-XXXXXX", &path, error);
+    if (stream->spool < 0)
+        return false;
+    g_unlink(path);
+    return true;
+}
+
+static bool begin_reading(ByteStream *stream, bool *empty, GError **error)
+{
+    struct archive *archive = archive_read_new();
+    stream->archive = archive;
+    stream->buffer = g_malloc(READ_SIZE);
+    archive_read_support_filter_gzip(archive);
+    archive_read_support_filter_xz(archive);
+    archive_read_support_filter_zstd(archive);
+    archive_read_support_filter_bzip2(archive);
+    archive_read_support_format_raw(archive);
+    archive_read_support_format_empty(archive);
+    struct archive_entry *entry = NULL;
+    int status = archive_read_open(archive, stream, NULL, read_raw, NULL);
+    if (status == ARCHIVE_OK)
+        status = archive_read_next_header(archive, &entry);
+    if (status < ARCHIVE_OK)
+        return fail_to_read(stream, error);
+    *empty = status == ARCHIVE_EOF;
+    const bool compressed = archive_filter_code(archive, 0) != ARCHIVE_FILTER_NONE;
+    return (stream->rereadable && !compressed) || open_spool(stream, error);
+}
+
+static bool spool(const ByteStream *stream, Text bytes, GError **error)
+{
+    while (bytes.length > 0) {
+        const ssize_t count = write(stream->spool, bytes.bytes, bytes.length);
+        if (count < 0 && errno != EINTR)
+            return fail(error, "keep a copy of the log in", g_get_tmp_dir(), g_strerror(errno));
+        bytes = text_skip(bytes, (size_t)MAX(count, 0));
+    }
+    return true;
+}
+
+bool byte_stream_read(ByteStream *stream, Text *bytes, GError **error)
+{
+    *bytes = text_of("");
+    bool empty = false;
+    if (!stream->archive && !begin_reading(stream, &empty, error))
+        return false;
+    if (empty)
+        return true;
+
+    const void *data = NULL;
+    size_t length = 0;
+    la_int64_t offset = 0;
+    const int status = archive_read_data_block(stream->archive, &data, &length, &offset);
+    if (status == ARCHIVE_EOF)
+        return true;
+    if (status != ARCHIVE_OK)
+        return fail_to_read(stream, error);
+    *bytes = (Text){data, length};
+    return stream->spool < 0 || spool(stream, *bytes, error);
+}
+
+int byte_stream_duplicate(const ByteStream *stream)
+{
+    return fcntl(stream->spool >= 0 ? stream->spool : stream->descriptor, F_DUPFD_CLOEXEC, 0);
+}
+
+void byte_stream_interrupt(ByteStream *stream)
+{
+    if (write(stream->interrupt[1], "", 1) != 1)
+        g_warn_if_reached();
+}

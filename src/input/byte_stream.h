@@ -1,0 +1,30 @@
+/* The bytes of a file or pipe, decompressed. What cannot be read again from where it came is
+ * spooled to an unlinked temporary file. One thread at a time, except where noted. */
+#pragma once
+
+#include "base/text.h"
+
+typedef struct ByteStream ByteStream;
+
+/* "-" is standard input. Does not block, even on a pipe that has no writer yet. */
+ByteStream *byte_stream_open(const char *path, GError **error);
+void byte_stream_free(ByteStream *stream);
+
+/* The path as given, or "standard input". Any thread. */
+const char *byte_stream_name(const ByteStream *stream);
+
+/* The size before decompression, or 0 if it is not known. Any thread. */
+uint64_t byte_stream_size(const ByteStream *stream);
+
+/* How much of that size has been read. */
+uint64_t byte_stream_consumed(const ByteStream *stream);
+
+/* Waits for the next bytes, which are valid until the next call. They are empty at the end. */
+bool byte_stream_read(ByteStream *stream, Text *bytes, GError **error);
+
+/* A new descriptor at whose offset 0 the bytes read so far begin, or -1. Any thread, once a read
+ * has succeeded. */
+int byte_stream_duplicate(const ByteStream *stream);
+
+/* Makes this and every later read fail at once. Any thread. */
+void byte_stream_interrupt(ByteStream *stream);

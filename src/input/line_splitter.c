@@ -1,0 +1,68 @@
+#include "input/line_splitter.h"
+
+#include "base/error.h"
+
+/* A log that was truncated while its writer had it open begins with a hole of NULs. */
+#define HOLE_LIMIT (UINT64_C(4) << 30)
+
+void line_splitter_init(LineSplitter *splitter)
+{
+    *splitter = (LineSplitter){.partial = g_string_new(NULL)};
+}
+
+void line_splitter_clear(LineSplitter *splitter)
+{
+    g_string_free(splitter->partial, TRUE);
+}
+
+static Text skip_hole(LineSplitter *splitter, Text bytes)
+{
+    size_t count = 0;
+    while (count < bytes.length && bytes.bytes[count] == '\0')
+        count++;
+    splitter->offset += count;
+    return text_skip(bytes, count);
+}
+
+static void hand_out(LineSplitter *splitter, Text more, GString *lines)
+{
+    const size_t start = lines->len;
+    text_append(lines, text_of_string(splitter->partial));
+    text_append(lines, more);
+    g_string_truncate(splitter->partial, 0);
+    splitter->offset += lines->len - start;
+
+    const Text added = text_skip(text_of_string(lines), start);
+    if (!splitter->begun)
+        g_string_erase(lines, (gssize)start, (gssize)(added.length - text_without_mark(added).length));
+    splitter->begun = true;
+}
+
+bool line_splitter_feed(LineSplitter *splitter, Text bytes, GString *lines, GError **error)
+{
+    if (bytes.length == 0) {
+        hand_out(splitter, bytes, lines);
+        return true;
+    }
+    if (!splitter->begun && splitter->partial->len == 0) {
+        bytes = skip_hole(splitter, bytes);
+        if (splitter->offset > HOLE_LIMIT) {
+            g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_LIMIT,
+                        "It begins with more than 4 GiB of NUL bytes.");
+            return false;
+        }
+    }
+    const char *last_newline = memrchr(bytes.bytes, '\n', bytes.length);
+    if (last_newline) {
+        const size_t whole = (size_t)(last_newline - bytes.bytes) + 1;
+        hand_out(splitter, (Text){bytes.bytes, whole}, lines);
+        bytes = text_skip(bytes, whole);
+    }
+    text_append(splitter->partial, bytes);
+    if (splitter->partial->len > LINE_LENGTH_LIMIT) {
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_LIMIT,
+                    "It has a line longer than the limit of %d MiB.", LINE_LENGTH_LIMIT >> 20);
+        return false;
+    }
+    return true;
+}

@@ -1,0 +1,121 @@
+#include "model/deliveries.h"
+
+const char *outcome_name(Outcome outcome)
+{
+    static const char *const names[] = {
+        [OUTCOME_OPEN] = "open",       [OUTCOME_DONE] = "done",
+        [OUTCOME_REPLIED] = "replied", [OUTCOME_UNANSWERED] = "unanswered",
+        [OUTCOME_FAILED] = "failed",   [OUTCOME_DROPPED] = "dropped",
+        [OUTCOME_LOST] = "lost",
+    };
+    return names[outcome];
+}
+
+static DeliveryChunk *chunk_of(const Deliveries *all, DeliveryId id)
+{
+    return all->chunks[id >> CHUNK_BITS];
+}
+
+void deliveries_clear(Deliveries *all)
+{
+    for (uint32_t i = 0; all->chunks && i <= all->count >> CHUNK_BITS; i++)
+        g_free(all->chunks[i]);
+    g_free(all->chunks);
+    *all = (Deliveries){0};
+}
+
+DeliveryId deliveries_add(Deliveries *all, RouteId route, DeliveryId parent, DeliveryId send)
+{
+    const DeliveryId id = ++all->count;
+    if (id == 1 || id % CHUNK_SIZE == 0) {
+        all->chunks = g_renew(DeliveryChunk *, all->chunks, (id >> CHUNK_BITS) + 1);
+        all->chunks[id >> CHUNK_BITS] = g_new0(DeliveryChunk, 1);
+        chunk_of(all, id)->lowest_parent = UINT32_MAX;
+    }
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        DELIVERY_CELL(all, position[stage], id) = NANOS_UNKNOWN;
+    DELIVERY_CELL(all, state, id) = (DeliveryState){0};
+    DELIVERY_CELL(all, route, id) = route;
+    DELIVERY_CELL(all, parent, id) = parent;
+    DELIVERY_CELL(all, send, id) = send == DELIVERY_NONE ? id : send;
+    DeliveryChunk *chunk = chunk_of(all, id);
+    if (parent != DELIVERY_NONE)
+        chunk->lowest_parent = MIN(chunk->lowest_parent, parent);
+    return id;
+}
+
+static void cover_line(Deliveries *all, DeliveryId id, LineNumber line)
+{
+    DeliveryChunk *chunk = chunk_of(all, id);
+    chunk->last_line = MAX(chunk->last_line, line);
+}
+
+void deliveries_set_stage(Deliveries *all, DeliveryId id, Stage stage, Moment moment)
+{
+    DELIVERY_CELL(all, position[stage], id) = moment.position;
+    DELIVERY_CELL(all, line[stage], id) = moment.line;
+    DeliveryState *state = &DELIVERY_CELL(all, state, id);
+    const unsigned others = state->timed_stages & ~(1U << stage);
+    state->timed_stages = (others | (unsigned)moment.timed << stage) & 7U;
+    cover_line(all, id, moment.line);
+}
+
+void deliveries_set_outcome(Deliveries *all, DeliveryId id, Outcome outcome)
+{
+    DELIVERY_CELL(all, state, id).outcome = outcome & 7U;
+}
+
+void deliveries_mark_inferred(Deliveries *all, DeliveryId id, Inferred fields)
+{
+    DELIVERY_CELL(all, state, id).inferred |= fields & 31U;
+}
+
+void deliveries_set_data_lines(Deliveries *all, DeliveryId id, uint32_t count)
+{
+    count = MIN(count, (uint32_t)DATA_LINES_LIMIT);
+    DELIVERY_CELL(all, state, id).data_lines = count & DATA_LINES_LIMIT;
+    cover_line(all, id, delivery_line(all, id, STAGE_STARTED) + count);
+}
+
+static bool owns_line(const Deliveries *all, DeliveryId id, LineNumber line)
+{
+    const LineNumber started = delivery_line(all, id, STAGE_STARTED);
+    return delivery_line(all, id, STAGE_SENT) == line ||
+           delivery_line(all, id, STAGE_ENDED) == line ||
+           (line >= started && line <= started + delivery_data_lines(all, id));
+}
+
+static DeliveryId last_sent_by_line(const Deliveries *all, LineNumber line)
+{
+    DeliveryId low = DELIVERY_NONE;
+    for (DeliveryId high = all->count; low < high;) {
+        const DeliveryId middle = high - (high - low) / 2;
+        if (delivery_line(all, middle, STAGE_SENT) <= line)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+
+DeliveryId deliveries_at_line(const Deliveries *all, LineNumber line)
+{
+    for (DeliveryId id = last_sent_by_line(all, line); id != DELIVERY_NONE; id--) {
+        if (chunk_of(all, id)->last_line < line)
+            id = MAX(id - id % CHUNK_SIZE, 1);
+        else if (owns_line(all, id, line))
+            return id;
+    }
+    return DELIVERY_NONE;
+}
+
+DeliveryId deliveries_next_child(const Deliveries *all, DeliveryId parent, DeliveryId after)
+{
+    for (DeliveryId id = MAX(parent, after) + 1; id <= all->count; id++) {
+        if (chunk_of(all, id)->lowest_parent > parent)
+            id |= CHUNK_SIZE - 1;
+        else if (delivery_parent(all, id) == parent)
+            return id;
+    }
+    return DELIVERY_NONE;
+}

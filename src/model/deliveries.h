@@ -1,0 +1,137 @@
+/* The deliveries of a run, as columns in chunks that never move. A delivery is one message reaching
+ * one receiver. The layout is public only so that loops over millions of them can be inlined. */
+#pragma once
+
+#include "base/nanos.h"
+#include "model/log_text.h"
+
+/* Counts from 1 in the order of first lines, and never changes. */
+typedef uint32_t DeliveryId;
+#define DELIVERY_NONE ((DeliveryId)0)
+
+typedef uint32_t RouteId;
+
+typedef enum { STAGE_SENT, STAGE_STARTED, STAGE_ENDED, STAGE_COUNT } Stage;
+
+typedef enum {
+    OUTCOME_OPEN,
+    OUTCOME_DONE,
+    OUTCOME_REPLIED,
+    OUTCOME_UNANSWERED,
+    OUTCOME_FAILED,
+    OUTCOME_DROPPED,
+    OUTCOME_LOST,
+} Outcome;
+
+/* Bits for the fields whose values were inferred rather than logged. */
+typedef enum {
+    INFERRED_NOTHING = 0,
+    INFERRED_PARENT = 1 << 0,
+    INFERRED_TO = 1 << 1,
+    INFERRED_ENDED = 1 << 2,
+    INFERRED_OUTCOME = 1 << 3,
+} Inferred;
+
+/* When and where a stage was reached. The position is its place on the chart: the logged time
+ * plus a fraction of a tick that keeps the log's order, or a stand-in if no time was logged. */
+typedef struct {
+    Nanos position;
+    LineNumber line;
+    bool timed;
+} Moment;
+
+enum { DATA_LINES_BITS = 21, DATA_LINES_LIMIT = (1 << DATA_LINES_BITS) - 1 };
+
+typedef struct {
+    unsigned outcome : 3;
+    unsigned inferred : 5;
+    unsigned timed_stages : STAGE_COUNT;
+    unsigned data_lines : DATA_LINES_BITS; /* the payload follows the line of STAGE_STARTED */
+} DeliveryState;
+
+enum { CHUNK_BITS = 14, CHUNK_SIZE = 1 << CHUNK_BITS };
+
+typedef struct {
+    /* The padding keeps one delivery's cells from all falling in the same cache set. */
+    Nanos position[STAGE_COUNT][CHUNK_SIZE + 8];
+    LineNumber line[STAGE_COUNT][CHUNK_SIZE + 16];
+    RouteId route[CHUNK_SIZE + 16];
+    DeliveryId parent[CHUNK_SIZE + 16];
+    DeliveryId send[CHUNK_SIZE + 16];
+    DeliveryState state[CHUNK_SIZE + 16];
+    /* Bounds that let a search skip the chunk. */
+    LineNumber last_line;
+    DeliveryId lowest_parent;
+} DeliveryChunk;
+
+typedef struct {
+    DeliveryChunk **chunks;
+    uint32_t count;
+} Deliveries;
+
+#define DELIVERY_CELL(all, column, id) ((all)->chunks[(id) >> CHUNK_BITS]->column[(id) % CHUNK_SIZE])
+
+/* NANOS_UNKNOWN if the stage was not reached. */
+static inline Nanos delivery_position(const Deliveries *all, DeliveryId id, Stage stage)
+{
+    return DELIVERY_CELL(all, position[stage], id);
+}
+
+static inline LineNumber delivery_line(const Deliveries *all, DeliveryId id, Stage stage)
+{
+    return DELIVERY_CELL(all, line[stage], id);
+}
+
+static inline bool delivery_is_timed(const Deliveries *all, DeliveryId id, Stage stage)
+{
+    return (DELIVERY_CELL(all, state, id).timed_stages >> stage & 1U) != 0;
+}
+
+/* The delivery whose handler sent this one. */
+static inline DeliveryId delivery_parent(const Deliveries *all, DeliveryId id)
+{
+    return DELIVERY_CELL(all, parent, id);
+}
+
+/* The first delivery of the same broadcast, which may be this one. */
+static inline DeliveryId delivery_send(const Deliveries *all, DeliveryId id)
+{
+    return DELIVERY_CELL(all, send, id);
+}
+
+static inline Outcome delivery_outcome(const Deliveries *all, DeliveryId id)
+{
+    return (Outcome)DELIVERY_CELL(all, state, id).outcome;
+}
+
+static inline Inferred delivery_inferred(const Deliveries *all, DeliveryId id)
+{
+    return (Inferred)DELIVERY_CELL(all, state, id).inferred;
+}
+
+static inline uint32_t delivery_data_lines(const Deliveries *all, DeliveryId id)
+{
+    return DELIVERY_CELL(all, state, id).data_lines;
+}
+
+static inline bool outcome_is_fault(Outcome outcome)
+{
+    return outcome >= OUTCOME_UNANSWERED;
+}
+
+const char *outcome_name(Outcome outcome);
+
+void deliveries_clear(Deliveries *all);
+
+/* `send` is DELIVERY_NONE for the first delivery of a send. */
+DeliveryId deliveries_add(Deliveries *all, RouteId route, DeliveryId parent, DeliveryId send);
+void deliveries_set_stage(Deliveries *all, DeliveryId id, Stage stage, Moment moment);
+void deliveries_set_outcome(Deliveries *all, DeliveryId id, Outcome outcome);
+void deliveries_mark_inferred(Deliveries *all, DeliveryId id, Inferred fields);
+void deliveries_set_data_lines(Deliveries *all, DeliveryId id, uint32_t count);
+
+/* The delivery that was sent, started or ended on this line, or whose payload it holds. */
+DeliveryId deliveries_at_line(const Deliveries *all, LineNumber line);
+
+/* The first delivery after `after` that the handler of `parent` sent. */
+DeliveryId deliveries_next_child(const Deliveries *all, DeliveryId parent, DeliveryId after);

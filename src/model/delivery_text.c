@@ -1,0 +1,107 @@
+#include "model/delivery_text.h"
+
+static const Remark *remark_at(const Run *run, guint index)
+{
+    return &g_array_index(run->remarks, Remark, index);
+}
+
+static guint first_remark_from(const Run *run, LineNumber line)
+{
+    guint low = 0;
+    for (guint high = run->remarks->len; low < high;) {
+        const guint middle = low + (high - low) / 2;
+        if (remark_at(run, middle)->line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Finds a remark on the line that ended the delivery, or just after it. */
+static const Remark *closing_remark(const Run *run, DeliveryId id, RemarkKind kind)
+{
+    const LineNumber ended = delivery_line(&run->deliveries, id, STAGE_ENDED);
+    for (guint i = first_remark_from(run, ended);
+         i < run->remarks->len && remark_at(run, i)->line <= ended + 1; i++) {
+        if (remark_at(run, i)->delivery == id && remark_at(run, i)->kind == kind)
+            return remark_at(run, i);
+    }
+    return NULL;
+}
+
+static int compare_ranges(const void *a, const void *b)
+{
+    const LineNumber first = ((const LineRange *)a)->first;
+    const LineNumber second = ((const LineRange *)b)->first;
+    return (first > second) - (first < second);
+}
+
+static void add_range(GArray *ranges, LineRange range)
+{
+    if (range.first != LINE_NONE && range.count > 0)
+        g_array_append_val(ranges, range);
+}
+
+GArray *delivery_text_lines(const Run *run, DeliveryId id)
+{
+    const Deliveries *all = &run->deliveries;
+    const LineNumber sent = delivery_line(all, id, STAGE_SENT);
+    const LineNumber started = delivery_line(all, id, STAGE_STARTED);
+    const LineNumber ended = delivery_line(all, id, STAGE_ENDED);
+    GArray *ranges = g_array_new(FALSE, FALSE, sizeof(LineRange));
+    add_range(ranges, (LineRange){sent, sent != started});
+    add_range(ranges, (LineRange){started, 1 + delivery_data_lines(all, id)});
+    add_range(ranges, (LineRange){ended, 1 + delivery_text_reply_data(run, id).count});
+    for (guint i = first_remark_from(run, sent); i < run->remarks->len; i++) {
+        const Remark *remark = remark_at(run, i);
+        if (ended != LINE_NONE && remark->line > ended)
+            break;
+        if (remark->delivery == id && remark->kind == REMARK_MOVED)
+            add_range(ranges, (LineRange){remark->line, remark->line_count});
+    }
+    g_array_sort(ranges, compare_ranges);
+    return ranges;
+}
+
+DeliveryId delivery_text_owner(const Run *run, LineNumber line)
+{
+    const DeliveryId owner = deliveries_at_line(&run->deliveries, line);
+    const guint after = first_remark_from(run, line + 1);
+    if (owner != DELIVERY_NONE || after == 0)
+        return owner;
+    const Remark *remark = remark_at(run, after - 1);
+    return line < remark->line + remark->line_count ? remark->delivery : DELIVERY_NONE;
+}
+
+LineRange delivery_text_data(const Run *run, DeliveryId id)
+{
+    return (LineRange){delivery_line(&run->deliveries, id, STAGE_STARTED) + 1,
+                       delivery_data_lines(&run->deliveries, id)};
+}
+
+LineRange delivery_text_reply_data(const Run *run, DeliveryId id)
+{
+    const Remark *remark = closing_remark(run, id, REMARK_REPLY_DATA);
+    return remark ? (LineRange){remark->line, remark->line_count} : (LineRange){0};
+}
+
+bool delivery_text_read(const Run *run, DeliveryId id, LineRange lines, GString *payload,
+                        GError **error)
+{
+    PayloadJoiner *join = run_source(run, run_route(run, id)->source)->join_payload;
+    g_string_truncate(payload, 0);
+    for (uint32_t i = 0; i < lines.count; i++) {
+        Text line;
+        if (!log_text_line(run->text, lines.first + i, &line, error))
+            return false;
+        join(payload, line, i + 1 == lines.count);
+    }
+    return true;
+}
+
+Symbol delivery_text_failure_reason(const Run *run, DeliveryId id)
+{
+    const Remark *remark = closing_remark(run, id, REMARK_FAILURE_REASON);
+    return remark ? remark->text : SYMBOL_NONE;
+}

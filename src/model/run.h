@@ -1,0 +1,134 @@
+/* A run: what the modules of a system sent and handled, whatever format recorded it.
+ * Readers change it through these functions; everything else reads it. One thread. */
+#pragma once
+
+#include "base/symbols.h"
+#include "model/deliveries.h"
+
+/* What many deliveries have in common. An unknown module is SYMBOL_NONE. */
+typedef struct {
+    Symbol kind, name, from, to;
+    SourceId source;
+    uint32_t expects_reply; /* a word wide, so that the struct has no padding to hash */
+} Route;
+
+/* Appends one of a payload's lines to its text. */
+typedef void PayloadJoiner(GString *payload, Text line, bool last);
+
+/* One log file. */
+typedef struct {
+    const char *reader;
+    const char *format_title;
+    PayloadJoiner *join_payload;
+    Nanos tick; /* the resolution of its clock */
+    uint32_t unread_lines;
+    LineNumber first_unread_line, last_unread_line;
+} Source;
+
+typedef enum { MODULE_CONNECTED, MODULE_LEFT, MODULE_CRASHED } ModuleChange;
+
+/* Logs give these no time, so the position is that of the line before, if there is one. */
+typedef struct {
+    Symbol module;
+    ModuleChange change;
+    Nanos position;
+    LineNumber line;
+} ModuleEvent;
+
+typedef enum { REMARK_MOVED, REMARK_REPLY_DATA, REMARK_FAILURE_REASON } RemarkKind;
+
+/* Lines about a delivery that few deliveries have. */
+typedef struct {
+    DeliveryId delivery;
+    RemarkKind kind;
+    LineNumber line;
+    uint32_t line_count;
+    Symbol text;
+} Remark;
+
+typedef enum {
+    AXIS_UNDECIDED,
+    AXIS_TIME,
+    AXIS_ORDER, /* no times: a position is a line number times ORDER_STEP */
+} Axis;
+
+#define ORDER_STEP NANOS_MILLISECOND
+
+typedef struct {
+    Nanos start, end;
+} Interval;
+
+typedef struct {
+    Deliveries deliveries;
+    Symbols *symbols;
+    LogText *text;
+    GArray *sources;       /* of Source */
+    GArray *routes;        /* of Route */
+    Symbols *route_ids;    /* a route's bytes to its id plus one */
+    GArray *module_events; /* of ModuleEvent, by line */
+    GArray *remarks;       /* of Remark, by line */
+    GPtrArray *warnings;   /* sentences */
+    Axis axis;
+    Interval extent;    /* the positions that the run covers; start > end while there are none */
+    uint32_t first_day; /* the Julian day on which times count from 0, or 0 */
+    bool in_time_order; /* whether sending never goes back as ids go up */
+    uint32_t revision;  /* counts changes to values that were already set */
+} Run;
+
+Run *run_new(void);
+void run_free(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+
+/* Reading */
+
+static inline const Route *run_route(const Run *run, DeliveryId id)
+{
+    return &g_array_index(run->routes, Route, DELIVERY_CELL(&run->deliveries, route, id));
+}
+
+static inline Source *run_source(const Run *run, SourceId source)
+{
+    return &g_array_index(run->sources, Source, source);
+}
+
+static inline Text run_text(const Run *run, Symbol symbol)
+{
+    return symbols_text(run->symbols, symbol);
+}
+
+/* The time as logged, or NANOS_UNKNOWN. */
+Nanos run_time(const Run *run, DeliveryId id, Stage stage);
+
+/* The logged time between two stages, or NANOS_UNKNOWN. */
+Nanos run_elapsed(const Run *run, DeliveryId id, Stage from, Stage to);
+
+/* The logged time from sending until it was taken or dropped, or NANOS_UNKNOWN. */
+Nanos run_queued(const Run *run, DeliveryId id);
+
+/* The finest step that the run's axis can tell. */
+Nanos run_tick(const Run *run);
+
+/* From the first logged time to the last, or NANOS_UNKNOWN. */
+Nanos run_duration(const Run *run);
+
+/* A position as people read it: a time of day, or a line if the run has no times. */
+Caption run_position_caption(const Run *run, Nanos position, Nanos precision);
+
+/* Writing */
+
+/* Takes over `descriptor`, from which the log's text can be read again. */
+SourceId run_add_source(Run *run, const char *name, int descriptor, Source source);
+DeliveryId run_add_delivery(Run *run, const Route *route, Moment sent, DeliveryId parent,
+                            DeliveryId send);
+void run_set_stage(Run *run, DeliveryId id, Stage stage, Moment moment);
+void run_set_receiver(Run *run, DeliveryId id, Symbol module, bool inferred);
+void run_extend(Run *run, Nanos position);
+
+/* Turns a run laid out in order into one with times, when a log begins to give them late. */
+void run_adopt_clock(Run *run, Nanos first_time);
+
+void run_add_remark(Run *run, Remark remark);
+void run_note_unread(Run *run, SourceId source, LineNumber first_line, uint32_t count);
+
+/* Adds a warning that begins with the file and line. */
+void run_warn(Run *run, LineNumber line, const char *format, ...) G_GNUC_PRINTF(3, 4);

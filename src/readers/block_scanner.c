@@ -1,0 +1,184 @@
+#include "readers/block_scanner.h"
+
+#include "input/line_splitter.h"
+
+enum {
+    RING_SIZE = 8,
+    WORKER_LIMIT = 4,
+    PAGE_BYTES = 16 * 1024,
+    HEAD_LIMIT = 1024 * 1024, /* a log shows its format within this much text */
+};
+
+struct BlockScanner {
+    BlockReady *ready;
+    void *ready_data;
+    GPtrArray *workers;
+    Block ring[RING_SIZE];
+
+    GMutex reading; /* held by the worker whose turn it is to read; guards the next four */
+    ByteStream *stream;
+    LineSplitter splitter;
+    const Reader *reader;
+    bool exhausted;
+
+    GMutex lock; /* guards the rest */
+    GCond block_scanned, block_released;
+    bool scanned[RING_SIZE];
+    uint64_t claimed, released;
+    bool stopping;
+};
+
+static void read_more(BlockScanner *scanner, Block *block)
+{
+    Text bytes;
+    if (!byte_stream_read(scanner->stream, &bytes, &block->error)) {
+        block->last = true;
+    } else if (!line_splitter_feed(&scanner->splitter, bytes, block->lines, &block->error)) {
+        g_prefix_error(&block->error, "Cannot read %s. ", byte_stream_name(scanner->stream));
+        block->last = true;
+    } else {
+        block->last = bytes.length == 0;
+    }
+}
+
+static void recognise(BlockScanner *scanner, Block *block)
+{
+    while (!scanner->reader && !block->last && block->lines->len < HEAD_LIMIT) {
+        const size_t seen = block->lines->len;
+        read_more(scanner, block);
+        if (block->lines->len > seen)
+            scanner->reader = reader_recognising(text_of_string(block->lines));
+    }
+    if (scanner->reader)
+        return;
+    block->last = true;
+    if (!block->error)
+        reader_explain_refusal(byte_stream_name(scanner->stream), text_of_string(block->lines),
+                               &block->error);
+}
+
+/* Returns the offset of the block in the stream. */
+static uint64_t read_block(BlockScanner *scanner, Block *block)
+{
+    g_string_truncate(block->lines, 0);
+    recognise(scanner, block);
+    while (block->lines->len == 0 && !block->last)
+        read_more(scanner, block);
+    block->reader = scanner->reader;
+    block->consumed = byte_stream_consumed(scanner->stream);
+    scanner->exhausted = block->last;
+    return scanner->splitter.offset - block->lines->len;
+}
+
+static void scan_block(Block *block, uint64_t offset)
+{
+    g_array_set_size(block->pages, 0);
+    for (Text rest = text_of_string(block->lines); rest.length > 0;) {
+        const char *end = rest.length > PAGE_BYTES
+                              ? memchr(rest.bytes + PAGE_BYTES, '\n', rest.length - PAGE_BYTES)
+                              : NULL;
+        const size_t length = end ? (size_t)(end - rest.bytes) + 1 : rest.length;
+        const Page page = page_describe((Text){rest.bytes, length}, offset);
+        g_array_append_val(block->pages, page);
+        rest = text_skip(rest, length);
+        offset += length;
+    }
+    block->reader->scan(block->lines, block->records);
+}
+
+static Block *claim_block(BlockScanner *scanner)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&scanner->lock);
+    while (!scanner->stopping && scanner->claimed - scanner->released == RING_SIZE)
+        g_cond_wait(&scanner->block_released, &scanner->lock);
+    return scanner->stopping ? NULL : &scanner->ring[scanner->claimed++ % RING_SIZE];
+}
+
+static void *work(void *data)
+{
+    BlockScanner *scanner = data;
+    for (;;) {
+        g_mutex_lock(&scanner->reading);
+        Block *block = scanner->exhausted ? NULL : claim_block(scanner);
+        const uint64_t offset = block ? read_block(scanner, block) : 0;
+        g_mutex_unlock(&scanner->reading);
+        if (!block)
+            return NULL;
+
+        if (block->reader)
+            scan_block(block, offset);
+        g_mutex_lock(&scanner->lock);
+        scanner->scanned[block - scanner->ring] = true;
+        g_mutex_unlock(&scanner->lock);
+        g_cond_signal(&scanner->block_scanned);
+        if (scanner->ready)
+            scanner->ready(scanner->ready_data);
+    }
+}
+
+BlockScanner *block_scanner_new(ByteStream *stream, const Reader *reader, BlockReady *ready,
+                                void *data)
+{
+    BlockScanner *scanner = g_new(BlockScanner, 1);
+    *scanner = (BlockScanner){.ready = ready, .ready_data = data, .stream = stream, .reader = reader};
+    line_splitter_init(&scanner->splitter);
+    g_mutex_init(&scanner->reading);
+    g_mutex_init(&scanner->lock);
+    g_cond_init(&scanner->block_scanned);
+    g_cond_init(&scanner->block_released);
+    for (size_t i = 0; i < RING_SIZE; i++) {
+        scanner->ring[i].lines = g_string_new(NULL);
+        scanner->ring[i].pages = g_array_new(FALSE, FALSE, sizeof(Page));
+        scanner->ring[i].records = g_byte_array_new();
+    }
+    scanner->workers = g_ptr_array_new();
+    const guint processors = g_get_num_processors();
+    for (guint i = 0; i < MIN(processors, WORKER_LIMIT); i++)
+        g_ptr_array_add(scanner->workers, g_thread_new("scan", work, scanner));
+    return scanner;
+}
+
+void block_scanner_free(BlockScanner *scanner)
+{
+    g_mutex_lock(&scanner->lock);
+    scanner->stopping = true;
+    g_cond_broadcast(&scanner->block_released);
+    g_mutex_unlock(&scanner->lock);
+    byte_stream_interrupt(scanner->stream);
+    for (guint i = 0; i < scanner->workers->len; i++)
+        g_thread_join(scanner->workers->pdata[i]);
+    g_ptr_array_unref(scanner->workers);
+
+    for (size_t i = 0; i < RING_SIZE; i++) {
+        g_string_free(scanner->ring[i].lines, TRUE);
+        g_array_unref(scanner->ring[i].pages);
+        g_byte_array_unref(scanner->ring[i].records);
+        g_clear_error(&scanner->ring[i].error);
+    }
+    line_splitter_clear(&scanner->splitter);
+    g_mutex_clear(&scanner->reading);
+    g_mutex_clear(&scanner->lock);
+    g_cond_clear(&scanner->block_scanned);
+    g_cond_clear(&scanner->block_released);
+    g_free(scanner);
+}
+
+Block *block_scanner_next(BlockScanner *scanner, gint64 patience)
+{
+    const gint64 deadline = g_get_monotonic_time() + patience;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&scanner->lock);
+    const size_t next = scanner->released % RING_SIZE;
+    while (!scanner->scanned[next]) {
+        if (patience == 0 || !g_cond_wait_until(&scanner->block_scanned, &scanner->lock, deadline))
+            return NULL;
+    }
+    return &scanner->ring[next];
+}
+
+void block_scanner_release(BlockScanner *scanner)
+{
+    g_mutex_lock(&scanner->lock);
+    scanner->scanned[scanner->released++ % RING_SIZE] = false;
+    g_mutex_unlock(&scanner->lock);
+    g_cond_signal(&scanner->block_released);
+}

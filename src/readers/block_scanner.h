@@ -1,0 +1,32 @@
+/* Reads one log and scans it on worker threads, and hands the blocks to one owner thread in order. */
+#pragma once
+
+#include "input/byte_stream.h"
+#include "readers/reader.h"
+
+typedef struct {
+    const Reader *reader; /* NULL if the format was not recognised */
+    GString *lines;
+    GArray *pages; /* of Page */
+    GByteArray *records;
+    uint64_t consumed; /* of the stream's size */
+    bool last;
+    GError *error; /* why the last block is the last, unless the log just ended */
+} Block;
+
+/* Called on a worker thread when a block has become ready. */
+typedef void BlockReady(void *data);
+
+typedef struct BlockScanner BlockScanner;
+
+/* Borrows the stream. `reader` is NULL to recognise the format, and `ready` may be NULL. */
+BlockScanner *block_scanner_new(ByteStream *stream, const Reader *reader, BlockReady *ready,
+                                void *data);
+
+/* Stops the workers and waits for them. */
+void block_scanner_free(BlockScanner *scanner);
+
+/* The next block, or NULL if it is not ready within `patience` microseconds. It is the caller's
+ * until block_scanner_release. */
+Block *block_scanner_next(BlockScanner *scanner, gint64 patience);
+void block_scanner_release(BlockScanner *scanner);

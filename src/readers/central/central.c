@@ -1,0 +1,146 @@
+/* The reader's entry points: each line gets its moment, then goes to the payloads or the traffic. */
+#include "readers/central/central.h"
+
+#include "base/error.h"
+#include "readers/central/clock.h"
+#include "readers/central/payloads.h"
+#include "readers/central/traffic.h"
+
+/* Lines held back until the next time shows whether a jump of the clock is real. */
+enum { HELD_LIMIT = 10000 };
+
+typedef struct {
+    Run *run;
+    SourceId source;
+    Axis axis_before;
+    bool saw_traffic;
+    CentralClock clock;
+    Payloads payloads;
+    Traffic *traffic;
+    GArray *held; /* of CentralLine, whose index is then its LineNumber */
+    GStringChunk *held_text;
+} Linker;
+
+static const CentralLine *lines_of(const GByteArray *records, size_t *count)
+{
+    *count = records->len / sizeof(CentralLine);
+    return (const CentralLine *)(const void *)records->data;
+}
+
+static bool recognise(Text head)
+{
+    g_autoptr(GString) lines = g_string_new_len(head.bytes, (gssize)head.length);
+    g_autoptr(GByteArray) records = g_byte_array_new();
+    central_scan(lines, records);
+    size_t count = 0;
+    const CentralLine *line = lines_of(records, &count);
+    for (; count > 0; count--, line++) {
+        if (line->type == CENTRAL_HEADER || line->type == CENTRAL_CONNECT ||
+            line->type == CENTRAL_SENT || line->type == CENTRAL_PENDING)
+            return true;
+    }
+    return false;
+}
+
+static void *linker_new(Run *run, SourceId source, LoadOptions *options)
+{
+    Linker *linker = g_new(Linker, 1);
+    *linker = (Linker){
+        .run = run,
+        .source = source,
+        .axis_before = run->axis,
+        .clock = central_clock_new(run),
+        .payloads = {.run = run, .source = source},
+        .traffic = traffic_new(run, source, options),
+        .held = g_array_new(FALSE, FALSE, sizeof(CentralLine)),
+        .held_text = g_string_chunk_new(1024),
+    };
+    return linker;
+}
+
+static void apply(Linker *linker, const CentralLine *line, LineNumber number, bool wild)
+{
+    if (central_line_is_text(line)) {
+        payloads_add_text(&linker->payloads, line, number);
+        return;
+    }
+    payloads_end(&linker->payloads);
+    linker->saw_traffic |= central_line_is_traffic(line);
+    const Event event = {line, central_clock_read(&linker->clock, line, number, wild), wild};
+    const DeliveryId delivery = traffic_apply(linker->traffic, &event);
+    if (line->type == CENTRAL_SENT || line->type == CENTRAL_REPLY)
+        payloads_begin(&linker->payloads, delivery, number, line->type == CENTRAL_REPLY);
+}
+
+static void hold(Linker *linker, const CentralLine *line, LineNumber number)
+{
+    CentralLine copy = *line;
+    copy.index = number;
+    Text *texts[] = {&copy.class_name, &copy.name, &copy.from, &copy.to};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        if (texts[i]->length > 0)
+            texts[i]->bytes = g_string_chunk_insert_len(linker->held_text, texts[i]->bytes,
+                                                        (gssize)texts[i]->length);
+    }
+    g_array_append_val(linker->held, copy);
+}
+
+static void release_held(Linker *linker, Nanos next_time)
+{
+    for (guint i = 0; i < linker->held->len; i++) {
+        const CentralLine *line = &g_array_index(linker->held, CentralLine, i);
+        apply(linker, line, line->index,
+              i == 0 && central_clock_is_wild(&linker->clock, line->time, next_time));
+    }
+    payloads_leave_block(&linker->payloads);
+    g_array_set_size(linker->held, 0);
+    g_string_chunk_clear(linker->held_text);
+}
+
+static void link_lines(void *data, const GByteArray *records, LineNumber first_line)
+{
+    Linker *linker = data;
+    size_t count = 0;
+    for (const CentralLine *line = lines_of(records, &count); count > 0; count--, line++) {
+        if (linker->held->len > 0 && (line->time != NANOS_UNKNOWN || linker->held->len == HELD_LIMIT))
+            release_held(linker, line->time);
+        if (linker->held->len > 0 || central_clock_jumps(&linker->clock, line->time))
+            hold(linker, line, first_line + line->index);
+        else
+            apply(linker, line, first_line + line->index, false);
+    }
+    payloads_leave_block(&linker->payloads);
+}
+
+static bool linker_finish(void *data, GError **error)
+{
+    Linker *linker = data;
+    release_held(linker, NANOS_UNKNOWN);
+    payloads_end(&linker->payloads);
+    traffic_finish(linker->traffic);
+    central_clock_finish(&linker->clock);
+
+    const bool mismatched = linker->saw_traffic && linker->axis_before != AXIS_UNDECIDED &&
+                            (linker->axis_before == AXIS_TIME) != linker->clock.saw_time;
+    if (mismatched)
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
+                    "%s has %s, so it cannot share a clock with the logs before it.",
+                    log_text_source_name(linker->run->text, linker->source),
+                    linker->clock.saw_time ? "times and they have none" : "no times");
+    g_array_unref(linker->held);
+    g_string_chunk_free(linker->held_text);
+    g_free(linker);
+    return !mismatched;
+}
+
+const Reader central_reader = {
+    .name = "central",
+    .title = "CMU IPC",
+    .tick = CENTRAL_TICK,
+    .join_payload = payloads_join,
+    .recognise = recognise,
+    .scan = central_scan,
+    .linker_new = linker_new,
+    .link = link_lines,
+    .linker_finish = linker_finish,
+};

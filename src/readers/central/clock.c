@@ -1,0 +1,121 @@
+#include "readers/central/clock.h"
+
+#include "readers/day_clock.h"
+
+#include <time.h>
+
+/* Events within one tick are set apart by a share k / (k + this) of it. That keeps their order
+ * however many there are, and hardly moves the few of a quiet log. */
+enum { HALF_TICK_EVENTS = 200 };
+
+/* A header further than this from the run's first day is not believed. */
+enum { DAYS_APART_LIMIT = 10000 };
+
+CentralClock central_clock_new(Run *run)
+{
+    return (CentralClock){
+        .run = run,
+        .first_module_event = run->module_events->len,
+        .time_of_day = NANOS_UNKNOWN,
+        .time = NANOS_UNKNOWN,
+        .position = run->extent.end == NANOS_UNKNOWN ? 0 : run->extent.end,
+    };
+}
+
+bool central_clock_jumps(const CentralClock *clock, Nanos time_of_day)
+{
+    return time_of_day != clock->time_of_day && time_of_day != NANOS_UNKNOWN &&
+           clock->time != NANOS_UNKNOWN &&
+           day_clock_jumps(clock->time, day_clock_follow(clock->time, time_of_day));
+}
+
+bool central_clock_is_wild(const CentralClock *clock, Nanos time_of_day, Nanos next_time_of_day)
+{
+    return next_time_of_day != NANOS_UNKNOWN &&
+           day_clock_refutes(clock->time, day_clock_follow(clock->time, time_of_day),
+                             next_time_of_day);
+}
+
+/* "3.8.5 (Nov-09-09) on Sat Jan  2 16:39:56 2027" */
+static void read_header(CentralClock *clock, Text header)
+{
+    clock->time = clock->time_of_day = NANOS_UNKNOWN;
+    clock->header_day = 0;
+    g_autofree char *words = g_strndup(header.bytes, header.length);
+    const char *date = g_strrstr(words, " on ");
+    struct tm fields = {0};
+    if (!date || !strptime(date, " on %a %b %d %H:%M:%S %Y", &fields))
+        return;
+    const GDateDay day = (GDateDay)fields.tm_mday;
+    const GDateMonth month = (GDateMonth)(fields.tm_mon + 1);
+    const GDateYear year = (GDateYear)(fields.tm_year + 1900);
+    if (!g_date_valid_dmy(day, month, year))
+        return;
+    g_autoptr(GDate) parsed = g_date_new_dmy(day, month, year);
+    clock->header_day = g_date_get_julian(parsed);
+    clock->header_time_of_day = fields.tm_hour * NANOS_HOUR + fields.tm_min * NANOS_MINUTE;
+}
+
+/* The run's first time is on day 0. A later log goes by its header's date, if both have one. */
+static Nanos first_time(CentralClock *clock, Nanos time_of_day)
+{
+    Run *run = clock->run;
+    const bool past_midnight = clock->header_time_of_day - time_of_day > NANOS_DAY / 2;
+    const uint32_t day = clock->header_day == 0 ? 0 : clock->header_day + past_midnight;
+    if (run->axis != AXIS_TIME) {
+        run->first_day = day;
+        run_adopt_clock(run, time_of_day);
+        return time_of_day;
+    }
+    const int64_t days = (int64_t)day - run->first_day;
+    if (day != 0 && run->first_day != 0 && ABS(days) < DAYS_APART_LIMIT)
+        return days * NANOS_DAY + time_of_day;
+    return day_clock_nearest(clock->position, time_of_day);
+}
+
+static void advance(CentralClock *clock, Nanos time_of_day)
+{
+    clock->time = clock->time == NANOS_UNKNOWN ? first_time(clock, time_of_day)
+                                               : day_clock_follow(clock->time, time_of_day);
+    clock->time_of_day = time_of_day;
+    clock->events_in_tick = 0;
+    GArray *events = clock->run->module_events;
+    for (guint i = clock->first_module_event; !clock->saw_time && i < events->len; i++)
+        g_array_index(events, ModuleEvent, i).position = clock->time;
+    clock->saw_time = true;
+}
+
+Moment central_clock_read(CentralClock *clock, const CentralLine *line, LineNumber number, bool wild)
+{
+    if (line->type == CENTRAL_HEADER)
+        read_header(clock, line->name);
+    const bool timed = line->time != NANOS_UNKNOWN && central_line_is_traffic(line);
+    if (timed && wild) {
+        if (clock->wild_count++ == 0)
+            clock->first_wild_line = number;
+        return (Moment){nanos_floor(clock->time, NANOS_DAY) + line->time, number, true};
+    }
+    if (timed && line->time != clock->time_of_day)
+        advance(clock, line->time);
+
+    if (clock->run->axis != AXIS_TIME) {
+        if (central_line_is_traffic(line))
+            clock->run->axis = AXIS_ORDER;
+        clock->position = number * ORDER_STEP;
+    } else if (clock->time != NANOS_UNKNOWN) {
+        const Nanos order = clock->events_in_tick++;
+        clock->position = clock->time + CENTRAL_TICK * order / (order + HALF_TICK_EVENTS);
+    }
+    return (Moment){clock->position, number, timed};
+}
+
+void central_clock_finish(const CentralClock *clock)
+{
+    if (clock->wild_count == 1)
+        run_warn(clock->run, clock->first_wild_line,
+                 "This time is far from those around it; it is kept as written.");
+    else if (clock->wild_count > 1)
+        run_warn(clock->run, clock->first_wild_line,
+                 "%s times are far from those around them and are kept as written; this is the first.",
+                 count_as_caption(clock->wild_count).text);
+}

@@ -1,0 +1,103 @@
+#include "readers/central/payloads.h"
+
+void payloads_begin(Payloads *payloads, DeliveryId delivery, LineNumber message_line, bool of_reply)
+{
+    payloads->expected = true;
+    payloads->of_reply = of_reply;
+    payloads->delivery = delivery;
+    payloads->message_line = payloads->last_line = message_line;
+    payloads->uncounted = (Text){0};
+    payloads->in_string = false;
+}
+
+static Text trimmed(Text text)
+{
+    while (text.length > 0 && g_ascii_isspace(text.bytes[text.length - 1]))
+        text.length--;
+    return text;
+}
+
+/* Strings are not escaped, so an even number of quotes can also leave one open. Then the text does
+ * not end the way that a value does. */
+static void count_quotes(Payloads *payloads)
+{
+    const Text text = trimmed(payloads->uncounted);
+    const size_t quotes = text_count(text, '"');
+    if (quotes % 2 == 1)
+        payloads->in_string = !payloads->in_string;
+    else if (quotes > 0 && !strchr("}]>\",.", text.bytes[text.length - 1]))
+        payloads->in_string = true;
+    payloads->uncounted = (Text){0};
+}
+
+void payloads_leave_block(Payloads *payloads)
+{
+    count_quotes(payloads);
+}
+
+static void accept_line(Payloads *payloads, Text text, LineNumber number)
+{
+    payloads->uncounted = text;
+    payloads->last_line = number;
+    payloads->doubtful_count = 0;
+}
+
+void payloads_add_text(Payloads *payloads, const CentralLine *line, LineNumber number)
+{
+    const bool indented = line->type == CENTRAL_PAYLOAD;
+    if (payloads->expected) {
+        count_quotes(payloads);
+        if (indented || (payloads->in_string && text_count(line->name, '"') > 0)) {
+            accept_line(payloads, line->name, number);
+            return;
+        }
+        if (!payloads->in_string && line->type != CENTRAL_BLANK)
+            payloads_end(payloads);
+    }
+    if (line->type != CENTRAL_UNREAD && !indented)
+        return;
+    if (!payloads->expected)
+        run_note_unread(payloads->run, payloads->source, number, 1);
+    else if (payloads->doubtful_count++ == 0)
+        payloads->first_doubtful = number;
+}
+
+void payloads_end(Payloads *payloads)
+{
+    if (!payloads->expected)
+        return;
+    payloads->expected = false;
+    payloads->uncounted = (Text){0};
+    if (payloads->doubtful_count > 0)
+        run_note_unread(payloads->run, payloads->source, payloads->first_doubtful,
+                        payloads->doubtful_count);
+    payloads->doubtful_count = 0;
+
+    const uint32_t count = payloads->last_line - payloads->message_line;
+    if (payloads->delivery == DELIVERY_NONE || count == 0)
+        return;
+    if (payloads->of_reply)
+        run_add_remark(payloads->run, (Remark){payloads->delivery, REMARK_REPLY_DATA,
+                                               payloads->message_line + 1, count, SYMBOL_NONE});
+    else
+        deliveries_set_data_lines(&payloads->run->deliveries, payloads->delivery, count);
+}
+
+void payloads_join(GString *payload, Text line, bool last)
+{
+    const Text wrap_indent = text_of("     ");
+    if (last)
+        line = trimmed(line);
+    if (payload->len == 0) {
+        while (line.length > 0 && g_ascii_isspace(*line.bytes))
+            line = text_skip(line, 1);
+    } else if (text_starts_with(line, wrap_indent)) {
+        line = text_skip(line, wrap_indent.length);
+        /* The space after a comma is left out when it would be the line's 81st character. */
+        if (payload->str[payload->len - 1] == ',')
+            g_string_append_c(payload, ' ');
+    } else {
+        g_string_append_c(payload, '\n');
+    }
+    text_append(payload, line);
+}

@@ -1,0 +1,34 @@
+/* Decides which of the lines between messages are payload, and counts those that are unread.
+ * A string in a payload may hold newlines, after which it goes on unindented; such lines count as
+ * payload only once a later line carries the string on. */
+#pragma once
+
+#include "model/run.h"
+#include "readers/central/central_line.h"
+
+typedef struct {
+    Run *run;
+    SourceId source;
+
+    bool expected; /* whether the last message line can have a payload */
+    bool of_reply;
+    DeliveryId delivery; /* DELIVERY_NONE if the run leaves it out */
+    LineNumber message_line, last_line;
+
+    /* A line's quotes are only counted if more text follows it. */
+    Text uncounted;
+    bool in_string;
+
+    LineNumber first_doubtful;
+    uint32_t doubtful_count;
+} Payloads;
+
+void payloads_begin(Payloads *payloads, DeliveryId delivery, LineNumber message_line, bool of_reply);
+void payloads_add_text(Payloads *payloads, const CentralLine *line, LineNumber number);
+void payloads_end(Payloads *payloads);
+
+/* Call before the text of the lines given so far is freed. */
+void payloads_leave_block(Payloads *payloads);
+
+/* Undoes the server's indenting and wrapping. */
+PayloadJoiner payloads_join;

@@ -1,0 +1,112 @@
+/* What the server must have held in memory at the current line: which messages wait in which queue,
+ * and which module is handling what. Changes to it are written through to the run. */
+#pragma once
+
+#include "model/run.h"
+#include "readers/central/central_line.h"
+
+typedef struct Party Party;
+
+/* A name on either side of an arrow: a module, a resource (the owner of a queue), or both. */
+struct Party {
+    Symbol symbol;
+    Party *named_resource; /* for the name "Resource r", the party r */
+    bool is_hold, is_server;
+    GPtrArray *channels;
+    uint32_t connections;
+
+    /* As a resource */
+    Party *module; /* who takes from the queue; itself until the log says otherwise */
+    uint32_t waiting;
+
+    /* As a module */
+    GPtrArray *other_resources; /* those that it serves under another name */
+    GQueue handling;            /* of Flight, oldest first */
+    uint32_t capacity, declared_capacity;
+    DeliveryId last_started;
+    int32_t last_started_id;
+};
+
+/* A line that ends a handler but does not say whose. */
+typedef struct {
+    Moment moment;
+    bool failed;
+    Symbol reason;
+} Ending;
+
+/* A message name. */
+typedef struct {
+    Symbol symbol;
+    GPtrArray *channels;
+    GQueue handling; /* of Flight, oldest first */
+    GArray *endings; /* of Ending, that no flight has been given yet */
+} Topic;
+
+/* One message name at one party. */
+typedef struct {
+    Party *party;
+    Topic *topic;
+    GQueue waiting; /* of Flight, oldest first */
+    DeliveryId last_send;
+    Nanos usual_handling;            /* NANOS_UNKNOWN until one has been seen for certain */
+    uint32_t idle_sends, busy_sends; /* how often the party sent it outside and inside a handler */
+} Channel;
+
+typedef struct IdUse IdUse;
+
+/* A delivery that has not ended. */
+typedef struct {
+    DeliveryId delivery; /* DELIVERY_NONE if the run leaves it out */
+    int32_t id;
+    IdUse *id_use; /* NULL without an id */
+    Party *sender;
+    Channel *channel;
+    bool is_query, handling, put_back;
+    bool contested; /* an ending came while others of its name were being handled too */
+    Moment started;
+    LineNumber alive_at; /* the last line that shows it being handled */
+    GList place_link, topic_link;
+} Flight;
+
+/* What an id last stood for. Ids are reused as soon as they are free. */
+struct IdUse {
+    Flight *flight; /* NULL once it has ended */
+    DeliveryId delivery;
+    Party *receiver;
+};
+
+typedef struct {
+    Run *run;
+    Symbols *parties, *topics, *channels;
+    GHashTable *ids;
+} Server;
+
+void server_init(Server *server, Run *run);
+void server_clear(Server *server);
+
+Party *server_party(Server *server, Text name);
+Topic *server_topic(Server *server, Text name);
+Channel *server_channel(Server *server, Party *party, Topic *topic);
+
+/* NULL if the id has not been seen. */
+IdUse *server_id_use(const Server *server, int32_t id);
+
+/* The flight that has this id now, if it is of this name. */
+Flight *server_flight_with_id(const Server *server, int32_t id, Text name);
+
+/* The flight is nowhere until it is queued or started. */
+Flight *server_launch(Server *server, DeliveryId delivery, int32_t id, Party *sender, bool is_query);
+void server_queue(Server *server, Flight *flight, Channel *channel);
+void server_start(Server *server, Flight *flight, Channel *channel, Moment moment);
+
+/* Frees the flight. */
+void server_end(Server *server, Flight *flight, Outcome outcome, Moment moment, Inferred inferred);
+void server_end_handler(Server *server, Flight *flight, Ending ending, Inferred inferred);
+
+/* Every flight that the party is handling or that waits at it. The caller frees the array. */
+GPtrArray *server_flights_at(const Party *party);
+
+static inline Party *server_party_at(const Server *server, Symbol index)
+{
+    return *symbols_value(server->parties, index);
+}

@@ -1,0 +1,21 @@
+/* Follows a `central` log line by line, and adds its deliveries to the run. */
+#pragma once
+
+#include "readers/central/server.h"
+#include "readers/reader.h"
+
+typedef struct {
+    const CentralLine *line;
+    Moment moment;
+    bool wild; /* its time is not to be believed */
+} Event;
+
+typedef struct Traffic Traffic;
+
+Traffic *traffic_new(Run *run, SourceId source, LoadOptions *options);
+
+/* Returns the delivery that a following payload belongs to, if any. */
+DeliveryId traffic_apply(Traffic *traffic, const Event *event);
+
+/* Settles what was waiting for evidence, and frees the traffic. */
+void traffic_finish(Traffic *traffic);

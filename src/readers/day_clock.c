@@ -1,0 +1,39 @@
+#include "readers/day_clock.h"
+
+#include <glib.h>
+
+/* Covers the end of summer time. A longer step back is taken as a new day. */
+#define LONGEST_STEP_BACK (3 * NANOS_HOUR)
+#define LONGEST_ORDINARY_STEP (10 * NANOS_MINUTE)
+
+/* Keeps sums and differences of times inside 64 bits. */
+#define FARTHEST (20000 * NANOS_DAY)
+
+static Nanos first_from(Nanos earliest, Nanos time_of_day)
+{
+    earliest = CLAMP(earliest, -FARTHEST, FARTHEST);
+    const Nanos time = nanos_floor(earliest, NANOS_DAY) + time_of_day;
+    return time < earliest ? time + NANOS_DAY : time;
+}
+
+Nanos day_clock_follow(Nanos previous, Nanos time_of_day)
+{
+    return first_from(previous - LONGEST_STEP_BACK, time_of_day);
+}
+
+Nanos day_clock_nearest(Nanos reference, Nanos time_of_day)
+{
+    return first_from(reference - NANOS_DAY / 2, time_of_day);
+}
+
+bool day_clock_jumps(Nanos previous, Nanos time)
+{
+    return ABS(time - previous) > LONGEST_ORDINARY_STEP;
+}
+
+bool day_clock_refutes(Nanos previous, Nanos jump, Nanos next_time_of_day)
+{
+    const Nanos next = day_clock_nearest(previous, next_time_of_day);
+    return !day_clock_jumps(previous, next) &&
+           ABS(next - previous) < ABS(day_clock_nearest(jump, next_time_of_day) - jump);
+}

@@ -1,0 +1,50 @@
+#include "readers/reader.h"
+
+#include "base/error.h"
+#include "readers/central/central.h"
+
+static const Reader *const readers[] = {&central_reader};
+
+static char *list_readers(void)
+{
+    GString *list = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
+        g_string_append_printf(list, "%s%s (%s)", i > 0 ? ", " : "", readers[i]->name,
+                               readers[i]->title);
+    return g_string_free(list, FALSE);
+}
+
+const Reader *reader_named(const char *name, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
+        if (g_ascii_strcasecmp(readers[i]->name, name) == 0)
+            return readers[i];
+    }
+    g_autofree char *known = list_readers();
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                "There is no reader named \"%s\"; the readers are: %s.", name, known);
+    return NULL;
+}
+
+const Reader *reader_recognising(Text head)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
+        if (readers[i]->recognise(head))
+            return readers[i];
+    }
+    return NULL;
+}
+
+void reader_explain_refusal(const char *name, Text head, GError **error)
+{
+    g_autofree char *known = list_readers();
+    if (head.length == 0)
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "%s is empty.", name);
+    else if (text_starts_with(head, text_of("\xff\xfe")) ||
+             text_starts_with(head, text_of("\xfe\xff")))
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
+                    "%s is UTF-16 text; convert it with \"iconv -f UTF-16 -t UTF-8\".", name);
+    else
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
+                    "%s is not a log in a format that runview reads: %s.", name, known);
+}

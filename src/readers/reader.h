@@ -1,0 +1,41 @@
+/* What each log format provides, and the table of formats.
+ *
+ * A log is read in two steps. Scanning turns a block of whole lines into records; it keeps no state,
+ * so blocks are scanned in parallel. Linking takes the records in order and adds to the run. */
+#pragma once
+
+#include "model/run.h"
+#include "readers/time_range.h"
+
+typedef struct {
+    const char *reader; /* NULL to recognise the format from the content */
+    bool housekeeping;  /* keep the middleware's own messages */
+    TimeRange range;    /* keep only what was sent in it */
+} LoadOptions;
+
+typedef struct {
+    const char *name;
+    const char *title;
+    Nanos tick;
+    PayloadJoiner *join_payload;
+
+    /* Any thread. `head` is the log's first whole lines. */
+    bool (*recognise)(Text head);
+
+    /* Any thread. Replaces `records`, which may point into `lines`. May add to `lines`. */
+    void (*scan)(GString *lines, GByteArray *records);
+
+    /* The options outlive the linker. */
+    void *(*linker_new)(Run *run, SourceId source, LoadOptions *options);
+    void (*link)(void *linker, const GByteArray *records, LineNumber first_line);
+    /* Settles what the end of the log decides, and frees the linker. */
+    bool (*linker_finish)(void *linker, GError **error);
+} Reader;
+
+const Reader *reader_named(const char *name, GError **error);
+
+/* NULL if no reader knows the format. Any thread. */
+const Reader *reader_recognising(Text head);
+
+/* Says why a file that no reader recognised is not a log. Any thread. */
+void reader_explain_refusal(const char *name, Text head, GError **error);

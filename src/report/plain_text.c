@@ -1,0 +1,209 @@
+#include "report/plain_text.h"
+
+#include "model/delivery_text.h"
+#include "report/summary.h"
+
+/* A longer name pushes the rest of its line along instead of widening every line. */
+enum { NAME_WIDTH_LIMIT = 44 };
+
+typedef enum { ALIGN_LEFT, ALIGN_RIGHT } Alignment;
+
+static size_t display_width(const char *text)
+{
+    size_t width = 0;
+    for (; *text; text = g_utf8_next_char(text))
+        width += (unsigned char)*text >= 0x80 && g_unichar_iswide(g_utf8_get_char(text)) ? 2 : 1;
+    return width;
+}
+
+static void put_cell(GString *line, Text text, size_t width, Alignment alignment)
+{
+    const size_t start = line->len;
+    text_append_printable(line, text);
+    for (size_t used = display_width(line->str + start); used < width; used++)
+        g_string_insert_c(line, alignment == ALIGN_LEFT ? -1 : (gssize)start, ' ');
+    g_string_append(line, "  ");
+}
+
+static void put_right(GString *line, const char *text, size_t width)
+{
+    put_cell(line, text_of(text), width, ALIGN_RIGHT);
+}
+
+static void put_line(FILE *file, GString *line)
+{
+    while (line->len > 0 && line->str[line->len - 1] == ' ')
+        g_string_truncate(line, line->len - 1);
+    g_string_append_c(line, '\n');
+    fwrite(line->str, 1, line->len, file);
+    g_string_truncate(line, 0);
+}
+
+static size_t widen(size_t width, Text name)
+{
+    return MAX(width, MIN(name.length, NAME_WIDTH_LIMIT));
+}
+
+static Caption duration_or_dash(Nanos duration, bool inferred)
+{
+    Caption caption = {"-"};
+    if (duration != NANOS_UNKNOWN)
+        g_snprintf(caption.text, sizeof caption.text, "%s%s", inferred ? "~" : "",
+                   nanos_as_duration(duration).text);
+    return caption;
+}
+
+static void put_module_table(FILE *file, const Run *run, const Timeline *timeline)
+{
+    static const char *const titles[] = {"  received",    "      sent", "load",  "longest wait",
+                                         "deepest queue", "faults",     "crashes"};
+    size_t name_width = strlen("module");
+    for (guint i = 0; i < timeline_row_count(timeline); i++)
+        name_width = widen(name_width, row_title(timeline_row(timeline, i), run));
+    g_autoptr(GString) line = g_string_new("\n");
+    put_cell(line, text_of("module"), name_width, ALIGN_LEFT);
+    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+        put_right(line, titles[i], 0);
+    put_line(file, line);
+
+    for (guint i = 0; i < timeline_row_count(timeline); i++) {
+        const Row *row = timeline_row(timeline, i);
+        const double load = row_load(row, run);
+        const Caption cells[G_N_ELEMENTS(titles)] = {
+            count_as_caption(row->received),
+            count_as_caption(row->sent),
+            load < 0 ? (Caption){"-"} : summary_load_caption(load),
+            duration_or_dash(load < 0 || row->deepest_queue == 0 ? NANOS_UNKNOWN : row->longest_wait, false),
+            count_as_caption(row->deepest_queue),
+            count_as_caption(row->fault_count),
+            count_as_caption(row->crash_count),
+        };
+        put_cell(line, row_title(row, run), name_width, ALIGN_LEFT);
+        for (size_t column = 0; column < G_N_ELEMENTS(titles); column++)
+            put_right(line, cells[column].text, strlen(titles[column]));
+        put_line(file, line);
+    }
+}
+
+void plain_text_summary(FILE *file, const Run *run, const Timeline *timeline)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (SourceId source = 0; source < run->sources->len; source++) {
+        text_append_printable(line, text_of(log_text_source_name(run->text, source)));
+        g_string_append(line, source + 1 < run->sources->len ? ", " : ": ");
+    }
+    g_auto(GStrv) facts = summary_facts(run, timeline);
+    g_autofree char *joined = g_strjoinv(", ", facts);
+    g_string_append(line, joined);
+    put_line(file, line);
+    if (timeline_row_count(timeline) > 0)
+        put_module_table(file, run, timeline);
+
+    g_autoptr(GPtrArray) ranked = summary_rank(run, timeline);
+    g_autofree char *headline = summary_headline(run, ranked);
+    if (headline)
+        fprintf(file, "\n%s\n", headline);
+}
+
+typedef struct {
+    size_t place, time, name, from, to;
+} Widths;
+
+static Widths delivery_widths(const Run *run)
+{
+    Widths widths = {.name = strlen("name"), .from = strlen("from"), .to = strlen("to")};
+    for (guint i = 0; i < run->routes->len; i++) {
+        const Route *route = &g_array_index(run->routes, Route, i);
+        widths.name = widen(widths.name, run_text(run, route->name));
+        widths.from = widen(widths.from, run_text(run, route->from));
+        widths.to = widen(widths.to, run_text(run, route->to));
+    }
+    size_t file_width = 0;
+    for (SourceId source = 0; run->sources->len > 1 && source < run->sources->len; source++)
+        file_width = MAX(file_width, strlen(log_text_source_name(run->text, source)) + 1);
+    widths.place = MAX(file_width + strlen(count_as_digits(log_text_line_count(run->text)).text), strlen("line"));
+    widths.time = run_duration(run) == NANOS_UNKNOWN
+                      ? strlen("sent")
+                      : strlen(nanos_as_clock(run->extent.end, run_tick(run)).text);
+    return widths;
+}
+
+enum { DURATION_WIDTH = 8, OUTCOME_WIDTH = 10 };
+
+typedef struct {
+    Text place, time, name, from, to, queued, took, outcome, data;
+} DeliveryCells;
+
+static void put_delivery(FILE *file, GString *line, const Widths *widths, const DeliveryCells *cells)
+{
+    put_cell(line, cells->place, widths->place, ALIGN_RIGHT);
+    put_cell(line, cells->time, widths->time, ALIGN_RIGHT);
+    put_cell(line, cells->name, widths->name, ALIGN_LEFT);
+    put_cell(line, cells->from, widths->from, ALIGN_LEFT);
+    put_cell(line, cells->to, widths->to, ALIGN_LEFT);
+    put_cell(line, cells->queued, DURATION_WIDTH, ALIGN_RIGHT);
+    put_cell(line, cells->took, DURATION_WIDTH, ALIGN_RIGHT);
+    put_cell(line, cells->outcome, OUTCOME_WIDTH, ALIGN_LEFT);
+    text_append_printable(line, cells->data);
+    put_line(file, line);
+}
+
+static Text marked(GString *buffer, Text text, bool inferred)
+{
+    g_string_assign(buffer, inferred ? "~" : "");
+    text_append(buffer, text.length > 0 ? text : text_of("-"));
+    return text_of_string(buffer);
+}
+
+static Text place_of(GString *buffer, const Run *run, DeliveryId id)
+{
+    const FilePlace place = log_text_place(run->text, delivery_line(&run->deliveries, id, STAGE_SENT));
+    g_string_truncate(buffer, 0);
+    if (run->sources->len > 1)
+        g_string_printf(buffer, "%s:", log_text_source_name(run->text, place.source));
+    g_string_append(buffer, count_as_digits(place.line).text);
+    return text_of_string(buffer);
+}
+
+bool plain_text_deliveries(FILE *file, const Run *run, GError **error)
+{
+    const Deliveries *all = &run->deliveries;
+    const Widths widths = delivery_widths(run);
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) place = g_string_new(NULL);
+    g_autoptr(GString) to = g_string_new(NULL);
+    g_autoptr(GString) outcome = g_string_new(NULL);
+    g_autoptr(GString) payload = g_string_new(NULL);
+    if (all->count > 0)
+        put_delivery(file, line, &widths,
+                     &(DeliveryCells){text_of("line"), text_of("sent"), text_of("name"),
+                                      text_of("from"), text_of("to"), text_of("queued"),
+                                      text_of("took"), text_of("outcome"), text_of("data")});
+
+    for (DeliveryId id = 1; id <= all->count && !ferror(file); id++) {
+        if (!delivery_text_read(run, id, delivery_text_data(run, id), payload, error))
+            return false;
+        const Route *route = run_route(run, id);
+        const Inferred inferred = delivery_inferred(all, id);
+        const bool end_inferred = (inferred & INFERRED_ENDED) != 0;
+        const bool started = span_was_started(all, id);
+        const Nanos sent = run_time(run, id, STAGE_SENT);
+        const Caption time = sent == NANOS_UNKNOWN ? (Caption){"-"} : nanos_as_clock(sent, run_tick(run));
+        const Caption queued = duration_or_dash(run_queued(run, id), end_inferred && !started);
+        const Caption took = duration_or_dash(run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED), end_inferred);
+        const DeliveryCells cells = {
+            .place = place_of(place, run, id),
+            .time = text_of(time.text),
+            .name = run_text(run, route->name),
+            .from = route->from == SYMBOL_NONE ? text_of("-") : run_text(run, route->from),
+            .to = marked(to, run_text(run, route->to), (inferred & INFERRED_TO) != 0),
+            .queued = text_of(queued.text),
+            .took = text_of(took.text),
+            .outcome = marked(outcome, text_of(outcome_name(delivery_outcome(all, id))),
+                              (inferred & INFERRED_OUTCOME) != 0),
+            .data = text_of_string(payload),
+        };
+        put_delivery(file, line, &widths, &cells);
+    }
+    return true;
+}

@@ -1,0 +1,18 @@
+/* Deliveries, modules and runs as records, under the field names that scripts rely on. */
+#pragma once
+
+#include "analysis/timeline.h"
+#include "report/value.h"
+
+/* The record borrows from the run, and from `payload`, which this fills. */
+bool delivery_record(const Run *run, DeliveryId id, GString *payload, Record *record, GError **error);
+
+/* Records with the right names and no values, for the header of an empty table. */
+Record delivery_record_blank(void);
+Record module_record_blank(void);
+
+Record module_record(const Run *run, const Row *row);
+Record run_record(const Run *run);
+
+/* Empty text is every delivery. Fails on anything else, until there is a query language. */
+bool query_check(const char *query, GError **error);

@@ -1,0 +1,74 @@
+/* The fields of results, defined once for CSV, JSON and Tcl. */
+#pragma once
+
+#include "base/nanos.h"
+#include "base/text.h"
+
+typedef enum {
+    VALUE_UNKNOWN,
+    VALUE_TEXT,
+    VALUE_WORDS, /* a list, given as words with spaces between */
+    VALUE_COUNT,
+    VALUE_NANOS,
+    VALUE_SHARE,
+} ValueType;
+
+typedef struct {
+    ValueType type;
+    union {
+        Text text;
+        int64_t number;
+        double share;
+    };
+} Value;
+
+typedef struct {
+    const char *name;
+    Value value;
+} Field;
+
+enum { FIELD_LIMIT = 24 };
+
+typedef struct {
+    size_t count;
+    Field fields[FIELD_LIMIT];
+} Record;
+
+static inline void record_add(Record *record, const char *name, Value value)
+{
+    g_assert(record->count < FIELD_LIMIT);
+    record->fields[record->count++] = (Field){name, value};
+}
+
+static inline Value value_unknown(void)
+{
+    return (Value){.type = VALUE_UNKNOWN};
+}
+
+/* Empty text is unknown. */
+static inline Value value_text(Text text)
+{
+    return (Value){text.length > 0 ? VALUE_TEXT : VALUE_UNKNOWN, .text = text};
+}
+
+static inline Value value_count(uint64_t count)
+{
+    return (Value){VALUE_COUNT, .number = (int64_t)count};
+}
+
+/* For ids and lines, of which 0 is unknown. */
+static inline Value value_ordinal(uint32_t ordinal)
+{
+    return ordinal == 0 ? value_unknown() : value_count(ordinal);
+}
+
+static inline Value value_nanos(Nanos nanos)
+{
+    return (Value){nanos == NANOS_UNKNOWN ? VALUE_UNKNOWN : VALUE_NANOS, .number = nanos};
+}
+
+/* A negative share is unknown. */
+static inline Value value_share(double share)
+{
+    return (Value){share < 0 ? VALUE_UNKNOWN : VALUE_SHARE, .share = share};
+}

@@ -1,0 +1,21 @@
+/* Writes records as CSV, as a JSON array or as JSON Lines. */
+#pragma once
+
+#include "report/value.h"
+
+#include <stdio.h>
+
+typedef enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON, FORMAT_JSONL } OutputFormat;
+
+bool output_format_parse(const char *name, OutputFormat *format, GError **error);
+
+typedef struct Writer Writer;
+
+/* `blank` gives CSV its header. In JSON, `outer` (may be NULL) is an object that holds the array
+ * under `key`; in JSON Lines, that whole object is one line. */
+Writer *writer_new(FILE *file, OutputFormat format, const Record *blank, const Record *outer,
+                   const char *key);
+void writer_add(Writer *writer, const Record *record);
+
+/* Also frees the writer. Errors are left in the file's error flag. */
+void writer_finish(Writer *writer);
