@@ -188,6 +188,15 @@ static bool is_stage_line(const Run *run, DeliveryId id, LineNumber line)
     return false;
 }
 
+static Record place_record(const Run *run, LineNumber line)
+{
+    const FilePlace place = log_text_place(run->text, line);
+    Record record = {0};
+    record_add(&record, "file", value_text(text_of(log_text_source_name(run->text, place.source))));
+    record_add(&record, "line", value_count(place.line));
+    return record;
+}
+
 static int lines(const Call *call)
 {
     const Run *run = run_of(call);
@@ -204,11 +213,8 @@ static int lines(const Call *call)
         Text text;
         if (!log_text_line(run->text, line, &text, &error))
             return fail_with(call->interp, error);
-        const FilePlace place = log_text_place(run->text, line);
         const DeliveryId owner = delivery_text_owner(run, line);
-        Record record = {0};
-        record_add(&record, "file", value_text(text_of(log_text_source_name(run->text, place.source))));
-        record_add(&record, "line", value_count(place.line));
+        Record record = place_record(run, line);
         record_add(&record, "text", value_text((Text){text.bytes, MIN(text.length, width)}));
         record_add(&record, "cut", value_count(text.length > width));
         record_add(&record, "delivery", value_ordinal(owner));
@@ -216,6 +222,18 @@ static int lines(const Call *call)
         list_add(list, record_to_tcl(&record));
     }
     return TCL_OK;
+}
+
+static int place(const Call *call)
+{
+    const Run *run = run_of(call);
+    LineNumber line = LINE_NONE;
+    if (!count_from_tcl(call->interp, call->words[0], &line))
+        return TCL_ERROR;
+    if (line == LINE_NONE || line > log_text_line_count(run->text))
+        return fail(call->interp, "There is no line %s.", Tcl_GetString(call->words[0]));
+    const Record record = place_record(run, line);
+    return succeed(call->interp, record_to_tcl(&record));
 }
 
 static bool interval_from_tcl(Tcl_Interp *interp, Tcl_Obj *pair, Interval *interval)
@@ -309,6 +327,7 @@ const Subcommand handle_subcommands[] = {
     {"delivery", "id", 1, 1, delivery},
     {"digest", "?limit?", 0, 1, digest},
     {"lines", "first count ?width?", 2, 3, lines},
+    {"place", "line", 1, 1, place},
     {"render", "-o file ?option value ...?", 2, -1, render},
     {"search", "query", 1, 1, search},
     {"status", NULL, 0, 0, status},

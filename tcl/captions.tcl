@@ -1,0 +1,144 @@
+# Deliveries and modules in words, for the details and the tooltips.
+
+namespace eval captions {
+    variable outcomes {
+        done       "done"
+        replied    "replied"
+        unanswered "unanswered: its handler ended without a reply"
+        failed     "failed"
+        dropped    "dropped before it was handled"
+        lost       "lost with its receiver"
+        open       "unfinished when the log ends"
+    }
+}
+
+proc captions::orUnknown {value} {
+    if {$value eq ""} {
+        return unknown
+    }
+    return $value
+}
+
+proc captions::duration {nanoseconds resolution} {
+    if {$nanoseconds == 0} {
+        return "under [runview::look duration $resolution]"
+    }
+    runview::look duration $nanoseconds
+}
+
+proc captions::shorten {string limit} {
+    if {[string length $string] <= $limit} {
+        return $string
+    }
+    return "[string range $string 0 $limit-2]…"
+}
+
+proc captions::counted {count one many} {
+    return "[runview::look count $count] [expr {$count == 1 ? $one : $many}]"
+}
+
+proc captions::isFault {delivery} {
+    expr {[dict get $delivery outcome] in {unanswered failed dropped lost}}
+}
+
+# The delivery's facts as a list of label, value and whether that is inferred.
+proc captions::facts {run delivery} {
+    variable outcomes
+    set resolution [dict get [$run status] resolution]
+    dict with delivery {}
+    set endInferred [expr {"ended" in $inferred}]
+    set wasStarted [dict exists $stage_lines started]
+    set facts [list From [orUnknown $from] 0 To [orUnknown $to] [expr {"to" in $inferred}]]
+    if {$sent ne ""} {
+        lappend facts Sent [$run caption $sent] 0
+    }
+    if {$queued ne ""} {
+        set direct [expr {$wasStarted && [dict get $stage_lines started] == [dict get $stage_lines sent]}]
+        lappend facts Queued [expr {$direct ? "no" : [duration $queued $resolution]}] \
+            [expr {$endInferred && !$wasStarted}]
+    }
+    if {$took ne ""} {
+        lappend facts "Handled in" [duration $took $resolution] $endInferred
+    }
+    lappend facts Outcome [dict get $outcomes $outcome] [expr {"outcome" in $inferred}]
+    if {$reason ne ""} {
+        lappend facts Reason $reason 0
+    }
+    return $facts
+}
+
+proc captions::deliveryTip {run id} {
+    set delivery [$run delivery $id]
+    set lines [list "[dict get $delivery name]  ([dict get $delivery kind])"]
+    foreach {label value inferred} [facts $run $delivery] {
+        if {[list $label $value] ni {{Outcome done} {Queued no}}} {
+            lappend lines "$label\t$value[expr {$inferred ? { (inferred)} : {}}]"
+        }
+    }
+    if {[dict get $delivery data] ne ""} {
+        lappend lines "Data\t[string map {\n ⏎} [shorten [dict get $delivery data] 60]]"
+    }
+    return $lines
+}
+
+proc captions::moduleTip {module resolution} {
+    dict with module {}
+    set lines [list [orUnknown $name] "Received\t[runview::look count $received]" \
+        "Sent\t[runview::look count $sent]"]
+    if {$busy ne ""} {
+        lappend lines "Busy\t[runview::look load $busy] of the run"
+    }
+    if {$max_depth > 0} {
+        lappend lines "Queue\tup to [counted $max_depth message messages]"
+    }
+    if {$max_depth > 0 && $max_queued ne ""} {
+        lappend lines "Longest wait\t[duration $max_queued $resolution]"
+    }
+    foreach {label count} [list Faults $faults Crashes $crashes] {
+        if {$count > 0} {
+            lappend lines "$label\t[runview::look count $count]"
+        }
+    }
+    return $lines
+}
+
+proc captions::eventTip {run hit} {
+    dict with hit {}
+    set verb [dict get {connected joined left left crashed "crashed, or left without closing"} $change]
+    set lines [list "[dict get $module name] $verb"]
+    if {[dict get [$run status] resolution] ne ""} {
+        lappend lines "About\t[$run caption $position] (inferred)"
+    }
+    return $lines
+}
+
+# The lines of the tooltip for what the chart has at a spot: a title, then label, tab and value.
+proc captions::hitTip {run hit} {
+    switch -- [dict get $hit part] {
+        delivery {deliveryTip $run [dict get $hit delivery]}
+        queue {
+            dict with hit {}
+            linsert [deliveryTip $run $delivery] 1 \
+                "In the queue\tnumber [runview::look count $place] of [runview::look count $depth]"
+        }
+        module {moduleTip [dict get $hit module] [dict get [$run status] resolution]}
+        event {eventTip $run $hit}
+        overview {list [$run caption [dict get $hit position]] "Grey\thandlers running" \
+            "Orange\tmessages queued" "Red\tfaults"}
+    }
+}
+
+# Unlike `file tail`, this leaves a leading tilde alone.
+proc captions::fileName {path} {
+    if {$path eq "-"} {
+        return "standard input"
+    }
+    lindex [split $path /] end
+}
+
+proc captions::shortenPath {path limit} {
+    if {[string length $path] <= $limit} {
+        return $path
+    }
+    return "…[string range $path end-[expr {$limit - 2}] end]"
+}

@@ -1,0 +1,96 @@
+# What the user chose, kept in an INI file. Groups and keys that this version does not know are
+# written back as they were.
+
+namespace eval settings {
+    variable FORMAT 1
+    variable RECENT_LIMIT 10
+    variable groups {}
+    variable complain {}
+}
+
+# The command is given a sentence for the user when saving fails.
+proc settings::onFailure {command} {
+    variable complain $command
+}
+
+proc settings::path {} {
+    if {[info exists ::env(XDG_CONFIG_HOME)] && $::env(XDG_CONFIG_HOME) ne ""} {
+        return [file join $::env(XDG_CONFIG_HOME) runview settings.ini]
+    }
+    set home [expr {[info exists ::env(HOME)] ? $::env(HOME) : "."}]
+    file join $home .config runview settings.ini
+}
+
+# Returns a sentence if the file was damaged. It is then set aside, not overwritten.
+proc settings::load {} {
+    variable groups {}
+    if {![file exists [path]] || ![catch {runview::keyfile read [path]} result]} {
+        set groups [expr {[file exists [path]] ? $result : {}}]
+        return ""
+    }
+    set kept [path].damaged
+    if {[catch {file rename -force [path] $kept}]} {
+        return "The settings in [path] cannot be read, so the defaults are in use."
+    }
+    return "The settings could not be read, so the defaults are in use. The old file is now $kept."
+}
+
+proc settings::get {key default} {
+    variable groups
+    expr {[dict exists $groups window $key] ? [dict get $groups window $key] : $default}
+}
+
+proc settings::getNumber {key default least most} {
+    set value [get $key $default]
+    if {![regexp {^(0|[1-9][0-9]{0,5})(\.[0-9]+)?$} $value]} {
+        return $default
+    }
+    expr {min(max($value, $least), $most)}
+}
+
+# Another window may have saved since this one loaded, so changes go on top of the file as it is.
+proc settings::Change {script} {
+    variable FORMAT
+    variable groups
+    variable complain
+    catch {set groups [runview::keyfile read [path]]}
+    uplevel 1 $script
+    if {![dict exists $groups runview format]} {
+        dict set groups runview format $FORMAT
+    }
+    try {
+        file mkdir [file dirname [path]]
+        runview::keyfile write [path] $groups
+    } on error {problem} {
+        if {$complain ne ""} {
+            {*}$complain "The settings were not saved. $problem"
+        }
+    }
+}
+
+proc settings::put {args} {
+    variable groups
+    Change {
+        foreach {key value} $args {
+            dict set groups window $key $value
+        }
+    }
+}
+
+proc settings::recent {} {
+    variable groups
+    expr {[dict exists $groups recent] ? [dict values [dict get $groups recent]] : {}}
+}
+
+proc settings::addRecent {path} {
+    variable RECENT_LIMIT
+    variable groups
+    Change {
+        set paths [linsert [lsearch -all -inline -exact -not [recent] $path] 0 $path]
+        dict set groups recent {}
+        set number 0
+        foreach each [lrange $paths 0 $RECENT_LIMIT-1] {
+            dict set groups recent file[incr number] $each
+        }
+    }
+}
