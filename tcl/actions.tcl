@@ -84,7 +84,7 @@ oo::class create Actions {
         foreach title [dict keys $Menus] {
             set menu .menu.[string tolower $title]
             menu $menu -postcommand [my Callback FillMenu $menu $title]
-            .menu add cascade -label $title -menu $menu -underline 0
+            .menu add cascade -label " $title " -menu $menu -underline 1
         }
         menu .context
         my FollowTheme
@@ -92,7 +92,7 @@ oo::class create Actions {
 
     method Restyle {} {
         theme::styleMenu .menu panel
-        .menu configure -borderwidth 0 -activeborderwidth [theme::px 3]
+        .menu configure -borderwidth [theme::px 2]
         foreach menu [list .context {*}[winfo children .menu]] {
             theme::styleMenu $menu hover
         }
@@ -179,7 +179,8 @@ oo::class create Actions {
     method AddActions {menu names} {
         foreach name $names {
             if {$name eq "-"} {
-                $menu add separator
+                # Tk's own separator is always drawn as a groove.
+                $menu add command -state disabled -font [list [theme::family] -[theme::px 3]]
                 continue
             }
             set isChecked [expr {$name in $Checked && [$Application has $name]}]

@@ -62,7 +62,7 @@ proc theme::follow {widget command} {
 proc theme::use {themeName points} {
     variable name $themeName
     variable colours [runview::look palette $themeName]
-    variable em [expr {round($points * min(max([runview::look dpi], 96), 400) / 72.0)}]
+    variable em [expr {round($points * [Scale] * 96 / 72.0)}]
     variable icons
     variable listeners
     DefineFonts
@@ -85,6 +85,11 @@ proc theme::use {themeName points} {
     foreach {widget command} $listeners {
         {*}$command
     }
+}
+
+# In quarter steps, as desktops offer it; screens misreport their size by a little.
+proc theme::Scale {} {
+    expr {min(max(round([runview::look dpi] / 24.0) / 4.0, 1), 4)}
 }
 
 proc theme::DefineFonts {} {

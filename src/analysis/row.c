@@ -36,9 +36,9 @@ void row_free(Row *row)
 /* The interval in logged times, up to the end of the run. One with a wild time is empty. */
 static Interval as_logged(const Run *run, DeliveryId id, Interval positions, Stage last_stage)
 {
-    const bool wild = positions.start < run->extent.start || positions.start > run->extent.end ||
-                      (positions.end > run->extent.end &&
-                       delivery_is_timed(&run->deliveries, id, last_stage));
+    const bool wild =
+        positions.start < run->extent.start || positions.start > run->extent.end ||
+        (positions.end > run->extent.end && delivery_is_timed(&run->deliveries, id, last_stage));
     if (wild)
         return (Interval){NANOS_UNKNOWN, NANOS_UNKNOWN};
     const Nanos tick = run_source(run, run_route(run, id)->source)->tick;

@@ -67,6 +67,7 @@ static inline Interval span_whole(const Deliveries *all, DeliveryId id)
 static inline Interval span_handling(const Deliveries *all, DeliveryId id)
 {
     const Nanos started = delivery_position(all, id, STAGE_STARTED);
-    return started == NANOS_UNKNOWN ? span_whole(all, id)
-                                    : interval_until(started, delivery_position(all, id, STAGE_ENDED));
+    return started == NANOS_UNKNOWN
+               ? span_whole(all, id)
+               : interval_until(started, delivery_position(all, id, STAGE_ENDED));
 }

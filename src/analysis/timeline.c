@@ -15,7 +15,7 @@ struct Timeline {
     GPtrArray *ordered;
     Row *root;
     bool order_outdated;
-    GArray *lanes;        /* a byte for each delivery */
+    GArray *lanes;         /* a byte for each delivery */
     GArray *sending_order; /* NULL while that is the order of the ids */
     uint32_t admitted;
     guint module_events;
@@ -206,8 +206,9 @@ static void revisit_open(Timeline *timeline)
     guint kept = 0;
     for (guint i = 0; i < timeline->open->len; i++) {
         const OpenDelivery open = g_array_index(timeline->open, OpenDelivery, i);
-        const bool moved_on = open.queued ? plan_departure(timeline, open.id)
-                                          : note_end(timeline, receiver_row(timeline, open.id), open.id);
+        const bool moved_on = open.queued
+                                  ? plan_departure(timeline, open.id)
+                                  : note_end(timeline, receiver_row(timeline, open.id), open.id);
         if (!moved_on)
             g_array_index(timeline->open, OpenDelivery, kept++) = open;
     }
@@ -251,7 +252,8 @@ static void sweep_again(Timeline *timeline)
     begin_sweep(timeline, run, timeline->version);
     if (run->in_time_order)
         return;
-    timeline->sending_order = g_array_sized_new(FALSE, FALSE, sizeof(DeliveryId), run->deliveries.count);
+    timeline->sending_order =
+        g_array_sized_new(FALSE, FALSE, sizeof(DeliveryId), run->deliveries.count);
     for (DeliveryId id = 1; id <= run->deliveries.count; id++)
         g_array_append_val(timeline->sending_order, id);
     g_array_sort_with_data(timeline->sending_order, compare_sending, (void *)&run->deliveries);

@@ -249,8 +249,8 @@ static void visit_node(const Visit *visit, guint level, guint index)
     }
 }
 
-void track_visit(const Track *track, const Run *run, Interval window, Nanos grain, SpanVisitor *visit,
-                 void *data)
+void track_visit(const Track *track, const Run *run, Interval window, Nanos grain,
+                 SpanVisitor *visit, void *data)
 {
     if (track && track->level_count > 0)
         visit_node(&(Visit){track, run, window, grain, visit, data}, track->level_count - 1, 0);

@@ -1,5 +1,6 @@
 /* A sequence of spans with a pyramid of summaries over it, so that drawing costs as much as there
- * are pixels, not spans. It is fast when spans are added roughly in order, and right in any order. */
+ * are pixels, not spans. It is fast when spans are added roughly in order, and right in any order.
+ */
 #pragma once
 
 #include "analysis/spans.h"
@@ -40,8 +41,8 @@ void track_refresh(Track *track, const Run *run);
 typedef void SpanVisitor(const Span *span, void *data);
 
 /* Visits what touches `window`. Items that together take no longer than `grain` may come as one. */
-void track_visit(const Track *track, const Run *run, Interval window, Nanos grain, SpanVisitor *visit,
-                 void *data);
+void track_visit(const Track *track, const Run *run, Interval window, Nanos grain,
+                 SpanVisitor *visit, void *data);
 
 typedef enum { DIRECTION_BACK = -1, DIRECTION_FORWARD = 1 } Direction;
 

@@ -53,7 +53,8 @@ static bool interval_words(const Call *call, Interval *interval)
 
 static Tcl_Obj *interval_to_tcl(Interval interval)
 {
-    return integers_to_tcl((int64_t[]){interval.start, interval.end}, interval.end > interval.start ? 2 : 0);
+    return integers_to_tcl((int64_t[]){interval.start, interval.end},
+                           interval.end > interval.start ? 2 : 0);
 }
 
 static Tcl_Obj *box_to_tcl(Box box)
@@ -126,11 +127,13 @@ static int position(const Call *call)
     static const char *const scales[] = {"plot", "overview", NULL};
     int scale = 0;
     int x = 0;
-    if (Tcl_GetIndexFromObj(call->interp, call->words[0], scales, "scale", TCL_EXACT, &scale) != TCL_OK ||
+    if (Tcl_GetIndexFromObj(call->interp, call->words[0], scales, "scale", TCL_EXACT, &scale) !=
+            TCL_OK ||
         !int_word(call, 1, &x))
         return TCL_ERROR;
     Chart *chart = chart_of(call);
-    return succeed(call->interp, Tcl_NewWideIntObj(scale == 0 ? chart_position_at(chart, x) : chart_overview_position(chart, x)));
+    return succeed(call->interp, Tcl_NewWideIntObj(scale == 0 ? chart_position_at(chart, x)
+                                                              : chart_overview_position(chart, x)));
 }
 
 static int yview(const Call *call)
@@ -140,11 +143,13 @@ static int yview(const Call *call)
         return succeed(call->interp, scroll_to_tcl(scroll));
     double fraction = 0;
     int count = 0;
-    const int kind = Tk_GetScrollInfoObj(call->interp, call->count + 2, call->words - 2, &fraction, &count);
+    const int kind =
+        Tk_GetScrollInfoObj(call->interp, call->count + 2, call->words - 2, &fraction, &count);
     if (kind == TK_SCROLL_ERROR)
         return TCL_ERROR;
     const double unit = kind == TK_SCROLL_PAGES ? scroll.visible * 0.9 : widget_of(call)->font_size;
-    const double offset = kind == TK_SCROLL_MOVETO ? fraction * scroll.total : scroll.offset + count * unit;
+    const double offset =
+        kind == TK_SCROLL_MOVETO ? fraction * scroll.total : scroll.offset + count * unit;
     chart_scroll_to(chart_of(call), (int)lround(CLAMP(offset, 0, scroll.total)));
     return changed(call);
 }
@@ -215,10 +220,13 @@ static int step(const Call *call)
     enum { STEP_PREVIOUS, STEP_NEXT, STEP_UP, STEP_DOWN };
     static const char *const ways[] = {"previous", "next", "up", "down", NULL};
     int way = 0;
-    if (Tcl_GetIndexFromObj(call->interp, call->words[0], ways, "direction", TCL_EXACT, &way) != TCL_OK)
+    if (Tcl_GetIndexFromObj(call->interp, call->words[0], ways, "direction", TCL_EXACT, &way) !=
+        TCL_OK)
         return TCL_ERROR;
-    const Direction direction = way == STEP_PREVIOUS || way == STEP_UP ? DIRECTION_BACK : DIRECTION_FORWARD;
-    if (way >= STEP_UP ? chart_step_across(chart_of(call), direction) : chart_step_along(chart_of(call), direction))
+    const Direction direction =
+        way == STEP_PREVIOUS || way == STEP_UP ? DIRECTION_BACK : DIRECTION_FORWARD;
+    if (way >= STEP_UP ? chart_step_across(chart_of(call), direction)
+                       : chart_step_along(chart_of(call), direction))
         chart_reveal_selection(chart_of(call));
     changed(call);
     return selection_result(call);
@@ -254,13 +262,16 @@ static int bbox(const Call *call)
     Box box;
     if (!delivery_word(call, &id))
         return TCL_ERROR;
-    return chart_delivery_box(chart_of(call), id, &box) ? succeed(call->interp, box_to_tcl(box)) : TCL_OK;
+    return chart_delivery_box(chart_of(call), id, &box) ? succeed(call->interp, box_to_tcl(box))
+                                                        : TCL_OK;
 }
 
 static int arrows(const Call *call)
 {
-    static const char *const kinds[] = {
-        [ARROW_SEND] = "send", [ARROW_WAIT] = "wait", [ARROW_TAKE] = "take", [ARROW_REPLY] = "reply"};
+    static const char *const kinds[] = {[ARROW_SEND] = "send",
+                                        [ARROW_WAIT] = "wait",
+                                        [ARROW_TAKE] = "take",
+                                        [ARROW_REPLY] = "reply"};
     Arrow found[ARROW_LIMIT];
     const size_t count = chart_arrows(chart_of(call), found);
     Tcl_Obj *list = Tcl_NewListObj(0, NULL);

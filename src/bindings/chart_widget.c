@@ -8,9 +8,15 @@
 enum { CHANGES_RUN = 1 << 0, CHANGES_STYLE = 1 << 1, CHANGES_SIZE = 1 << 2 };
 
 #define OBJECT_OPTION(name, default_value, member, mask)                                           \
-    {TK_OPTION_STRING, name, NULL, NULL, default_value, offsetof(ChartWidget, member), -1, 0, NULL, mask}
+    {                                                                                              \
+        TK_OPTION_STRING, name, NULL, NULL, default_value, offsetof(ChartWidget, member), -1, 0,   \
+            NULL, mask                                                                             \
+    }
 #define TYPED_OPTION(type, name, default_value, member, flags, mask)                               \
-    {type, name, NULL, NULL, default_value, -1, offsetof(ChartWidget, member), flags, NULL, mask}
+    {                                                                                              \
+        type, name, NULL, NULL, default_value, -1, offsetof(ChartWidget, member), flags, NULL,     \
+            mask                                                                                   \
+    }
 
 static const Tk_OptionSpec option_specs[] = {
     OBJECT_OPTION("-run", "", run, CHANGES_RUN),
@@ -36,7 +42,8 @@ Tcl_Obj *scroll_to_tcl(ScrollState scroll)
 static void report_scroll(ChartWidget *widget)
 {
     const ScrollState scroll = chart_scroll_state(widget->chart);
-    if (memcmp(&scroll, &widget->reported_scroll, sizeof scroll) == 0 || !*Tcl_GetString(widget->scroll_command))
+    if (memcmp(&scroll, &widget->reported_scroll, sizeof scroll) == 0 ||
+        !*Tcl_GetString(widget->scroll_command))
         return;
     widget->reported_scroll = scroll;
     Tcl_Interp *interp = widget->interp;
@@ -70,8 +77,8 @@ static void display(void *data)
         return;
     const int width = Tk_Width(window);
     const int height = Tk_Height(window);
-    cairo_surface_t *screen =
-        cairo_xlib_surface_create(Tk_Display(window), Tk_WindowId(window), Tk_Visual(window), width, height);
+    cairo_surface_t *screen = cairo_xlib_surface_create(Tk_Display(window), Tk_WindowId(window),
+                                                        Tk_Visual(window), width, height);
     prepare_frame(widget, screen, width, height);
     cairo_t *cr = cairo_create(widget->frame);
     chart_set_size(widget->chart, width, height);
@@ -109,7 +116,8 @@ static int apply_options(ChartWidget *widget, int changes)
         Workspace *old = widget->workspace;
         widget->workspace = workspace ? workspace_ref(workspace) : NULL;
         g_clear_pointer(&old, workspace_unref);
-        chart_set_run(widget->chart, workspace ? workspace->run : NULL, workspace ? workspace->timeline : NULL);
+        chart_set_run(widget->chart, workspace ? workspace->run : NULL,
+                      workspace ? workspace->timeline : NULL);
     }
     if (changes & CHANGES_STYLE) {
         g_autofree char *family = text_from_tcl(widget->font_family);
@@ -125,8 +133,8 @@ static int set_options(ChartWidget *widget, int count, Tcl_Obj *const words[], i
 {
     Tk_SavedOptions saved;
     int changed = 0;
-    if (Tk_SetOptions(widget->interp, (char *)widget, widget->option_table, count, words, widget->window,
-                      &saved, &changed) != TCL_OK)
+    if (Tk_SetOptions(widget->interp, (char *)widget, widget->option_table, count, words,
+                      widget->window, &saved, &changed) != TCL_OK)
         return TCL_ERROR;
     if (apply_options(widget, changed | changes) != TCL_OK) {
         Tk_RestoreSavedOptions(&saved);
@@ -139,7 +147,8 @@ static int set_options(ChartWidget *widget, int count, Tcl_Obj *const words[], i
 int chart_widget_cget(const Call *call)
 {
     ChartWidget *widget = call->self;
-    Tcl_Obj *value = Tk_GetOptionValue(call->interp, (char *)widget, widget->option_table, call->words[0], widget->window);
+    Tcl_Obj *value = Tk_GetOptionValue(call->interp, (char *)widget, widget->option_table,
+                                       call->words[0], widget->window);
     return value ? succeed(call->interp, value) : TCL_ERROR;
 }
 
@@ -198,7 +207,8 @@ int chart_widget_create(void *unused, Tcl_Interp *interp, int objc, Tcl_Obj *con
     /* Loads Tk, which the rest of the package does without. */
     if (!Tk_InitStubs(interp, TK_VERSION, 0))
         return TCL_ERROR;
-    Tk_Window window = Tk_CreateWindowFromPath(interp, Tk_MainWindow(interp), Tcl_GetString(objv[1]), NULL);
+    Tk_Window window =
+        Tk_CreateWindowFromPath(interp, Tk_MainWindow(interp), Tcl_GetString(objv[1]), NULL);
     if (!window)
         return TCL_ERROR;
     Tk_SetClass(window, "RunviewChart");
@@ -207,9 +217,11 @@ int chart_widget_create(void *unused, Tcl_Interp *interp, int objc, Tcl_Obj *con
         .interp = interp,
         .window = window,
         .option_table = Tk_CreateOptionTable(interp, option_specs),
-        .chart = chart_new(palette_named("light", NULL), CHART_DEFAULT_FONT, CHART_DEFAULT_FONT_SIZE),
+        .chart =
+            chart_new(palette_named("light", NULL), CHART_DEFAULT_FONT, CHART_DEFAULT_FONT_SIZE),
     };
-    widget->command = Tcl_CreateObjCommand(interp, Tk_PathName(window), widget_command, widget, on_command_deleted);
+    widget->command = Tcl_CreateObjCommand(interp, Tk_PathName(window), widget_command, widget,
+                                           on_command_deleted);
     Tk_CreateEventHandler(window, ExposureMask | StructureNotifyMask, on_event, widget);
     if (Tk_InitOptions(interp, (char *)widget, widget->option_table, window) != TCL_OK ||
         set_options(widget, objc - 2, objv + 2, CHANGES_SIZE) != TCL_OK) {

@@ -28,7 +28,8 @@ static char *encode(Tcl_Obj *object, const char *encoding_name)
 {
     Tcl_Encoding encoding = Tcl_GetEncoding(NULL, encoding_name);
     Tcl_DString converted;
-    char *bytes = g_strdup(Tcl_UtfToExternalDString(encoding, Tcl_GetString(object), -1, &converted));
+    char *bytes =
+        g_strdup(Tcl_UtfToExternalDString(encoding, Tcl_GetString(object), -1, &converted));
     Tcl_DStringFree(&converted);
     Tcl_FreeEncoding(encoding);
     return bytes;
@@ -137,18 +138,21 @@ int fail_with(Tcl_Interp *interp, const GError *error)
     return fail(interp, "%s", error->message);
 }
 
-int dispatch(const Subcommand *table, void *self, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
+int dispatch(const Subcommand *table, void *self, Tcl_Interp *interp, int objc,
+             Tcl_Obj *const objv[])
 {
     if (objc < 2) {
         Tcl_WrongNumArgs(interp, 1, objv, "subcommand ?arg ...?");
         return TCL_ERROR;
     }
     int index = 0;
-    if (Tcl_GetIndexFromObjStruct(interp, objv[1], table, sizeof *table, "subcommand", TCL_EXACT, &index) != TCL_OK)
+    if (Tcl_GetIndexFromObjStruct(interp, objv[1], table, sizeof *table, "subcommand", TCL_EXACT,
+                                  &index) != TCL_OK)
         return TCL_ERROR;
     const Subcommand *subcommand = &table[index];
     const Call call = {interp, self, objc - 2, objv + 2};
-    if (call.count < subcommand->least || (subcommand->most >= 0 && call.count > subcommand->most)) {
+    if (call.count < subcommand->least ||
+        (subcommand->most >= 0 && call.count > subcommand->most)) {
         Tcl_WrongNumArgs(interp, 2, objv, subcommand->usage);
         return TCL_ERROR;
     }

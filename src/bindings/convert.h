@@ -60,4 +60,5 @@ typedef struct {
     int (*run)(const Call *call);
 } Subcommand;
 
-int dispatch(const Subcommand *table, void *self, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[]);
+int dispatch(const Subcommand *table, void *self, Tcl_Interp *interp, int objc,
+             Tcl_Obj *const objv[]);

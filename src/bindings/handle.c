@@ -44,7 +44,8 @@ static void work(void *data)
     Handle *handle = data;
     const gint64 deadline = g_get_monotonic_time() + SLICE_MICROSECONDS;
     LoadStatus status = LOAD_PROGRESSED;
-    while (handle->state == HANDLE_LOADING && status != LOAD_WAITING && g_get_monotonic_time() < deadline)
+    while (handle->state == HANDLE_LOADING && status != LOAD_WAITING &&
+           g_get_monotonic_time() < deadline)
         status = step(handle, SLICE_MICROSECONDS / 4);
 
     const bool finished = handle->state != HANDLE_LOADING;
@@ -53,7 +54,8 @@ static void work(void *data)
     else if (status != LOAD_WAITING)
         schedule_work(handle);
     if (!handle->report_timer)
-        handle->report_timer = Tcl_CreateTimerHandler(finished ? 0 : REPORT_MILLISECONDS, report, handle);
+        handle->report_timer =
+            Tcl_CreateTimerHandler(finished ? 0 : REPORT_MILLISECONDS, report, handle);
 }
 
 /* Going through both a timer and the idle queue lets input and drawing in between slices. */

@@ -66,7 +66,8 @@ static int search(const Call *call)
     Tcl_Obj *found = result_list(call);
     RecordConverter converter = {0};
     Record record;
-    for (DeliveryId id = 1; id <= run->deliveries.count && delivery_record(run, id, payload, &record, &error); id++)
+    for (DeliveryId id = 1;
+         id <= run->deliveries.count && delivery_record(run, id, payload, &record, &error); id++)
         list_add(found, record_converter_next(&converter, &record));
     return error ? fail_with(call->interp, error) : TCL_OK;
 }
@@ -109,7 +110,8 @@ static int digest(const Call *call)
     Tcl_Obj *dict = Tcl_NewDictObj();
     dict_put(dict, "facts", strings_to_tcl(facts, g_strv_length(facts)));
     dict_put(dict, "headline", string_to_tcl(headline ? headline : ""));
-    dict_put(dict, "saturated", Tcl_NewBooleanObj(headline && row_load(ranked->pdata[0], run) >= SATURATED_LOAD));
+    dict_put(dict, "saturated",
+             Tcl_NewBooleanObj(headline && row_load(ranked->pdata[0], run) >= SATURATED_LOAD));
     dict_put(dict, "modules", modules);
     return succeed(call->interp, dict);
 }
@@ -120,7 +122,8 @@ static Tcl_Obj *ranges_to_tcl(const Run *run, DeliveryId id)
     Tcl_Obj *list = Tcl_NewListObj(0, NULL);
     for (guint i = 0; i < ranges->len; i++) {
         const LineRange *range = &g_array_index(ranges, LineRange, i);
-        list_add(list, integers_to_tcl((int64_t[]){range->first, range->first + range->count - 1}, 2));
+        list_add(list,
+                 integers_to_tcl((int64_t[]){range->first, range->first + range->count - 1}, 2));
     }
     return list;
 }
@@ -162,10 +165,12 @@ static int children(const Call *call)
     const Deliveries *all = &run_of(call)->deliveries;
     DeliveryId id = DELIVERY_NONE;
     uint32_t limit = 0;
-    if (!delivery_from_tcl(call->interp, run_of(call), call->words[0], &id) || !optional_limit(call, 1, &limit))
+    if (!delivery_from_tcl(call->interp, run_of(call), call->words[0], &id) ||
+        !optional_limit(call, 1, &limit))
         return TCL_ERROR;
     Tcl_Obj *ids = result_list(call);
-    for (DeliveryId child = id; limit > 0 && (child = deliveries_next_child(all, id, child)) != DELIVERY_NONE; limit--)
+    for (DeliveryId child = id;
+         limit > 0 && (child = deliveries_next_child(all, id, child)) != DELIVERY_NONE; limit--)
         list_add(ids, Tcl_NewWideIntObj(child));
     return TCL_OK;
 }
@@ -175,7 +180,8 @@ static int at(const Call *call)
     LineNumber line = LINE_NONE;
     if (!count_from_tcl(call->interp, call->words[0], &line))
         return TCL_ERROR;
-    const DeliveryId id = line == LINE_NONE ? DELIVERY_NONE : delivery_text_owner(run_of(call), line);
+    const DeliveryId id =
+        line == LINE_NONE ? DELIVERY_NONE : delivery_text_owner(run_of(call), line);
     return succeed(call->interp, value_to_tcl(value_ordinal(id)));
 }
 
@@ -246,13 +252,23 @@ static bool interval_from_tcl(Tcl_Interp *interp, Tcl_Obj *pair, Interval *inter
         fail(interp, "A view is a list of two times.");
         return false;
     }
-    return nanos_from_tcl(interp, ends[0], &interval->start) && nanos_from_tcl(interp, ends[1], &interval->end);
+    return nanos_from_tcl(interp, ends[0], &interval->start) &&
+           nanos_from_tcl(interp, ends[1], &interval->end);
 }
 
 static int render(const Call *call)
 {
-    enum { OPTION_OUTPUT, OPTION_THEME, OPTION_SELECT, OPTION_VIEW, OPTION_WIDTH, OPTION_HEIGHT, OPTION_FONT };
-    static const char *const names[] = {"-o", "-theme", "-select", "-view", "-width", "-height", "-fontsize", NULL};
+    enum {
+        OPTION_OUTPUT,
+        OPTION_THEME,
+        OPTION_SELECT,
+        OPTION_VIEW,
+        OPTION_WIDTH,
+        OPTION_HEIGHT,
+        OPTION_FONT
+    };
+    static const char *const names[] = {"-o",     "-theme",  "-select",   "-view",
+                                        "-width", "-height", "-fontsize", NULL};
     Tcl_Interp *interp = call->interp;
     PictureOptions picture = PICTURE_DEFAULTS;
     int *const sizes[] = {&picture.width, &picture.height, &picture.font_size};
@@ -260,10 +276,13 @@ static int render(const Call *call)
     for (int i = 0; i + 1 < call->count; i += 2) {
         Tcl_Obj *value = call->words[i + 1];
         int option = 0;
-        if (Tcl_GetIndexFromObj(interp, call->words[i], names, "option", TCL_EXACT, &option) != TCL_OK ||
-            (option == OPTION_SELECT && !delivery_from_tcl(interp, run_of(call), value, &picture.selected)) ||
+        if (Tcl_GetIndexFromObj(interp, call->words[i], names, "option", TCL_EXACT, &option) !=
+                TCL_OK ||
+            (option == OPTION_SELECT &&
+             !delivery_from_tcl(interp, run_of(call), value, &picture.selected)) ||
             (option == OPTION_VIEW && !interval_from_tcl(interp, value, &picture.view)) ||
-            (option >= OPTION_WIDTH && Tcl_GetIntFromObj(interp, value, sizes[option - OPTION_WIDTH]) != TCL_OK))
+            (option >= OPTION_WIDTH &&
+             Tcl_GetIntFromObj(interp, value, sizes[option - OPTION_WIDTH]) != TCL_OK))
             return TCL_ERROR;
         if (option == OPTION_OUTPUT)
             output = value;
@@ -275,7 +294,9 @@ static int render(const Call *call)
     g_autofree char *path = path_from_tcl(output);
     g_autoptr(GError) error = NULL;
     picture.path = path;
-    return picture_write(run_of(call), workspace_of(call)->timeline, &picture, &error) ? TCL_OK : fail_with(interp, error);
+    return picture_write(run_of(call), workspace_of(call)->timeline, &picture, &error)
+               ? TCL_OK
+               : fail_with(interp, error);
 }
 
 static int status(const Call *call)
@@ -289,7 +310,8 @@ static int status(const Call *call)
     for (SourceId source = 0; source < run->sources->len && first_unread == LINE_NONE; source++)
         first_unread = run_source(run, source)->first_unread_line;
     Record record = run_record(run);
-    record_add(&record, "state", value_text(text_of(cancelled ? "cancelled" : states[handle->state])));
+    record_add(&record, "state",
+               value_text(text_of(cancelled ? "cancelled" : states[handle->state])));
     record_add(&record, "progress", value_share(workspace_progress(handle->workspace)));
     record_add(&record, "error", value_text(text_of(handle->error ? handle->error->message : "")));
     record_add(&record, "first_unread", value_ordinal(first_unread));
@@ -303,7 +325,8 @@ static int caption(const Call *call)
     Nanos position = 0;
     if (!nanos_from_tcl(call->interp, call->words[0], &position))
         return TCL_ERROR;
-    return succeed(call->interp, string_to_tcl(run_position_caption(run_of(call), position, 0).text));
+    return succeed(call->interp,
+                   string_to_tcl(run_position_caption(run_of(call), position, 0).text));
 }
 
 static int cancel(const Call *call)

@@ -32,7 +32,8 @@ static int icon(const Call *call)
     g_autoptr(GBytes) png = icon_as_png(name, CLAMP(size, 1, LARGEST_ICON), (Colour)rgb);
     if (!png)
         return fail(call->interp, "There is no icon \"%s\".", name);
-    return succeed(call->interp, Tcl_NewByteArrayObj(g_bytes_get_data(png, NULL), (Tcl_Size)g_bytes_get_size(png)));
+    return succeed(call->interp, Tcl_NewByteArrayObj(g_bytes_get_data(png, NULL),
+                                                     (Tcl_Size)g_bytes_get_size(png)));
 }
 
 /* Desktops announce their scale as Xft.dpi, which Tk does not read. */
@@ -42,8 +43,10 @@ static int dpi(const Call *call)
         return TCL_ERROR;
     Tk_Window window = Tk_MainWindow(call->interp);
     const char *announced = XGetDefault(Tk_Display(window), "Xft", "dpi");
-    const double measured = WidthOfScreen(Tk_Screen(window)) * 25.4 / MAX(WidthMMOfScreen(Tk_Screen(window)), 1);
-    return succeed(call->interp, Tcl_NewDoubleObj(announced ? g_ascii_strtod(announced, NULL) : measured));
+    const double measured =
+        WidthOfScreen(Tk_Screen(window)) * 25.4 / MAX(WidthMMOfScreen(Tk_Screen(window)), 1);
+    return succeed(call->interp,
+                   Tcl_NewDoubleObj(announced ? g_ascii_strtod(announced, NULL) : measured));
 }
 
 static int duration(const Call *call)

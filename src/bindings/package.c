@@ -17,6 +17,7 @@ int Runview_Init(Tcl_Interp *interp)
     Tcl_CreateObjCommand(interp, "::runview::open", handle_open, NULL, NULL);
     Tcl_CreateObjCommand(interp, "::runview::chart", chart_widget_create, NULL, NULL);
     Tcl_CreateObjCommand(interp, "::runview::look", ensemble, (void *)look_subcommands, NULL);
-    Tcl_CreateObjCommand(interp, "::runview::keyfile", ensemble, (void *)key_file_subcommands, NULL);
+    Tcl_CreateObjCommand(interp, "::runview::keyfile", ensemble, (void *)key_file_subcommands,
+                         NULL);
     return Tcl_PkgProvide(interp, "runview", RUNVIEW_VERSION);
 }

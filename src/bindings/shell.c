@@ -38,7 +38,8 @@ static Tcl_Interp *new_interpreter(const char *script, const char *const *argume
     int count = 0;
     for (; arguments[count]; count++)
         list_add(words, string_to_tcl(arguments[count]));
-    Tcl_SetVar2Ex(interp, "argv0", NULL, string_to_tcl(script ? script : "runview"), TCL_GLOBAL_ONLY);
+    Tcl_SetVar2Ex(interp, "argv0", NULL, string_to_tcl(script ? script : "runview"),
+                  TCL_GLOBAL_ONLY);
     Tcl_SetVar2Ex(interp, "argv", NULL, words, TCL_GLOBAL_ONLY);
     Tcl_SetVar2Ex(interp, "argc", NULL, Tcl_NewIntObj(count), TCL_GLOBAL_ONLY);
     return interp;

@@ -20,10 +20,14 @@ bool arguments_parse(Arguments *arguments, const Command *command, const GOption
                      guint least_words, int argc, char **argv, GError **error)
 {
     const GOptionEntry common[] = {
-        {"from", 0, 0, G_OPTION_ARG_STRING, &arguments->from, "Load only what was sent from this time on", "TIME"},
-        {"to", 0, 0, G_OPTION_ARG_STRING, &arguments->to, "Load only what was sent up to this time", "TIME"},
-        {"all", 0, 0, G_OPTION_ARG_NONE, &arguments->housekeeping, "Keep the middleware's own housekeeping", NULL},
-        {"reader", 0, 0, G_OPTION_ARG_STRING, &arguments->reader, "Read the logs as this format", "NAME"},
+        {"from", 0, 0, G_OPTION_ARG_STRING, &arguments->from,
+         "Load only what was sent from this time on", "TIME"},
+        {"to", 0, 0, G_OPTION_ARG_STRING, &arguments->to, "Load only what was sent up to this time",
+         "TIME"},
+        {"all", 0, 0, G_OPTION_ARG_NONE, &arguments->housekeeping,
+         "Keep the middleware's own housekeeping", NULL},
+        {"reader", 0, 0, G_OPTION_ARG_STRING, &arguments->reader, "Read the logs as this format",
+         "NAME"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->words, NULL, NULL},
         {0},
     };
@@ -42,13 +46,15 @@ bool arguments_parse(Arguments *arguments, const Command *command, const GOption
 
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &cause)) {
-        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "%s; see \"%s --help\".", cause->message, program);
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "%s; see \"%s --help\".",
+                    cause->message, program);
         return false;
     }
     if (!arguments->words)
         arguments->words = g_new0(char *, 1);
     if (g_strv_length(arguments->words) < least_words) {
-        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "Usage: %s %s", program, command->arguments);
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "Usage: %s %s", program,
+                    command->arguments);
         return false;
     }
     return true;
@@ -57,7 +63,8 @@ bool arguments_parse(Arguments *arguments, const Command *command, const GOption
 static void show_progress(const Workspace *workspace)
 {
     const double progress = workspace_progress(workspace);
-    fprintf(stderr, "\rLoading: %s deliveries", count_as_caption(workspace->run->deliveries.count).text);
+    fprintf(stderr, "\rLoading: %s deliveries",
+            count_as_caption(workspace->run->deliveries.count).text);
     if (progress >= 0)
         fprintf(stderr, ", %.0f%%", progress * 100);
 }
@@ -67,11 +74,13 @@ Workspace *load_logs(const Arguments *arguments, GStrv paths, GError **error)
     LoadOptions options = {.reader = arguments->reader, .housekeeping = arguments->housekeeping};
     if (!time_range_parse(&options.range, arguments->from, arguments->to, error))
         return NULL;
-    g_autoptr(Workspace) workspace = workspace_open((const char *const *)paths, &options, NULL, NULL, error);
+    g_autoptr(Workspace) workspace =
+        workspace_open((const char *const *)paths, &options, NULL, NULL, error);
     if (!workspace)
         return NULL;
 
-    gint64 progress_due = isatty(STDERR_FILENO) ? g_get_monotonic_time() + PROGRESS_DELAY : G_MAXINT64;
+    gint64 progress_due =
+        isatty(STDERR_FILENO) ? g_get_monotonic_time() + PROGRESS_DELAY : G_MAXINT64;
     bool progress_shown = false;
     LoadStatus status = LOAD_PROGRESSED;
     while (status == LOAD_PROGRESSED || status == LOAD_WAITING) {

@@ -4,7 +4,8 @@
 #include <locale.h>
 #include <stdio.h>
 
-static const Command window = {NULL, "[LOG...]", "Opens the logs in the window.", "run.log", run_window};
+static const Command window = {NULL, "[LOG...]", "Opens the logs in the window.", "run.log",
+                               run_window};
 
 static const Command commands[] = {
     {"summary", "LOG...", "Prints each module's counts, load and queueing.",
@@ -21,7 +22,8 @@ char *describe_commands(void)
 {
     GString *text = g_string_new("Commands, which need no display (each has its own --help):\n");
     for (const Command *command = commands; command < commands + G_N_ELEMENTS(commands); command++)
-        g_string_append_printf(text, "  %-8s %-18s %s\n", command->name, command->arguments, command->summary);
+        g_string_append_printf(text, "  %-8s %-18s %s\n", command->name, command->arguments,
+                               command->summary);
     return g_string_free(text, FALSE);
 }
 
@@ -44,7 +46,8 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     ExitStatus status = command->run(command, argc - skipped, argv + skipped, &error);
     if (!error && (fflush(stdout) != 0 || ferror(stdout)))
-        g_set_error(&error, G_FILE_ERROR, G_FILE_ERROR_IO, "Cannot write the output: %s.", g_strerror(errno));
+        g_set_error(&error, G_FILE_ERROR, G_FILE_ERROR_IO, "Cannot write the output: %s.",
+                    g_strerror(errno));
     if (error) {
         complain(error->message);
         status = EXIT_TROUBLE;

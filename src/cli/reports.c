@@ -13,7 +13,8 @@ static bool parse_with_format(Arguments *arguments, OutputFormat *format, const 
 {
     g_autofree char *name = NULL;
     const GOptionEntry options[] = {
-        {"format", 0, 0, G_OPTION_ARG_STRING, &name, "text (the default), csv, json or jsonl", "FORMAT"},
+        {"format", 0, 0, G_OPTION_ARG_STRING, &name, "text (the default), csv, json or jsonl",
+         "FORMAT"},
         {0},
     };
     return arguments_parse(arguments, command, options, least_words, argc, argv, error) &&
@@ -72,7 +73,8 @@ ExitStatus run_search(const Command *command, int argc, char **argv, GError **er
     if (!workspace)
         return EXIT_TROUBLE;
     const Run *run = workspace->run;
-    if (!(format == FORMAT_TEXT ? plain_text_deliveries(stdout, run, error) : write_deliveries(run, format, error)))
+    if (!(format == FORMAT_TEXT ? plain_text_deliveries(stdout, run, error)
+                                : write_deliveries(run, format, error)))
         return EXIT_TROUBLE;
     return run->deliveries.count > 0 ? EXIT_FINE : EXIT_NOTHING_FOUND;
 }
@@ -83,7 +85,8 @@ static bool select_line(const Run *run, int line, PictureOptions *picture, GErro
         picture->selected = delivery_text_owner(run, (LineNumber)line);
     if (line == 0 || picture->selected != DELIVERY_NONE)
         return true;
-    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "There is no delivery on line %d.", line);
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "There is no delivery on line %d.",
+                line);
     return false;
 }
 
@@ -95,10 +98,12 @@ ExitStatus run_render(const Command *command, int argc, char **argv, GError **er
     int line = 0;
     PictureOptions picture = PICTURE_DEFAULTS;
     const GOptionEntry options[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "The picture: a .png, .svg or .pdf", "FILE"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "The picture: a .png, .svg or .pdf",
+         "FILE"},
         {"width", 0, 0, G_OPTION_ARG_INT, &picture.width, "In pixels (1500)", "N"},
         {"height", 0, 0, G_OPTION_ARG_INT, &picture.height, "In pixels (enough for all rows)", "N"},
-        {"font-size", 0, 0, G_OPTION_ARG_INT, &picture.font_size, "In pixels; scales everything (13)", "N"},
+        {"font-size", 0, 0, G_OPTION_ARG_INT, &picture.font_size,
+         "In pixels; scales everything (13)", "N"},
         {"theme", 0, 0, G_OPTION_ARG_STRING, &theme, "light (the default) or dark", "NAME"},
         {"line", 0, 0, G_OPTION_ARG_INT, &line, "Select the delivery on this line", "N"},
         {0},
@@ -106,7 +111,8 @@ ExitStatus run_render(const Command *command, int argc, char **argv, GError **er
     if (!arguments_parse(&arguments, command, options, 1, argc, argv, error))
         return EXIT_TROUBLE;
     if (!path) {
-        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "Say where the picture goes, as in \"-o chart.png\".");
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                    "Say where the picture goes, as in \"-o chart.png\".");
         return EXIT_TROUBLE;
     }
     picture.path = path;

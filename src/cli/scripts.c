@@ -15,7 +15,8 @@ ExitStatus run_script(const Command *command, int argc, char **argv, GError **er
         return EXIT_FINE;
     }
     if (argc < 2)
-        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "Usage: runview script %s", command->arguments);
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "Usage: runview script %s",
+                    command->arguments);
     else
         shell_run(argv[1], (const char *const *)argv + 2, error);
     return EXIT_TROUBLE;

@@ -42,8 +42,8 @@ void chart_set_style(Chart *chart, const Palette *palette, const char *font_fami
         .mark = em * 5 / 13,
         .lane_height = em * 22 / 13,
         .lane_gap = 2 * line,
-        .bar_height = MAX(em * 2 / 13, 1),
-        .bar_pitch = MAX(em * 2 / 13, 1) + line,
+        .bar_height = em * 3 / 13,
+        .bar_pitch = em * 3 / 13 + line,
     };
     chart->laid_out_version = 0;
 }
@@ -86,7 +86,8 @@ static void draw_row_header(const Chart *chart, const Painter *painter, const Ro
     const Box queue = queue_box(chart, row);
     const uint32_t depth = row_layout(chart, row)->visible_depth;
     if (depth > 1 && box_height(queue) >= metrics->em) {
-        const int top = queue.bottom - queue_bars(row_layout(chart, row), depth) * metrics->bar_pitch;
+        const int top =
+            queue.bottom - queue_bars(row_layout(chart, row), depth) * metrics->bar_pitch;
         g_autofree char *caption = g_strdup_printf("up to %s queued", count_as_caption(depth).text);
         painter_text(painter, text_of(caption), right,
                      MIN(top + metrics->em / 2, queue.bottom - metrics->em / 2),

@@ -20,7 +20,8 @@ bool chart_delivery_box(Chart *chart, DeliveryId id, Box *box)
     const Interval handling = span_handling(all, id);
     *box = lane_box(chart, row, timeline_lane(chart->timeline, id));
     box->left = scale_pixel(&scale, handling.start);
-    box->right = MAX(scale_pixel(&scale, handling.end) - metrics->line, box->left + 2 * metrics->line);
+    box->right =
+        MAX(scale_pixel(&scale, handling.end) - metrics->line, box->left + 2 * metrics->line);
     return true;
 }
 
@@ -58,7 +59,8 @@ size_t chart_arrows(Chart *chart, Arrow arrows[ARROW_LIMIT])
     const DeliveryId id = chart->selected;
     Box target;
     Box source;
-    if (id == DELIVERY_NONE || !chart_delivery_box(chart, id, &target) || !sender_lane(chart, id, &source))
+    if (id == DELIVERY_NONE || !chart_delivery_box(chart, id, &target) ||
+        !sender_lane(chart, id, &source))
         return 0;
     const Deliveries *all = &chart->run->deliveries;
     const Scale scale = scale_of(chart, chart->view);
@@ -71,17 +73,27 @@ size_t chart_arrows(Chart *chart, Arrow arrows[ARROW_LIMIT])
     if (span_was_queued(all, id) || same_lane) {
         const int y = waiting_y(chart, timeline_row_of(chart->timeline, route->to));
         /* A message to oneself that is taken at once still makes a visible loop. */
-        const int from_x = route->from == route->to ? MIN(sent_x, taken_x - chart->metrics.padding) : sent_x;
+        const int from_x =
+            route->from == route->to ? MIN(sent_x, taken_x - chart->metrics.padding) : sent_x;
         arrows[count++] = (Arrow){ARROW_SEND, from_x, edge_facing(source, y), from_x, y, false};
-        arrows[count++] = (Arrow){span_was_queued(all, id) ? ARROW_WAIT : ARROW_SEND, from_x, y, taken_x, y, false};
+        arrows[count++] = (Arrow){
+            span_was_queued(all, id) ? ARROW_WAIT : ARROW_SEND, from_x, y, taken_x, y, false};
         arrows[count++] = (Arrow){ARROW_TAKE, taken_x, y, taken_x, target.top, true};
     } else {
-        arrows[count++] = (Arrow){ARROW_SEND, sent_x, edge_facing(source, target.top), sent_x,
-                                  edge_facing(target, source.top), true};
+        arrows[count++] = (Arrow){ARROW_SEND,
+                                  sent_x,
+                                  edge_facing(source, target.top),
+                                  sent_x,
+                                  edge_facing(target, source.top),
+                                  true};
     }
     if (delivery_outcome(all, id) == OUTCOME_REPLIED && !same_lane)
-        arrows[count++] = (Arrow){ARROW_REPLY, target.right, edge_facing(target, source.top), target.right,
-                                  edge_facing(source, target.top), true};
+        arrows[count++] = (Arrow){ARROW_REPLY,
+                                  target.right,
+                                  edge_facing(target, source.top),
+                                  target.right,
+                                  edge_facing(source, target.top),
+                                  true};
     return count;
 }
 
@@ -128,34 +140,41 @@ static void label_arrow(const Chart *chart, const Painter *painter, const Arrow 
         g_autofree char *text = wait == NANOS_UNKNOWN
                                     ? g_strdup("queued")
                                     : g_strdup_printf("queued %s", nanos_as_duration(wait).text);
-        const bool fits = fonts_label(chart->fonts, style.style, text_of(text), 0)->width + metrics->em < right - left;
+        const bool fits =
+            fonts_label(chart->fonts, style.style, text_of(text), 0)->width + metrics->em <
+            right - left;
         style.anchor = fits ? ANCHOR_CENTRE : ANCHOR_LEFT;
-        const int y = fits ? arrow->from_y - metrics->em * 3 / 4 : arrow->from_y - metrics->padding / 2;
-        painter_badge(painter, text_of(text), fits ? (left + right) / 2 : right + metrics->padding,
-                      MAX(y, MIN(chart->plot.top + metrics->em * 2 / 3, arrow->from_y + metrics->em)), style, patch);
+        const int y =
+            fits ? arrow->from_y - metrics->em * 3 / 4 : arrow->from_y - metrics->padding / 2;
+        painter_badge(
+            painter, text_of(text), fits ? (left + right) / 2 : right + metrics->padding,
+            MAX(y, MIN(chart->plot.top + metrics->em * 2 / 3, arrow->from_y + metrics->em)), style,
+            patch);
     }
 }
 
-static void draw_selected_box(const Chart *chart, const Painter *painter, Box box)
+static void draw_selected_box(const Chart *chart, Painter *painter, Box box)
 {
     const Metrics *metrics = &chart->metrics;
     const Status status = span_status(chart->run, chart->selected);
     const bool started = span_was_started(&chart->run->deliveries, chart->selected);
-    Colour fill = status == STATUS_BROADCAST ? chart_colour(chart, ROLE_ACCENT) : chart->palette->statuses[status];
+    Colour fill = status == STATUS_BROADCAST ? chart_colour(chart, ROLE_ACCENT)
+                                             : chart->palette->statuses[status];
     if (!started)
         fill = chart_colour(chart, ROLE_SELECTION);
     const int line = metrics->line;
-    painter_rounded_box(painter, (Box){box.left - line, box.top - line, box.right + line, box.bottom + line},
+    painter_rounded_box(painter,
+                        (Box){box.left - line, box.top - line, box.right + line, box.bottom + line},
                         metrics->radius + line, chart_colour(chart, ROLE_TEXT));
     painter_rounded_box(painter, box, metrics->radius, fill);
     if (started)
-        draw_delivery_label(chart, painter, chart->selected, box, fill);
+        draw_handler_contents(chart, painter, chart->selected, box, fill);
     else if (status_is_fault(status))
         painter_mark(painter, fault_mark(status), (box.left + box.right) / 2.0, box_middle(box),
                      metrics->mark * 0.8, chart->palette->statuses[status]);
 }
 
-void draw_selection(Chart *chart, const Painter *painter)
+void draw_selection(Chart *chart, Painter *painter)
 {
     Box box;
     if (chart->selected == DELIVERY_NONE || !chart_delivery_box(chart, chart->selected, &box))

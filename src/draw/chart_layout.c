@@ -2,8 +2,8 @@
 #include "draw/chart_parts.h"
 
 enum {
-    FEWEST_BARS = 8, /* the room that a deep queue gets even when rows must scroll */
-    MOST_BARS = 32,
+    FEWEST_BARS = 6, /* the room that a deep queue gets even when rows must scroll */
+    MOST_BARS = 26,
     MEASURED_NAMES = 500,
 };
 
@@ -70,7 +70,8 @@ static void place_parts(Chart *chart)
     const int left = names_width(chart);
     const int right = MAX(chart->width - chart->metrics.padding, left + 1);
     chart->overview = (Box){left, 0, right, em * 48 / 13};
-    chart->ruler = (Box){left, chart->overview.bottom, right, chart->overview.bottom + em * 24 / 13};
+    chart->ruler =
+        (Box){left, chart->overview.bottom, right, chart->overview.bottom + em * 24 / 13};
     const int legend_height = draw_legend(chart, NULL);
     const int bottom = MAX(chart->height - legend_height, chart->ruler.bottom);
     chart->plot = (Box){left, chart->ruler.bottom, right, bottom};
@@ -129,7 +130,8 @@ Box lane_box(const Chart *chart, const Row *row, guint lane)
 Box queue_box(const Chart *chart, const Row *row)
 {
     const RowLayout *layout = row_layout(chart, row);
-    return band(chart, layout->lanes_top - layout->bars * chart->metrics.bar_pitch, layout->lanes_top);
+    return band(chart, layout->lanes_top - layout->bars * chart->metrics.bar_pitch,
+                layout->lanes_top);
 }
 
 guint row_index_at(const Chart *chart, int y)

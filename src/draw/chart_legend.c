@@ -39,9 +39,10 @@ static void draw_sample(const Chart *chart, const Painter *painter, const Entry 
         break;
     case SAMPLE_BARS:
         for (int bar = 0; bar < 3; bar++) {
-            const int bottom = box.bottom - metrics->line - bar * metrics->bar_pitch;
+            const int bottom = box.bottom - bar * metrics->bar_pitch;
             painter_box(painter,
-                        (Box){box.left + bar * metrics->bar_pitch, bottom - metrics->bar_height, box.right, bottom},
+                        (Box){box.left + bar * metrics->bar_pitch, bottom - metrics->bar_height,
+                              box.right, bottom},
                         chart_colour(chart, ROLE_QUEUE));
         }
         break;
@@ -66,14 +67,16 @@ int draw_legend(const Chart *chart, const Painter *painter)
     int top = margin;
     for (const Entry *entry = entries; entry < entries + G_N_ELEMENTS(entries); entry++) {
         const int text_offset = size + em / 3;
-        const int width = text_offset + fonts_label(chart->fonts, FONT_SMALL, text_of(entry->label), 0)->width;
+        const int width =
+            text_offset + fonts_label(chart->fonts, FONT_SMALL, text_of(entry->label), 0)->width;
         if (x > em && x + width > chart->width - margin) {
             x = em;
             top += line_height;
         }
         if (painter) {
             const int y = chart->legend.top + top + line_height / 2;
-            draw_sample(chart, painter, entry, (Box){x, y - size / 2, x + size, y - size / 2 + size});
+            draw_sample(chart, painter, entry,
+                        (Box){x, y - size / 2, x + size, y - size / 2 + size});
             painter_text(painter, text_of(entry->label), x + text_offset, y,
                          (TextStyle){FONT_SMALL, chart_colour(chart, ROLE_MUTED), ANCHOR_LEFT, 0});
         }

@@ -17,7 +17,8 @@ static OverviewBin *bin_at(const Chart *chart, int x)
 static void add_row(const Chart *chart, const Row *row, Interval whole)
 {
     for (guint lane = 0; lane < row->lane_count; lane++) {
-        const Columns busy = columns_gather(chart, row->lanes[lane].handling, whole, TRACK_HANDLING, false);
+        const Columns busy =
+            columns_gather(chart, row->lanes[lane].handling, whole, TRACK_HANDLING, false);
         for (int x = 0; x < busy.count; x++)
             bin_at(chart, x)->busy += MIN(busy.columns[x].filled, 1);
     }
@@ -62,10 +63,13 @@ static void draw_bins(const Chart *chart, const Painter *painter, Box box)
         const int right = left + bin_width(chart);
         const int busy_top = box.bottom - share_of(busy_room, bin->busy, busiest);
         const int queue_top = busy_top - share_of(queue_room, bin->queued, deepest);
-        painter_box(painter, (Box){left, busy_top, right, box.bottom}, chart_colour(chart, ROLE_ACTIVITY));
-        painter_box(painter, (Box){left, queue_top, right, busy_top}, chart_colour(chart, ROLE_QUEUE));
+        painter_box(painter, (Box){left, busy_top, right, box.bottom},
+                    chart_colour(chart, ROLE_ACTIVITY));
+        painter_box(painter, (Box){left, queue_top, right, busy_top},
+                    chart_colour(chart, ROLE_QUEUE));
         if (bin->fault)
-            painter_box(painter, (Box){left, box.top, right - chart->metrics.line, box.top + fault_height},
+            painter_box(painter,
+                        (Box){left, box.top, right - chart->metrics.line, box.top + fault_height},
                         chart_colour(chart, ROLE_ALARM));
     }
 }

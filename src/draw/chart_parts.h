@@ -142,7 +142,9 @@ Columns columns_gather(const Chart *chart, const Track *track, Interval view, Tr
 /* chart_rows.c */
 
 void draw_row(Chart *chart, const Painter *painter, const Row *row);
-void draw_delivery_label(const Chart *chart, const Painter *painter, DeliveryId id, Box box, Colour fill);
+/* The label and the waits of a handler whose rectangle has been drawn over. */
+void draw_handler_contents(const Chart *chart, Painter *painter, DeliveryId id, Box box,
+                           Colour fill);
 
 /* How many bars stand for this depth. */
 int queue_bars(const RowLayout *layout, uint32_t depth);
@@ -161,4 +163,4 @@ void draw_ruler(const Chart *chart, Painter *painter);
 void draw_range(const Chart *chart, Painter *painter);
 /* Returns the legend's height. Only measures if `painter` is NULL. */
 int draw_legend(const Chart *chart, const Painter *painter);
-void draw_selection(Chart *chart, const Painter *painter);
+void draw_selection(Chart *chart, Painter *painter);

@@ -15,8 +15,8 @@ static void consider(const Chart *chart, const Track *track, Nanos position, Nea
         track_find(track, chart->run, position, UINT32_MAX, directions[i], &span);
         if (span.count == 0)
             continue;
-        const Nanos distance = span.start > position ? span.start - position
-                                                     : position - MIN(span.end, position);
+        const Nanos distance =
+            span.start > position ? span.start - position : position - MIN(span.end, position);
         if (distance < nearest->distance)
             *nearest = (Nearest){span, distance};
     }
@@ -29,7 +29,8 @@ static void consider_marks(const Chart *chart, const Track *track, Nanos positio
     const Nanos ends[] = {chart->run->extent.start, chart->run->extent.end};
     for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
         Span span = {0};
-        track_find(track, chart->run, ends[i], UINT32_MAX, i == 0 ? DIRECTION_BACK : DIRECTION_FORWARD, &span);
+        track_find(track, chart->run, ends[i], UINT32_MAX,
+                   i == 0 ? DIRECTION_BACK : DIRECTION_FORWARD, &span);
         if (span.count > 0 && ABS(position - ends[i]) < nearest->distance)
             *nearest = (Nearest){span, ABS(position - ends[i])};
     }
@@ -62,7 +63,8 @@ static bool hit_queue(const Chart *chart, int y, ChartHit *hit)
     /* Bars are thin, so the space just above the top one counts as that one. */
     if (nearest.span.count == 0 || bar > queue_bars(layout, depth) + 1)
         return false;
-    const uint64_t place = (uint64_t)bar * MAX(layout->visible_depth, (uint32_t)layout->bars) / (uint64_t)layout->bars;
+    const uint64_t place =
+        (uint64_t)bar * MAX(layout->visible_depth, (uint32_t)layout->bars) / (uint64_t)layout->bars;
     hit->depth = depth;
     hit->place = (uint32_t)MIN(place, depth);
     hit->delivery = track_queue_member(row->queue, chart->run, nearest.span.start, hit->place);
@@ -133,7 +135,8 @@ ChartHit chart_hit(Chart *chart, int x, int y)
     const int lanes_top = lane_box(chart, hit.row, 0).top;
     if (y < lanes_top && hit_queue(chart, y, &hit))
         return hit;
-    if (y >= lanes_top - chart->metrics.padding && !hit_fault(chart, y, &hit) && !hit_lanes(chart, y, &hit))
+    if (y >= lanes_top - chart->metrics.padding && !hit_fault(chart, y, &hit) &&
+        !hit_lanes(chart, y, &hit))
         hit_module_event(chart, &hit);
     return hit;
 }
@@ -149,7 +152,8 @@ void chart_select(Chart *chart, DeliveryId id)
     if (id == DELIVERY_NONE)
         return;
     const Deliveries *all = &chart->run->deliveries;
-    const Nanos start = span_was_started(all, id) ? span_handling(all, id).start : span_queued(all, id).end;
+    const Nanos start =
+        span_was_started(all, id) ? span_handling(all, id).start : span_queued(all, id).end;
     chart->cursor = (Cursor){run_route(chart->run, id)->to,
                              start == NANOS_FOREVER ? chart->run->extent.end : start};
 }
@@ -162,7 +166,8 @@ void chart_select_hit(Chart *chart, const ChartHit *hit)
 }
 
 /* A row's events are its handlers, its sends, and its deliveries that went wrong unhandled. */
-static Span neighbour(const Chart *chart, const Row *row, Nanos start, uint32_t item, Direction direction)
+static Span neighbour(const Chart *chart, const Row *row, Nanos start, uint32_t item,
+                      Direction direction)
 {
     Span found = {0};
     for (guint lane = 0; lane < row->lane_count; lane++)
@@ -171,7 +176,8 @@ static Span neighbour(const Chart *chart, const Row *row, Nanos start, uint32_t 
     for (;;) {
         Span fault = found;
         track_find(row->faults, chart->run, start, item, direction, &fault);
-        const bool is_nearer = fault.count > 0 && (found.count == 0 || fault.start != found.start || fault.item != found.item);
+        const bool is_nearer = fault.count > 0 && (found.count == 0 || fault.start != found.start ||
+                                                   fault.item != found.item);
         if (!is_nearer)
             return found;
         if (!span_was_started(&chart->run->deliveries, fault.item))
@@ -195,13 +201,16 @@ static bool step_near(Chart *chart, const Row *row, Nanos position)
     const Span before = neighbour(chart, row, position, UINT32_MAX, DIRECTION_BACK);
     const Span after = neighbour(chart, row, position, UINT32_MAX, DIRECTION_FORWARD);
     const bool before_is_nearer =
-        after.count == 0 || (before.count > 0 && position - MIN(before.end, position) <= after.start - position);
+        after.count == 0 ||
+        (before.count > 0 && position - MIN(before.end, position) <= after.start - position);
     return step_to(chart, row, before_is_nearer ? before : after);
 }
 
 static const Row *cursor_row(const Chart *chart)
 {
-    return chart->selected == DELIVERY_NONE ? NULL : timeline_row_of(chart->timeline, chart->cursor.module);
+    return chart->selected == DELIVERY_NONE
+               ? NULL
+               : timeline_row_of(chart->timeline, chart->cursor.module);
 }
 
 bool chart_step_across(Chart *chart, Direction direction)
@@ -225,5 +234,6 @@ bool chart_step_along(Chart *chart, Direction direction)
     const Row *row = cursor_row(chart);
     if (!row)
         return chart_step_across(chart, direction);
-    return step_to(chart, row, neighbour(chart, row, chart->cursor.start, chart->selected, direction));
+    return step_to(chart, row,
+                   neighbour(chart, row, chart->cursor.start, chart->selected, direction));
 }

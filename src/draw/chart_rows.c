@@ -21,7 +21,8 @@ static int filled_height(const Columns *columns, int x, int height)
     return MAX((int)(sum * (float)height / (float)(last - first + 1) + 0.5F), 1);
 }
 
-static void draw_crowded(const Chart *chart, const Painter *painter, const Columns *columns, Box band)
+static void draw_crowded(const Chart *chart, const Painter *painter, const Columns *columns,
+                         Box band)
 {
     const Colour background = chart_colour(chart, ROLE_BACKGROUND);
     for (int x = 0; x < columns->count; x++) {
@@ -47,7 +48,8 @@ static bool is_clear(const Columns *columns, int from, int to)
     return true;
 }
 
-static void draw_narrow(const Chart *chart, const Painter *painter, const Columns *columns, Box band)
+static void draw_narrow(const Chart *chart, const Painter *painter, const Columns *columns,
+                        Box band)
 {
     const int thinnest = 2 * chart->metrics.line;
     for (int x = 0; x < columns->count;) {
@@ -74,8 +76,8 @@ static Box wide_box(const Chart *chart, const Scale *scale, const Span *span, Bo
 }
 
 /* Leaves the spans that were drawn as rectangles in the chart's `wide_spans`. */
-static void draw_track(const Chart *chart, const Painter *painter, const Track *track, TrackKind kind,
-                       Box band)
+static void draw_track(const Chart *chart, const Painter *painter, const Track *track,
+                       TrackKind kind, Box band)
 {
     const Columns columns = columns_gather(chart, track, chart->view, kind, true);
     const int radius = kind == TRACK_HANDLING ? chart->metrics.radius : 0;
@@ -90,24 +92,50 @@ static void draw_track(const Chart *chart, const Painter *painter, const Track *
         draw_narrow(chart, painter, &columns, band);
 }
 
-void draw_delivery_label(const Chart *chart, const Painter *painter, DeliveryId id, Box box, Colour fill)
+static void draw_delivery_label(const Chart *chart, const Painter *painter, DeliveryId id, Box box,
+                                Colour fill)
 {
     const int inset = chart->metrics.em / 3;
     const int left = MAX(box.left, chart->plot.left) + inset;
     const int room = MIN(box.right, chart->plot.right) - inset - left;
-    if (room >= chart->metrics.em * 5 / 2)
-        painter_text(painter, run_text(chart->run, run_route(chart->run, id)->name), left,
-                     box_middle(box), (TextStyle){FONT_SMALL, colour_for_text_on(fill), ANCHOR_LEFT, room});
+    const Text name = run_text(chart->run, run_route(chart->run, id)->name);
+    const int em = chart->metrics.em;
+    /* A name is shortened only while enough of it is left to read. */
+    if (room >= em * 5 / 2 || (room >= (int)MIN(name.length, 99) * em / 4 &&
+                               fonts_label(chart->fonts, FONT_SMALL, name, 0)->width <= room))
+        painter_text(painter, name, left, box_middle(box),
+                     (TextStyle){FONT_SMALL, colour_for_text_on(fill), ANCHOR_LEFT, room});
+}
+
+/* The handler's colour stays visible along the edges, so that it still reads as one. */
+static void draw_blocked(const Chart *chart, const Painter *painter, const Lane *lane, Box band)
+{
+    const int edge = 2 * chart->metrics.line;
+    draw_track(chart, painter, lane->blocked, TRACK_BLOCKED,
+               (Box){band.left, band.top + edge, band.right, band.bottom - edge});
+}
+
+void draw_handler_contents(const Chart *chart, Painter *painter, DeliveryId id, Box box,
+                           Colour fill)
+{
+    const Row *row = timeline_row_of(chart->timeline, run_route(chart->run, id)->to);
+    const guint lane = timeline_lane(chart->timeline, id);
+    const Box clip = painter->clip;
+    const Columns blocked =
+        columns_gather(chart, row->lanes[lane].blocked, chart->view, TRACK_BLOCKED, false);
+    /* A dark fill and a light one would share the label, so the wait is only shown as a band. */
+    painter_clip(painter, box_intersection(clip, (Box){box.left, box.bottom - box_height(box) / 4,
+                                                       box.right, box.bottom}));
+    draw_narrow(chart, painter, &blocked, lane_box(chart, row, lane));
+    painter_clip(painter, clip);
+    draw_delivery_label(chart, painter, id, box, fill);
 }
 
 static void draw_lane(const Chart *chart, const Painter *painter, const Lane *lane, Box band)
 {
     draw_track(chart, painter, lane->handling, TRACK_HANDLING, band);
     g_autoptr(GArray) handlers = g_array_copy(chart->wide_spans);
-    /* The handler's colour stays visible along the edges, so that it still reads as one. */
-    const int edge = 2 * chart->metrics.line;
-    draw_track(chart, painter, lane->blocked, TRACK_BLOCKED,
-               (Box){band.left, band.top + edge, band.right, band.bottom - edge});
+    draw_blocked(chart, painter, lane, band);
     const Scale scale = scale_of(chart, chart->view);
     for (guint i = 0; i < handlers->len; i++) {
         const Span *span = &g_array_index(handlers, Span, i);
@@ -144,7 +172,8 @@ static void draw_queue(const Chart *chart, const Painter *painter, const Row *ro
                 x++;
             if (x > start)
                 painter_box(painter,
-                            (Box){box.left + start, top, box.left + MAX(x, start + chart->metrics.line),
+                            (Box){box.left + start, top,
+                                  box.left + MAX(x, start + chart->metrics.line),
                                   top + chart->metrics.bar_height},
                             chart_colour(chart, ROLE_QUEUE));
         }
@@ -197,8 +226,9 @@ static void draw_waiting_mark(const MarkRun *marks)
     const Chart *chart = marks->chart;
     const Metrics *metrics = &chart->metrics;
     if (marks->kind == TRACK_FAULTS) {
-        painter_mark(marks->painter, fault_mark(marks->value), marks->x, fault_marks_y(chart, marks->row),
-                     metrics->mark * 0.9, chart->palette->statuses[marks->value]);
+        painter_mark(marks->painter, fault_mark(marks->value), marks->x,
+                     fault_marks_y(chart, marks->row), metrics->mark * 0.9,
+                     chart->palette->statuses[marks->value]);
         return;
     }
     const ModuleChange change = marks->value;
@@ -251,7 +281,8 @@ void draw_row(Chart *chart, const Painter *painter, const Row *row)
     const Box first_lane = lane_box(chart, row, 0);
     const int lane_height = chart->metrics.lane_height;
     draw_queue(chart, painter, row);
-    draw_track(chart, painter, row->awaiting, TRACK_AWAITING, middle_of(first_lane, lane_height / 3));
+    draw_track(chart, painter, row->awaiting, TRACK_AWAITING,
+               middle_of(first_lane, lane_height / 3));
     for (guint lane = 0; lane < row->lane_count; lane++)
         draw_lane(chart, painter, &row->lanes[lane], lane_box(chart, row, lane));
     draw_track(chart, painter, row->sends, TRACK_SENDS,

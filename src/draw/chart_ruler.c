@@ -39,8 +39,8 @@ static int label_width(const Chart *chart, const Caption *caption)
 static void draw_tick_note(const Chart *chart, const Painter *painter, int room, TextStyle style)
 {
     const Nanos tick = run_tick(chart->run);
-    g_autofree char *note =
-        g_strdup_printf("%s, in log order within the tick", nanos_as_clock(chart->view.start, tick).text);
+    g_autofree char *note = g_strdup_printf("%s, in log order within the tick",
+                                            nanos_as_clock(chart->view.start, tick).text);
     if (fonts_label(chart->fonts, FONT_SMALL, text_of(note), 0)->width + chart->metrics.em < room)
         painter_text(painter, text_of(note), chart->ruler.left + chart->metrics.padding,
                      box_middle(chart->ruler), style);
@@ -62,13 +62,16 @@ void draw_ruler(const Chart *chart, Painter *painter)
     for (Nanos position = first; position <= chart->view.end; position += step) {
         const int x = scale_pixel(&scale, position);
         const Caption caption = run_position_caption(run, position, step);
-        painter_box(painter, (Box){x, ruler.top + metrics->padding, x + metrics->line, chart->plot.bottom},
+        painter_box(painter,
+                    (Box){x, ruler.top + metrics->padding, x + metrics->line, chart->plot.bottom},
                     chart_colour(chart, ROLE_GRID));
         if (x + metrics->em / 3 + label_width(chart, &caption) <= chart->width)
-            painter_text(painter, text_of(caption.text), x + metrics->em / 3, box_middle(ruler), style);
+            painter_text(painter, text_of(caption.text), x + metrics->em / 3, box_middle(ruler),
+                         style);
     }
     if (run->axis == AXIS_TIME && step == run_tick(run))
-        draw_tick_note(chart, painter, MIN(scale_pixel(&scale, first), ruler.right) - ruler.left, style);
+        draw_tick_note(chart, painter, MIN(scale_pixel(&scale, first), ruler.right) - ruler.left,
+                       style);
 }
 
 void draw_range(const Chart *chart, Painter *painter)
@@ -86,6 +89,9 @@ void draw_range(const Chart *chart, Painter *painter)
     painter_box(painter, (Box){box.left, box.top, box.left + line, box.bottom}, accent);
     painter_box(painter, (Box){box.right - line, box.top, box.right, box.bottom}, accent);
     const int middle = (MAX(box.left, chart->plot.left) + MIN(box.right, chart->plot.right)) / 2;
-    painter_badge(painter, text_of(chart_range_caption(chart).text), middle, box_middle(chart->ruler),
-                  (TextStyle){FONT_SMALL_BOLD, chart_colour(chart, ROLE_ON_ACCENT), ANCHOR_CENTRE, 0}, accent);
+    painter_badge(
+        painter, text_of(chart_range_caption(chart).text), middle,
+        chart->plot.top + chart->metrics.em / 3,
+        (TextStyle){FONT_SMALL_BOLD, chart_colour(chart, ROLE_ON_ACCENT), ANCHOR_CENTRE, 0},
+        accent);
 }

@@ -66,10 +66,9 @@ static void place_view(Chart *chart, double start_offset, double length)
     const double widest = (double)length_of(limits);
     const Nanos width = (Nanos)MIN(MAX(length, (double)narrowest_view(chart)), widest);
     const double offset = (double)(chart->view.start - limits.start) + start_offset;
-    const Nanos start =
-        offset <= 0 || offset >= widest - (double)width
-            ? (offset <= 0 ? limits.start : limits.end - width)
-            : chart->view.start + (Nanos)start_offset;
+    const Nanos start = offset <= 0 || offset >= widest - (double)width
+                            ? (offset <= 0 ? limits.start : limits.end - width)
+                            : chart->view.start + (Nanos)start_offset;
     chart->view = (Interval){start, start + width};
     const Interval whole = whole_view(chart);
     chart->shows_all = chart->view.start == whole.start && chart->view.end == whole.end;
@@ -146,7 +145,8 @@ void chart_frame_selection(Chart *chart)
         chart_set_view(chart, with_margin(chart->range, length_of(chart->range) / 20));
     } else if (chart->selected != DELIVERY_NONE) {
         const Interval selected = selected_interval(chart);
-        chart_set_view(chart, with_margin(selected, MAX(length_of(selected), narrowest_view(chart))));
+        chart_set_view(chart,
+                       with_margin(selected, MAX(length_of(selected), narrowest_view(chart))));
         chart_reveal_selection(chart);
     }
 }

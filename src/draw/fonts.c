@@ -67,7 +67,8 @@ static const Label *cached_label(Fonts *fonts, FontStyle style, Text text, int m
     GString *scratch = g_string_truncate(fonts->scratch, 0);
     text_append(scratch, (Text){(const char *)variant, sizeof variant});
     text_append(scratch, text);
-    void **slot = symbols_value(fonts->labels, symbols_intern(fonts->labels, text_of_string(scratch)));
+    void **slot =
+        symbols_value(fonts->labels, symbols_intern(fonts->labels, text_of_string(scratch)));
     if (*slot)
         return *slot;
 

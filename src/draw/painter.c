@@ -25,13 +25,6 @@ void painter_end(const Painter *painter)
         cairo_surface_mark_dirty(cairo_get_target(painter->cr));
 }
 
-static Box intersection(Box a, Box b)
-{
-    const int left = MAX(a.left, b.left);
-    const int top = MAX(a.top, b.top);
-    return (Box){left, top, MAX(MIN(a.right, b.right), left), MAX(MIN(a.bottom, b.bottom), top)};
-}
-
 static void add_rectangle(cairo_t *cr, Box box)
 {
     cairo_rectangle(cr, box.left, box.top, box_width(box), box_height(box));
@@ -39,7 +32,7 @@ static void add_rectangle(cairo_t *cr, Box box)
 
 void painter_clip(Painter *painter, Box clip)
 {
-    painter->clip = intersection(clip, painter->bounds);
+    painter->clip = box_intersection(clip, painter->bounds);
     cairo_reset_clip(painter->cr);
     add_rectangle(painter->cr, painter->clip);
     cairo_clip(painter->cr);
@@ -54,13 +47,13 @@ void painter_use_colour(cairo_t *cr, Colour colour, double opacity)
 void painter_tint(const Painter *painter, Box box, Colour colour, double opacity)
 {
     painter_use_colour(painter->cr, colour, opacity);
-    add_rectangle(painter->cr, intersection(box, painter->clip));
+    add_rectangle(painter->cr, box_intersection(box, painter->clip));
     cairo_fill(painter->cr);
 }
 
 void painter_box(const Painter *painter, Box box, Colour colour)
 {
-    box = intersection(box, painter->clip);
+    box = box_intersection(box, painter->clip);
     if (box.left == box.right || box.top == box.bottom)
         return;
     if (!painter->pixels) {
@@ -101,7 +94,8 @@ void painter_rounded_box(const Painter *painter, Box box, int radius, Colour col
         fill_rounded_path(painter->cr, box, radius, colour);
         return;
     }
-    const Box inner = {box.left + radius, box.top + radius, box.right - radius, box.bottom - radius};
+    const Box inner = {box.left + radius, box.top + radius, box.right - radius,
+                       box.bottom - radius};
     painter_box(painter, (Box){inner.left, box.top, inner.right, inner.top}, colour);
     painter_box(painter, (Box){box.left, inner.top, box.right, inner.bottom}, colour);
     painter_box(painter, (Box){inner.left, inner.bottom, inner.right, box.bottom}, colour);
@@ -151,14 +145,16 @@ void painter_badge(const Painter *painter, Text text, int x, int y, TextStyle st
     const Label *label = fonts_label(painter->fonts, style.style, text, style.max_width);
     const int padding = label->height / 3;
     const int width = label->width + 2 * padding;
-    const int left =
-        MAX(MIN(left_edge(x, width, style.anchor), painter->clip.right - width), painter->clip.left);
+    const int left = MAX(MIN(left_edge(x, width, style.anchor), painter->clip.right - width),
+                         painter->clip.left);
     const int top = y - label->height / 2 - 1;
-    painter_rounded_box(painter, (Box){left, top, left + width, top + label->height + 2}, padding, patch);
+    painter_rounded_box(painter, (Box){left, top, left + width, top + label->height + 2}, padding,
+                        patch);
     show(painter, label, left + padding, y, style.colour);
 }
 
-void painter_mark(const Painter *painter, Mark mark, double x, double y, double radius, Colour colour)
+void painter_mark(const Painter *painter, Mark mark, double x, double y, double radius,
+                  Colour colour)
 {
     static const struct {
         size_t count;
@@ -170,9 +166,20 @@ void painter_mark(const Painter *painter, Mark mark, double x, double y, double 
         [MARK_TRIANGLE_LEFT] = {3, {{-0.9, 0}, {0.6, 0.9}, {0.6, -0.9}}},
         [MARK_DIAMOND] = {4, {{0, -1.1}, {1.1, 0}, {0, 1.1}, {-1.1, 0}}},
         [MARK_CROSS] = {12,
-                        {{0, -0.3}, {0.7, -1}, {1, -0.7}, {0.3, 0}, {1, 0.7}, {0.7, 1},
-                         {0, 0.3}, {-0.7, 1}, {-1, 0.7}, {-0.3, 0}, {-1, -0.7}, {-0.7, -1}}},
-        [MARK_BOLT] = {6, {{0.5, -1.5}, {0.15, -0.3}, {0.9, -0.3}, {-0.5, 1.5}, {-0.15, 0.3}, {-0.9, 0.3}}},
+                        {{0, -0.3},
+                         {0.7, -1},
+                         {1, -0.7},
+                         {0.3, 0},
+                         {1, 0.7},
+                         {0.7, 1},
+                         {0, 0.3},
+                         {-0.7, 1},
+                         {-1, 0.7},
+                         {-0.3, 0},
+                         {-1, -0.7},
+                         {-0.7, -1}}},
+        [MARK_BOLT] =
+            {6, {{0.5, -1.5}, {0.15, -0.3}, {0.9, -0.3}, {-0.5, 1.5}, {-0.15, 0.3}, {-0.9, 0.3}}},
     };
     cairo_t *cr = painter->cr;
     painter_use_colour(cr, colour, 1);

@@ -32,6 +32,13 @@ static inline bool box_holds(Box box, int x, int y)
     return x >= box.left && x < box.right && y >= box.top && y < box.bottom;
 }
 
+static inline Box box_intersection(Box a, Box b)
+{
+    const int left = MAX(a.left, b.left);
+    const int top = MAX(a.top, b.top);
+    return (Box){left, top, MAX(MIN(a.right, b.right), left), MAX(MIN(a.bottom, b.bottom), top)};
+}
+
 typedef struct {
     cairo_t *cr;
     Fonts *fonts;
@@ -76,7 +83,8 @@ typedef enum {
     MARK_BOLT,
 } Mark;
 
-void painter_mark(const Painter *painter, Mark mark, double x, double y, double radius, Colour colour);
+void painter_mark(const Painter *painter, Mark mark, double x, double y, double radius,
+                  Colour colour);
 
 /* For drawing on the cairo_t directly. */
 void painter_use_colour(cairo_t *cr, Colour colour, double opacity);

@@ -73,13 +73,14 @@ Colour colour_mix(Colour from, Colour to, double share)
     const uint32_t weight = (uint32_t)(share * 256);
     Colour mixed = 0;
     for (unsigned shift = 0; shift < 24; shift += 8)
-        mixed |= ((from >> shift & 0xffU) * (256 - weight) + (to >> shift & 0xffU) * weight) >> 8 << shift;
+        mixed |= ((from >> shift & 0xffU) * (256 - weight) + (to >> shift & 0xffU) * weight) >>
+                 8 << shift;
     return mixed;
 }
 
 Colour colour_for_text_on(Colour background)
 {
-    const uint32_t brightness =
-        (background >> 16 & 0xffU) * 30 + (background >> 8 & 0xffU) * 59 + (background & 0xffU) * 11;
+    const uint32_t brightness = (background >> 16 & 0xffU) * 30 + (background >> 8 & 0xffU) * 59 +
+                                (background & 0xffU) * 11;
     return brightness > 14000 ? 0x141922 : 0xffffff;
 }

@@ -12,10 +12,12 @@ typedef enum { PICTURE_PNG, PICTURE_SVG, PICTURE_PDF, PICTURE_UNKNOWN } PictureF
 
 static PictureFormat format_of(const char *path)
 {
-    static const char *const endings[] = {[PICTURE_PNG] = ".png", [PICTURE_SVG] = ".svg", [PICTURE_PDF] = ".pdf"};
+    static const char *const endings[] = {
+        [PICTURE_PNG] = ".png", [PICTURE_SVG] = ".svg", [PICTURE_PDF] = ".pdf"};
     const char *ending = strrchr(path, '.');
     PictureFormat format = PICTURE_PNG;
-    while (format < PICTURE_UNKNOWN && !(ending && g_ascii_strcasecmp(ending, endings[format]) == 0))
+    while (format < PICTURE_UNKNOWN &&
+           !(ending && g_ascii_strcasecmp(ending, endings[format]) == 0))
         format++;
     return format;
 }
@@ -26,7 +28,8 @@ static bool check_size(int width, int height, GError **error)
         (int64_t)width * height <= PICTURE_PIXEL_LIMIT)
         return true;
     g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_LIMIT,
-                "A picture of %d by %d pixels is outside the limits: %d to %d a side, and %d million in all.",
+                "A picture of %d by %d pixels is outside the limits: %d to %d a side, and %d "
+                "million in all.",
                 width, height, SMALLEST_SIDE, PICTURE_SIDE_LIMIT, PICTURE_PIXEL_LIMIT / 1000000);
     return false;
 }
@@ -35,19 +38,22 @@ bool picture_check(const PictureOptions *options, GError **error)
 {
     if (format_of(options->path) == PICTURE_UNKNOWN) {
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
-                    "The picture's name must end in .png, .svg or .pdf; \"%s\" does not.", options->path);
+                    "The picture's name must end in .png, .svg or .pdf; \"%s\" does not.",
+                    options->path);
         return false;
     }
     if (options->font_size < SMALLEST_FONT || options->font_size > LARGEST_FONT) {
-        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "The font size must be from %d to %d pixels.",
-                    SMALLEST_FONT, LARGEST_FONT);
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                    "The font size must be from %d to %d pixels.", SMALLEST_FONT, LARGEST_FONT);
         return false;
     }
     return palette_named(options->theme, error) &&
-           check_size(options->width, options->height == 0 ? SMALLEST_SIDE : options->height, error);
+           check_size(options->width, options->height == 0 ? SMALLEST_SIDE : options->height,
+                      error);
 }
 
-static cairo_status_t encode(Chart *chart, PictureFormat format, int width, int height, GString *bytes)
+static cairo_status_t encode(Chart *chart, PictureFormat format, int width, int height,
+                             GString *bytes)
 {
     cairo_surface_t *surface = NULL;
     if (format == PICTURE_PNG)
@@ -69,11 +75,13 @@ static cairo_status_t encode(Chart *chart, PictureFormat format, int width, int 
     return status;
 }
 
-bool picture_write(const Run *run, const Timeline *timeline, const PictureOptions *options, GError **error)
+bool picture_write(const Run *run, const Timeline *timeline, const PictureOptions *options,
+                   GError **error)
 {
     if (!picture_check(options, error))
         return false;
-    g_autoptr(Chart) chart = chart_new(palette_named(options->theme, NULL), CHART_DEFAULT_FONT, options->font_size);
+    g_autoptr(Chart) chart =
+        chart_new(palette_named(options->theme, NULL), CHART_DEFAULT_FONT, options->font_size);
     chart_set_run(chart, run, timeline);
     chart_set_size(chart, options->width, PICTURE_SIDE_LIMIT);
     chart_select(chart, options->selected);
@@ -85,7 +93,8 @@ bool picture_write(const Run *run, const Timeline *timeline, const PictureOption
         chart_set_view(chart, options->view);
 
     g_autoptr(GString) bytes = g_string_new(NULL);
-    const cairo_status_t status = encode(chart, format_of(options->path), options->width, height, bytes);
+    const cairo_status_t status =
+        encode(chart, format_of(options->path), options->width, height, bytes);
     if (status != CAIRO_STATUS_SUCCESS) {
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FILE, "Cannot draw %s: %s.", options->path,
                     cairo_status_to_string(status));

@@ -22,4 +22,5 @@ typedef struct {
 bool picture_check(const PictureOptions *options, GError **error);
 
 /* Replaces the file only once the whole picture is ready. */
-bool picture_write(const Run *run, const Timeline *timeline, const PictureOptions *options, GError **error);
+bool picture_write(const Run *run, const Timeline *timeline, const PictureOptions *options,
+                   GError **error);

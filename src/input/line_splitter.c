@@ -34,7 +34,8 @@ static void hand_out(LineSplitter *splitter, Text more, GString *lines)
 
     const Text added = text_skip(text_of_string(lines), start);
     if (!splitter->begun)
-        g_string_erase(lines, (gssize)start, (gssize)(added.length - text_without_mark(added).length));
+        g_string_erase(lines, (gssize)start,
+                       (gssize)(added.length - text_without_mark(added).length));
     splitter->begun = true;
 }
 

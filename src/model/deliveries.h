@@ -69,7 +69,8 @@ typedef struct {
     uint32_t count;
 } Deliveries;
 
-#define DELIVERY_CELL(all, column, id) ((all)->chunks[(id) >> CHUNK_BITS]->column[(id) % CHUNK_SIZE])
+#define DELIVERY_CELL(all, column, id)                                                             \
+    ((all)->chunks[(id) >> CHUNK_BITS]->column[(id) % CHUNK_SIZE])
 
 /* NANOS_UNKNOWN if the stage was not reached. */
 static inline Nanos delivery_position(const Deliveries *all, DeliveryId id, Stage stage)
@@ -84,7 +85,7 @@ static inline LineNumber delivery_line(const Deliveries *all, DeliveryId id, Sta
 
 static inline bool delivery_is_timed(const Deliveries *all, DeliveryId id, Stage stage)
 {
-    return (DELIVERY_CELL(all, state, id).timed_stages >> stage & 1U) != 0;
+    return (DELIVERY_CELL(all, state, id).timed_stages & 1U << stage) != 0;
 }
 
 /* The delivery whose handler sent this one. */

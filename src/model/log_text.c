@@ -160,8 +160,8 @@ bool log_text_line(LogText *text, LineNumber line, Text *result, GError **error)
     }
     const uint32_t *starts = &cached->line_starts[line - entry->first_line];
     *result = (Text){cached->bytes + starts[0], starts[1] - starts[0]};
-    while (result->length > 0 && (result->bytes[result->length - 1] == '\n' ||
-                                  result->bytes[result->length - 1] == '\r'))
+    while (result->length > 0 &&
+           (result->bytes[result->length - 1] == '\n' || result->bytes[result->length - 1] == '\r'))
         result->length--;
     return true;
 }

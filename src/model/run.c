@@ -95,7 +95,8 @@ SourceId run_add_source(Run *run, const char *name, int descriptor, Source sourc
 
 static RouteId intern_route(Run *run, const Route *route)
 {
-    const RouteId id = symbols_intern(run->route_ids, (Text){(const char *)route, sizeof *route}) - 1;
+    const RouteId id =
+        symbols_intern(run->route_ids, (Text){(const char *)route, sizeof *route}) - 1;
     if (id == run->routes->len)
         g_array_append_vals(run->routes, route, 1);
     return id;

@@ -88,10 +88,12 @@ static void scan_block(Block *block, uint64_t offset)
 
 static Block *claim_block(BlockScanner *scanner)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&scanner->lock);
+    g_mutex_lock(&scanner->lock);
     while (!scanner->stopping && scanner->claimed - scanner->released == RING_SIZE)
         g_cond_wait(&scanner->block_released, &scanner->lock);
-    return scanner->stopping ? NULL : &scanner->ring[scanner->claimed++ % RING_SIZE];
+    Block *block = scanner->stopping ? NULL : &scanner->ring[scanner->claimed++ % RING_SIZE];
+    g_mutex_unlock(&scanner->lock);
+    return block;
 }
 
 static void *work(void *data)
@@ -120,7 +122,8 @@ BlockScanner *block_scanner_new(ByteStream *stream, const Reader *reader, BlockR
                                 void *data)
 {
     BlockScanner *scanner = g_new(BlockScanner, 1);
-    *scanner = (BlockScanner){.ready = ready, .ready_data = data, .stream = stream, .reader = reader};
+    *scanner =
+        (BlockScanner){.ready = ready, .ready_data = data, .stream = stream, .reader = reader};
     line_splitter_init(&scanner->splitter);
     g_mutex_init(&scanner->reading);
     g_mutex_init(&scanner->lock);
@@ -166,13 +169,13 @@ void block_scanner_free(BlockScanner *scanner)
 Block *block_scanner_next(BlockScanner *scanner, gint64 patience)
 {
     const gint64 deadline = g_get_monotonic_time() + patience;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&scanner->lock);
+    g_mutex_lock(&scanner->lock);
     const size_t next = scanner->released % RING_SIZE;
-    while (!scanner->scanned[next]) {
-        if (patience == 0 || !g_cond_wait_until(&scanner->block_scanned, &scanner->lock, deadline))
-            return NULL;
-    }
-    return &scanner->ring[next];
+    for (bool patient = patience > 0; patient && !scanner->scanned[next];)
+        patient = g_cond_wait_until(&scanner->block_scanned, &scanner->lock, deadline);
+    Block *block = scanner->scanned[next] ? &scanner->ring[next] : NULL;
+    g_mutex_unlock(&scanner->lock);
+    return block;
 }
 
 void block_scanner_release(BlockScanner *scanner)

@@ -1,4 +1,5 @@
-/* Reads one log and scans it on worker threads, and hands the blocks to one owner thread in order. */
+/* Reads one log and scans it on worker threads, and hands the blocks to one owner thread in order.
+ */
 #pragma once
 
 #include "input/byte_stream.h"

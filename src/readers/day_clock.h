@@ -5,7 +5,8 @@
 
 #include <stdbool.h>
 
-/* The time with that time of day which follows `previous`, allowing for a clock that is set back. */
+/* The time with that time of day which follows `previous`, allowing for a clock that is set back.
+ */
 Nanos day_clock_follow(Nanos previous, Nanos time_of_day);
 
 /* The time with that time of day which is nearest to `reference`. */

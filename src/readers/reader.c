@@ -44,6 +44,9 @@ void reader_explain_refusal(const char *name, Text head, GError **error)
              text_starts_with(head, text_of("\xfe\xff")))
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
                     "%s is UTF-16 text; convert it with \"iconv -f UTF-16 -t UTF-8\".", name);
+    else if (text_count(head, '\n') <= 1 && text_count(head, '\r') > 1)
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
+                    "%s ends its lines with CR alone; convert it with \"tr '\\r' '\\n'\".", name);
     else
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
                     "%s is not a log in a format that runview reads: %s.", name, known);

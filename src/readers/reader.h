@@ -1,7 +1,8 @@
 /* What each log format provides, and the table of formats.
  *
- * A log is read in two steps. Scanning turns a block of whole lines into records; it keeps no state,
- * so blocks are scanned in parallel. Linking takes the records in order and adds to the run. */
+ * A log is read in two steps. Scanning turns a block of whole lines into records; it keeps no
+ * state, so blocks are scanned in parallel. Linking takes the records in order and adds to the run.
+ */
 #pragma once
 
 #include "model/run.h"

@@ -32,7 +32,8 @@ static bool parse_bound(TimeBound *bound, const char *text, GError **error)
     for (size_t i = 0; fraction && fraction[i]; i++)
         fraction_unit /= 10;
     bound->time = group_times(match, "h", NANOS_HOUR) + group_times(match, "m", NANOS_MINUTE) +
-                  group_times(match, "s", NANOS_SECOND) + group_times(match, "whole", NANOS_SECOND) +
+                  group_times(match, "s", NANOS_SECOND) +
+                  group_times(match, "whole", NANOS_SECOND) +
                   group_times(match, "fraction", fraction_unit);
     bound->kind = strchr(text, ':') && bound->time < NANOS_DAY ? BOUND_TIME_OF_DAY : BOUND_TIME;
     return true;

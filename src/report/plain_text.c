@@ -55,7 +55,7 @@ static Caption duration_or_dash(Nanos duration, bool inferred)
 
 static void put_module_table(FILE *file, const Run *run, const Timeline *timeline)
 {
-    static const char *const titles[] = {"  received",    "      sent", "load",  "longest wait",
+    static const char *const titles[] = {"  received",    "      sent", "load",   "longest wait",
                                          "deepest queue", "faults",     "crashes"};
     size_t name_width = strlen("module");
     for (guint i = 0; i < timeline_row_count(timeline); i++)
@@ -73,7 +73,8 @@ static void put_module_table(FILE *file, const Run *run, const Timeline *timelin
             count_as_caption(row->received),
             count_as_caption(row->sent),
             load < 0 ? (Caption){"-"} : summary_load_caption(load),
-            duration_or_dash(load < 0 || row->deepest_queue == 0 ? NANOS_UNKNOWN : row->longest_wait, false),
+            duration_or_dash(
+                load < 0 || row->deepest_queue == 0 ? NANOS_UNKNOWN : row->longest_wait, false),
             count_as_caption(row->deepest_queue),
             count_as_caption(row->fault_count),
             count_as_caption(row->crash_count),
@@ -121,7 +122,8 @@ static Widths delivery_widths(const Run *run)
     size_t file_width = 0;
     for (SourceId source = 0; run->sources->len > 1 && source < run->sources->len; source++)
         file_width = MAX(file_width, strlen(log_text_source_name(run->text, source)) + 1);
-    widths.place = MAX(file_width + strlen(count_as_digits(log_text_line_count(run->text)).text), strlen("line"));
+    widths.place = MAX(file_width + strlen(count_as_digits(log_text_line_count(run->text)).text),
+                       strlen("line"));
     widths.time = run_duration(run) == NANOS_UNKNOWN
                       ? strlen("sent")
                       : strlen(nanos_as_clock(run->extent.end, run_tick(run)).text);
@@ -134,7 +136,8 @@ typedef struct {
     Text place, time, name, from, to, queued, took, outcome, data;
 } DeliveryCells;
 
-static void put_delivery(FILE *file, GString *line, const Widths *widths, const DeliveryCells *cells)
+static void put_delivery(FILE *file, GString *line, const Widths *widths,
+                         const DeliveryCells *cells)
 {
     put_cell(line, cells->place, widths->place, ALIGN_RIGHT);
     put_cell(line, cells->time, widths->time, ALIGN_RIGHT);
@@ -157,7 +160,8 @@ static Text marked(GString *buffer, Text text, bool inferred)
 
 static Text place_of(GString *buffer, const Run *run, DeliveryId id)
 {
-    const FilePlace place = log_text_place(run->text, delivery_line(&run->deliveries, id, STAGE_SENT));
+    const FilePlace place =
+        log_text_place(run->text, delivery_line(&run->deliveries, id, STAGE_SENT));
     g_string_truncate(buffer, 0);
     if (run->sources->len > 1)
         g_string_printf(buffer, "%s:", log_text_source_name(run->text, place.source));
@@ -188,9 +192,11 @@ bool plain_text_deliveries(FILE *file, const Run *run, GError **error)
         const bool end_inferred = (inferred & INFERRED_ENDED) != 0;
         const bool started = span_was_started(all, id);
         const Nanos sent = run_time(run, id, STAGE_SENT);
-        const Caption time = sent == NANOS_UNKNOWN ? (Caption){"-"} : nanos_as_clock(sent, run_tick(run));
+        const Caption time =
+            sent == NANOS_UNKNOWN ? (Caption){"-"} : nanos_as_clock(sent, run_tick(run));
         const Caption queued = duration_or_dash(run_queued(run, id), end_inferred && !started);
-        const Caption took = duration_or_dash(run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED), end_inferred);
+        const Caption took =
+            duration_or_dash(run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED), end_inferred);
         const DeliveryCells cells = {
             .place = place_of(place, run, id),
             .time = text_of(time.text),

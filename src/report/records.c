@@ -6,10 +6,22 @@
 static Value inferred_fields(Inferred inferred)
 {
     static const char *const lists[] = {
-        "",        "parent",         "to",         "parent to",
-        "ended",   "parent ended",   "to ended",   "parent to ended",
-        "outcome", "parent outcome", "to outcome", "parent to outcome",
-        "ended outcome", "parent ended outcome", "to ended outcome", "parent to ended outcome",
+        "",
+        "parent",
+        "to",
+        "parent to",
+        "ended",
+        "parent ended",
+        "to ended",
+        "parent to ended",
+        "outcome",
+        "parent outcome",
+        "to outcome",
+        "parent to outcome",
+        "ended outcome",
+        "parent ended outcome",
+        "to ended outcome",
+        "parent to ended outcome",
     };
     return (Value){VALUE_WORDS, .text = text_of(lists[inferred])};
 }
@@ -50,7 +62,8 @@ static void put_delivery(const DeliveryFacts *facts, Record *record)
     record_add(record, "data", value_text(facts->data));
 }
 
-bool delivery_record(const Run *run, DeliveryId id, GString *payload, Record *record, GError **error)
+bool delivery_record(const Run *run, DeliveryId id, GString *payload, Record *record,
+                     GError **error)
 {
     const bool read = delivery_text_read(run, id, delivery_text_data(run, id), payload, error);
     const Deliveries *all = &run->deliveries;

@@ -5,7 +5,8 @@
 #include "report/value.h"
 
 /* The record borrows from the run, and from `payload`, which this fills. */
-bool delivery_record(const Run *run, DeliveryId id, GString *payload, Record *record, GError **error);
+bool delivery_record(const Run *run, DeliveryId id, GString *payload, Record *record,
+                     GError **error);
 
 /* Records with the right names and no values, for the header of an empty table. */
 Record delivery_record_blank(void);

@@ -40,8 +40,8 @@ GStrv summary_facts(const Run *run, const Timeline *timeline)
     g_ptr_array_add(facts, counted(run->deliveries.count, "delivery", "deliveries"));
     if (run_duration(run) != NANOS_UNKNOWN) {
         g_ptr_array_add(facts, g_strdup(nanos_as_duration(run_duration(run)).text));
-        g_ptr_array_add(facts,
-                        g_strdup_printf("clock resolution %s", nanos_as_duration(run_tick(run)).text));
+        g_ptr_array_add(
+            facts, g_strdup_printf("clock resolution %s", nanos_as_duration(run_tick(run)).text));
     } else if (run->axis == AXIS_ORDER) {
         g_ptr_array_add(facts, g_strdup("no times, so shown in log order"));
     }
@@ -59,11 +59,14 @@ char *summary_headline(const Run *run, const GPtrArray *ranked)
     text_append_printable(text, row_title(row, run));
     const Caption depth = count_as_caption(row->deepest_queue);
     if (load < 0)
-        g_string_append_printf(text, " keeps messages waiting most, with up to %s queued.", depth.text);
+        g_string_append_printf(text, " keeps messages waiting most, with up to %s queued.",
+                               depth.text);
     else if (row->longest_wait > 0)
-        g_string_append_printf(
-            text, " keeps messages waiting most: up to %s, with up to %s queued. It is busy %s of the run.",
-            nanos_as_duration(row->longest_wait).text, depth.text, summary_load_caption(load).text);
+        g_string_append_printf(text,
+                               " keeps messages waiting most: up to %s, with up to %s queued. It "
+                               "is busy %s of the run.",
+                               nanos_as_duration(row->longest_wait).text, depth.text,
+                               summary_load_caption(load).text);
     else
         g_string_append_printf(text, " is the busiest module, at %s of the run. No message waits.",
                                summary_load_caption(load).text);

@@ -6,7 +6,8 @@
 /* A module that is busy for this share of the run is shown as saturated. */
 #define SATURATED_LOAD 0.9
 
-/* The rows, the likeliest bottleneck first: by the time that messages waited there, then by load. */
+/* The rows, the likeliest bottleneck first: by the time that messages waited there, then by load.
+ */
 GPtrArray *summary_rank(const Run *run, const Timeline *timeline);
 
 /* "CMU IPC", "8 modules", "1,179 deliveries", "14.8 s", "clock resolution 10 ms" */

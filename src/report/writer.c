@@ -16,8 +16,10 @@ struct Writer {
 
 bool output_format_parse(const char *name, OutputFormat *format, GError **error)
 {
-    static const char *const names[] = {
-        [FORMAT_TEXT] = "text", [FORMAT_CSV] = "csv", [FORMAT_JSON] = "json", [FORMAT_JSONL] = "jsonl"};
+    static const char *const names[] = {[FORMAT_TEXT] = "text",
+                                        [FORMAT_CSV] = "csv",
+                                        [FORMAT_JSON] = "json",
+                                        [FORMAT_JSONL] = "jsonl"};
     for (OutputFormat candidate = FORMAT_TEXT; candidate <= FORMAT_JSONL; candidate++) {
         if (g_ascii_strcasecmp(name, names[candidate]) == 0) {
             *format = candidate;
@@ -71,7 +73,8 @@ static void put_csv_text(GString *out, Text text)
     bool quoted = false;
     for (size_t i = 0; i < text.length && !quoted; i++) {
         const char byte = text.bytes[i];
-        quoted = byte == ',' || byte == '"' || byte == '\n' || byte == '\r' || byte == ';' || byte == '\t';
+        quoted = byte == ',' || byte == '"' || byte == '\n' || byte == '\r' || byte == ';' ||
+                 byte == '\t';
     }
     if (quoted)
         g_string_append_c(out, '"');
@@ -147,14 +150,18 @@ Writer *writer_new(FILE *file, OutputFormat format, const Record *blank, const R
                    const char *key)
 {
     Writer *writer = g_new(Writer, 1);
-    *writer = (Writer){file, format, outer && format != FORMAT_CSV, yajl_gen_alloc(NULL),
-                       g_string_new(NULL), g_string_new(NULL)};
+    *writer = (Writer){file,
+                       format,
+                       outer && format != FORMAT_CSV,
+                       yajl_gen_alloc(NULL),
+                       g_string_new(NULL),
+                       g_string_new(NULL)};
     yajl_gen_config(writer->json, yajl_gen_print_callback, collect_json, writer->out);
     yajl_gen_config(writer->json, yajl_gen_beautify, format == FORMAT_JSON && writer->nested);
     yajl_gen_config(writer->json, yajl_gen_indent_string, "  ");
     if (format == FORMAT_CSV)
         put_csv_row(writer, blank, true);
-    if (writer->nested) {
+    if (outer && writer->nested) {
         yajl_gen_map_open(writer->json);
         put_json_fields(writer, outer);
         put_json_text(writer, text_of(key));

@@ -1,4 +1,5 @@
-/* The reader's entry points: each line gets its moment, then goes to the payloads or the traffic. */
+/* The reader's entry points: each line gets its moment, then goes to the payloads or the traffic.
+ */
 #include "readers/central/central.h"
 
 #include "base/error.h"
@@ -102,7 +103,8 @@ static void link_lines(void *data, const GByteArray *records, LineNumber first_l
     Linker *linker = data;
     size_t count = 0;
     for (const CentralLine *line = lines_of(records, &count); count > 0; count--, line++) {
-        if (linker->held->len > 0 && (line->time != NANOS_UNKNOWN || linker->held->len == HELD_LIMIT))
+        if (linker->held->len > 0 &&
+            (line->time != NANOS_UNKNOWN || linker->held->len == HELD_LIMIT))
             release_held(linker, line->time);
         if (linker->held->len > 0 || central_clock_jumps(&linker->clock, line->time))
             hold(linker, line, first_line + line->index);

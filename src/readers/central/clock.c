@@ -85,7 +85,8 @@ static void advance(CentralClock *clock, Nanos time_of_day)
     clock->saw_time = true;
 }
 
-Moment central_clock_read(CentralClock *clock, const CentralLine *line, LineNumber number, bool wild)
+Moment central_clock_read(CentralClock *clock, const CentralLine *line, LineNumber number,
+                          bool wild)
 {
     if (line->type == CENTRAL_HEADER)
         read_header(clock, line->name);
@@ -115,7 +116,8 @@ void central_clock_finish(const CentralClock *clock)
         run_warn(clock->run, clock->first_wild_line,
                  "This time is far from those around it; it is kept as written.");
     else if (clock->wild_count > 1)
-        run_warn(clock->run, clock->first_wild_line,
-                 "%s times are far from those around them and are kept as written; this is the first.",
-                 count_as_caption(clock->wild_count).text);
+        run_warn(
+            clock->run, clock->first_wild_line,
+            "%s times are far from those around them and are kept as written; this is the first.",
+            count_as_caption(clock->wild_count).text);
 }

@@ -17,9 +17,8 @@ static bool could_have(const Flight *flight, const Ending *ending)
 static Nanos misfit(const Flight *flight, const Ending *ending)
 {
     const Nanos usual = flight->channel->usual_handling;
-    return usual == NANOS_UNKNOWN
-               ? 0
-               : ABS(ending->moment.position - flight->started.position - usual);
+    return usual == NANOS_UNKNOWN ? 0
+                                  : ABS(ending->moment.position - flight->started.position - usual);
 }
 
 static Nanos expected_end(const Flight *flight)
@@ -34,16 +33,31 @@ static void give(Server *server, Flight *flight, guint index, bool certain)
     g_array_remove_index(channel->topic->endings, index);
     if (certain) {
         const Nanos took = ending.moment.position - flight->started.position;
-        channel->usual_handling = channel->usual_handling == NANOS_UNKNOWN
-                                      ? took
-                                      : channel->usual_handling + (took - channel->usual_handling) / 4;
+        channel->usual_handling =
+            channel->usual_handling == NANOS_UNKNOWN
+                ? took
+                : channel->usual_handling + (took - channel->usual_handling) / 4;
     }
-    server_end_handler(server, flight, ending, flight->contested ? INFERRED_ENDED : INFERRED_NOTHING);
+    server_end_handler(server, flight, ending,
+                       flight->contested ? INFERRED_ENDED : INFERRED_NOTHING);
 }
 
-/* Of the flights that could have had the ending, the one that was due first. */
-static Flight *likeliest(const Topic *topic, const Ending *ending, guint *candidates)
+/* When a flight is due, for ranking it against others. One with no usual time is due at this
+ * ending: after those that fit it, and before those that fit the next one better. */
+static Nanos due(const Flight *flight, const Topic *topic)
 {
+    const Nanos now = ending_at(topic, 0)->moment.position;
+    if (flight->channel->usual_handling == NANOS_UNKNOWN)
+        return now;
+    const bool fits = topic->endings->len == 1 ||
+                      misfit(flight, ending_at(topic, 0)) <= misfit(flight, ending_at(topic, 1));
+    return expected_end(flight) + (fits ? -NANOS_DAY : NANOS_DAY);
+}
+
+/* Of the flights that could have had the first ending, the one that was due first. */
+static Flight *likeliest(const Topic *topic, guint *candidates)
+{
+    const Ending *ending = ending_at(topic, 0);
     Flight *best = NULL;
     *candidates = 0;
     for (const GList *link = topic->handling.head; link; link = link->next) {
@@ -51,7 +65,7 @@ static Flight *likeliest(const Topic *topic, const Ending *ending, guint *candid
         if (!could_have(flight, ending))
             continue;
         ++*candidates;
-        if (!best || expected_end(flight) < expected_end(best))
+        if (!best || due(flight, topic) < due(best, topic))
             best = flight;
     }
     return best;
@@ -63,7 +77,8 @@ static Flight *least_surely_alive(const Topic *topic, const Ending *ending)
     Flight *best = NULL;
     for (const GList *link = topic->handling.head; link; link = link->next) {
         Flight *flight = link->data;
-        if (flight->started.line < ending->moment.line && (!best || flight->alive_at < best->alive_at))
+        if (flight->started.line < ending->moment.line &&
+            (!best || flight->alive_at < best->alive_at))
             best = flight;
     }
     return best;
@@ -73,7 +88,7 @@ void endings_settle(Server *server, Topic *topic, bool all)
 {
     for (bool certain = true; topic->endings->len > 0;) {
         guint candidates = 0;
-        Flight *flight = likeliest(topic, ending_at(topic, 0), &candidates);
+        Flight *flight = likeliest(topic, &candidates);
         if (candidates > 1 && !all && topic->endings->len < topic->handling.length)
             return;
         certain = certain && candidates == 1;

@@ -23,7 +23,8 @@ typedef struct {
     uint32_t doubtful_count;
 } Payloads;
 
-void payloads_begin(Payloads *payloads, DeliveryId delivery, LineNumber message_line, bool of_reply);
+void payloads_begin(Payloads *payloads, DeliveryId delivery, LineNumber message_line,
+                    bool of_reply);
 void payloads_add_text(Payloads *payloads, const CentralLine *line, LineNumber number);
 void payloads_end(Payloads *payloads);
 

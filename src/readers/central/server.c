@@ -48,8 +48,8 @@ static Party *plain_party(Server *server, Text name)
     *party = (Party){
         .symbol = symbols_intern(server->run->symbols, name),
         .is_hold = text_equal(name, text_of("ON HOLD")),
-        .is_server = text_equal(name, text_of("X_IPC Server")) ||
-                     text_equal(name, text_of("TCA Server")),
+        .is_server =
+            text_equal(name, text_of("X_IPC Server")) || text_equal(name, text_of("TCA Server")),
         .channels = g_ptr_array_new(),
         .module = party,
         .other_resources = g_ptr_array_new(),
@@ -155,8 +155,8 @@ void server_queue(Server *server, Flight *flight, Channel *channel)
 {
     if (flight->channel && flight->delivery != DELIVERY_NONE) {
         const Party *module = channel->party->module;
-        run_set_receiver(server->run, flight->delivery, module->is_hold ? SYMBOL_NONE : module->symbol,
-                         module != channel->party);
+        run_set_receiver(server->run, flight->delivery,
+                         module->is_hold ? SYMBOL_NONE : module->symbol, module != channel->party);
         if (flight->handling)
             run_set_stage(server->run, flight->delivery, STAGE_STARTED,
                           (Moment){NANOS_UNKNOWN, LINE_NONE, false});

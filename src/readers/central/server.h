@@ -95,7 +95,8 @@ IdUse *server_id_use(const Server *server, int32_t id);
 Flight *server_flight_with_id(const Server *server, int32_t id, Text name);
 
 /* The flight is nowhere until it is queued or started. */
-Flight *server_launch(Server *server, DeliveryId delivery, int32_t id, Party *sender, bool is_query);
+Flight *server_launch(Server *server, DeliveryId delivery, int32_t id, Party *sender,
+                      bool is_query);
 void server_queue(Server *server, Flight *flight, Channel *channel);
 void server_start(Server *server, Flight *flight, Channel *channel, Moment moment);
 

@@ -41,8 +41,7 @@ struct Traffic {
 Traffic *traffic_new(Run *run, SourceId source, LoadOptions *options)
 {
     Traffic *traffic = g_new(Traffic, 1);
-    *traffic = (Traffic){
-        .source = source, .options = options, .classes = symbols_new(g_free)};
+    *traffic = (Traffic){.source = source, .options = options, .classes = symbols_new(g_free)};
     server_init(&traffic->server, run);
     return traffic;
 }
@@ -102,7 +101,8 @@ static void settle_drop(Traffic *traffic, Channel *queue, Moment next)
     traffic->drop.waiting = false;
     Flight *victim = drop.victim;
     if (!victim && queue) {
-        Channel *channel = drop.topic ? server_channel(&traffic->server, queue->party, drop.topic) : queue;
+        Channel *channel =
+            drop.topic ? server_channel(&traffic->server, queue->party, drop.topic) : queue;
         victim = g_queue_peek_head(&channel->waiting);
     } else if (!victim && drop.topic) {
         victim = oldest_waiting_anywhere(drop.topic);
@@ -159,8 +159,9 @@ static Flight *launch(Traffic *traffic, const Event *event, Party *sender, Chann
     const MessageClass *class = class_named(traffic, event->line->class_name);
     const bool direct = event->line->type == CENTRAL_SENT;
     const Party *receiver = direct ? channel->party : channel->party->module;
-    const Parent parent = sender ? parents_find(server, event, sender, channel->topic, class->is_task)
-                                 : (Parent){DELIVERY_NONE, false};
+    const Parent parent = sender
+                              ? parents_find(server, event, sender, channel->topic, class->is_task)
+                              : (Parent){DELIVERY_NONE, false};
     retire_id(traffic, event);
 
     DeliveryId id = DELIVERY_NONE;
@@ -173,7 +174,8 @@ static Flight *launch(Traffic *traffic, const Event *event, Party *sender, Chann
             .source = traffic->source,
             .expects_reply = class->is_query,
         };
-        const Moment sent = {event->moment.position, event->moment.line, event->moment.timed && sender};
+        const Moment sent = {event->moment.position, event->moment.line,
+                             event->moment.timed && sender};
         const DeliveryId send = earlier_delivery_of_send(traffic, sender, channel, parent.delivery);
         id = run_add_delivery(server->run, &route, sent, parent.delivery, send);
         deliveries_mark_inferred(&server->run->deliveries, id,
@@ -196,7 +198,8 @@ static Party *resource_named_by(Party *party, const CentralLine *line, bool is_o
     return party->named_resource;
 }
 
-static Flight *waiting_flight(Traffic *traffic, const CentralLine *line, Party *resource, Topic *topic)
+static Flight *waiting_flight(Traffic *traffic, const CentralLine *line, Party *resource,
+                              Topic *topic)
 {
     if (line->id == CENTRAL_ID_ABSENT)
         return g_queue_peek_head(&server_channel(&traffic->server, resource, topic)->waiting);
@@ -256,7 +259,8 @@ static DeliveryId hand_over(Traffic *traffic, const Event *event)
     if (!flight)
         flight = launch(traffic, event, resource ? NULL : origin, channel);
     /* A query to oneself needs no room, and the server's own handlers nest. */
-    if (line->id == CENTRAL_ID_ABSENT && !module->is_server && !(flight->is_query && origin == module))
+    if (line->id == CENTRAL_ID_ABSENT && !module->is_server &&
+        !(flight->is_query && origin == module))
         endings_module_has_room(server, module, event->moment,
                                 run_source(server->run, traffic->source)->last_unread_line);
     server_start(server, flight, channel, event->moment);
@@ -270,7 +274,8 @@ static void hold_back(Traffic *traffic, const Event *event)
     Party *origin = server_party(server, line->from);
     Party *target = server_party(server, line->to);
     Party *resource = resource_named_by(target, line, false);
-    Channel *channel = server_channel(server, resource ? resource : target, server_topic(server, line->name));
+    Channel *channel =
+        server_channel(server, resource ? resource : target, server_topic(server, line->name));
     settle_previous(traffic, NULL, channel, event->moment);
 
     Flight *flight = NULL;
@@ -298,7 +303,8 @@ static void end_handler(Traffic *traffic, const Event *event)
     const Ending ending = {
         .moment = event->moment,
         .failed = line->type == CENTRAL_FAILURE,
-        .reason = line->to.length > 0 ? symbols_intern(server->run->symbols, line->to) : SYMBOL_NONE,
+        .reason =
+            line->to.length > 0 ? symbols_intern(server->run->symbols, line->to) : SYMBOL_NONE,
     };
     if (line->id == CENTRAL_ID_ABSENT) {
         Topic *topic = server_topic(server, line->name);
@@ -432,7 +438,8 @@ static void apply_other(Traffic *traffic, const Event *event)
 DeliveryId traffic_apply(Traffic *traffic, const Event *event)
 {
     const CentralLineType type = event->line->type;
-    if (traffic->connections.closing && central_line_is_traffic(event->line) && type != CENTRAL_CLEAR)
+    if (traffic->connections.closing && central_line_is_traffic(event->line) &&
+        type != CENTRAL_CLEAR)
         connections_settle(&traffic->connections, &traffic->server);
     if (type == CENTRAL_SENT)
         return hand_over(traffic, event);

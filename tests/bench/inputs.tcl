@@ -1,0 +1,74 @@
+# Large logs for the benchmarks. Each is made once and kept.
+
+namespace eval inputs {
+    variable flood [file normalize [file dirname [info script]]/../../sample-logs/flood.log.xz]
+}
+
+proc inputs::Make {path channelName script} {
+    upvar 1 $channelName channel
+    if {![file exists $path]} {
+        puts "Making [file tail $path]"
+        set channel [open $path.part wb]
+        uplevel 1 $script
+        close $channel
+        file rename $path.part $path
+    }
+    return $path
+}
+
+proc inputs::Clock {ticks} {
+    format %2d:%02d:%02d.%02d [expr {$ticks / 360000 % 24}] [expr {$ticks / 6000 % 60}] \
+        [expr {$ticks / 100 % 60}] [expr {$ticks % 100}]
+}
+
+# Splits a log into its header, and its traffic as pairs of a tick and the lines in that tick.
+proc inputs::Ticks {text} {
+    set ticks [dict create header ""]
+    set tick header
+    foreach line [split [string trimright $text] \n] {
+        if {[string index $line end-2] eq "." && [scan [string range $line end-10 end] %d:%d:%d.%d h m s c] == 4} {
+            set tick [expr {(($h * 60 + $m) * 60 + $s) * 100 + $c}]
+        }
+        if {$tick eq "header" || ![regexp {^(x_ipcClose|close Module|Central Abort)} $line]} {
+            dict append ticks $tick $line\n
+        }
+    }
+    return $ticks
+}
+
+# The flood recording's traffic, repeated on a running clock.
+proc inputs::tiled {folder copies} {
+    variable flood
+    Make $folder/flood-$copies.log channel {
+        set ticks [lassign [Ticks [exec xz -dc $flood]] - header]
+        set period [expr {[lindex $ticks end-1] - [lindex $ticks 0] + 1}]
+        puts -nonewline $channel $header
+        for {set copy 0} {$copy < $copies} {incr copy} {
+            foreach {tick lines} $ticks {
+                puts -nonewline $channel [string map [list [Clock $tick] [Clock [expr {$tick + $copy * $period}]]] $lines]
+            }
+        }
+    }
+}
+
+proc inputs::withoutIds {log} {
+    Make [file rootname $log]-no-ids.log channel {
+        exec env LC_ALL=C sed -E {/^    /!s/ \{-?[0-9]+\}//g} $log >@ $channel
+    }
+}
+
+proc inputs::writeLnavFormat {folder} {
+    file mkdir $folder/formats/central
+    set channel [open $folder/formats/central/format.json w]
+    puts $channel {{
+    "$schema": "https://lnav.org/schemas/format-v1.schema.json",
+    "central_log": {
+        "title": "CMU IPC central",
+        "regex": {"message": {"pattern": "^ {0,2}(?<kind>Broadcast|Query|Inform|Done|Reply) +(?<name>\\S+) \\{(?<id>\\d+)\\}:(?<body>[^\\n]*?) +(?<timestamp>\\d+:\\d\\d:\\d\\d\\.\\d\\d)"}},
+        "timestamp-format": ["%H:%M:%S.%L", "%H:%M:%S.%f"],
+        "value": {"kind": {"kind": "string"}, "name": {"kind": "string", "identifier": true}, "id": {"kind": "integer"}},
+        "sample": [{"line": "  Done ping {1}: 10:00:00.25"}]
+    }
+}}
+    close $channel
+}
