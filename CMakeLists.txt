@@ -19,10 +19,10 @@ include(GNUInstallDirs)
 
 check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
 
-find_package(BISON 3.5 REQUIRED)
+find_package(BISON 3.6 REQUIRED)
 find_package(FLEX 2.6 REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(CORE REQUIRED IMPORTED_TARGET glib-2.0>=2.64 libarchive pangocairo yajl)
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET glib-2.0>=2.68 gsl libarchive pangocairo yajl)
 pkg_check_modules(SCREEN REQUIRED IMPORTED_TARGET cairo-xlib x11)
 pkg_check_modules(TCL REQUIRED tcl>=8.6)
 pkg_check_modules(TK REQUIRED tk>=8.6)

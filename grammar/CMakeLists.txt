@@ -1,9 +1,13 @@
 set(generated ${CMAKE_CURRENT_BINARY_DIR})
-bison_target(central_parser central.y ${generated}/central_parser.c
-             DEFINES_FILE ${generated}/central_parser.h)
-flex_target(central_scanner central.l ${generated}/central_scanner.c)
-add_flex_bison_dependency(central_scanner central_parser)
+set(sources)
+foreach(name central query)
+    bison_target(${name}_parser ${name}.y ${generated}/${name}_parser.c
+                 DEFINES_FILE ${generated}/${name}_parser.h)
+    flex_target(${name}_scanner ${name}.l ${generated}/${name}_scanner.c)
+    add_flex_bison_dependency(${name}_scanner ${name}_parser)
+    list(APPEND sources ${BISON_${name}_parser_OUTPUTS} ${FLEX_${name}_scanner_OUTPUTS})
+endforeach()
 
-add_library(grammars OBJECT ${BISON_central_parser_OUTPUTS} ${FLEX_central_scanner_OUTPUTS})
+add_library(grammars OBJECT ${sources})
 target_include_directories(grammars PRIVATE ${PROJECT_SOURCE_DIR}/src ${generated})
 target_link_libraries(grammars PRIVATE PkgConfig::CORE)

@@ -1,5 +1,5 @@
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-     base/*.c model/*.c input/*.c readers/*.c analysis/*.c report/*.c draw/*.c)
+     base/*.c model/*.c input/*.c readers/*.c query/*.c analysis/*.c report/*.c draw/*.c)
 add_library(core STATIC ${core_sources} $<TARGET_OBJECTS:grammars>)
 target_include_directories(core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(core PUBLIC PkgConfig::CORE m warnings)

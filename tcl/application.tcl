@@ -1,387 +1,247 @@
-# The main window: it puts the components together, and keeps their selection in step.
+# The main window: it makes the parts, holds the selection, and tells the parts of changes.
 
 oo::class create Application {
     superclass Component
-    variable Session Actions Banner StatusBar Welcome ChartPane LogPane SidePane Chart Delivery Startup
+    variable Parts Chart Delivery Line
 
     constructor {} {
         next .
         set problem [settings::load]
-        set Delivery ""
-        set Startup ""
-        set Session [Session new [my Callback OnSession]]
-        my ApplyTheme
+        lassign {{} "" ""} Parts Delivery Line
+        my applyTheme
         my Build
-        my RestoreLayout
-        settings::onFailure [list $Banner show Notice]
+        [my part layout] restore
+        settings::onFailure [list [self] warn]
         if {$problem ne ""} {
-            $Banner show Notice $problem
+            my warn $problem
         }
         wm protocol . WM_DELETE_WINDOW [list [self] quit]
         wm iconphoto . -default [theme::icon logo accent 48]
         interp bgerror {} [my Callback OnMistake]
-        my ShowRun
+        my notify onOpened 0
     }
 
     destructor {
         settings::onFailure {}
-        $Session destroy
         next
     }
 
+    method Add {name object} {
+        dict set Parts $name $object
+    }
+
+    # Parts hear of a change in this order, so those that others rely on come first.
     method Build {} {
-        set tooltip [Tooltip new .tooltip]
-        set Actions [Actions new .toolbar [self] $tooltip]
-        set Banner [Banner new .banner]
-        set Welcome [Welcome new .welcome [list [self] chooseLogs] [list [self] open]]
-        ttk::panedwindow .panes -orient horizontal
-        ttk::panedwindow .panes.main -orient vertical
-        set ChartPane [ChartPane new .panes.main.plot $tooltip [my Callback OnPane]]
-        set LogPane [LogPane new .panes.main.log [my Callback OnPane]]
-        set SidePane [SidePane new .panes.side [my Callback OnPane]]
-        set StatusBar [StatusBar new .status [list $Session cancel]]
-        set Chart [$ChartPane chart]
-        .panes.main add .panes.main.plot -weight 1
-        .panes.main add .panes.main.log -weight 0
-        .panes add .panes.main -weight 1
-        .panes add .panes.side -weight 0
+        my Add tooltip [Tooltip new .tooltip]
+        my Add session [Session new [self] .session]
+        my Add layout [Layout new [self] .panes]
+        my Add chart [ChartPane new [self] .panes.main.pages.timeline]
+        set Chart [[my part chart] chart]
+        my Add arrangement [Arrangement new [self] .arrangement]
+        my Add search [SearchBar new [self] .toolbar.search]
+        my Add live [LiveBar new [self] .live]
+        my Add tree [TreePage new [self] .panes.main.pages.tree]
+        my Add statistics [StatisticsPage new [self] .panes.main.pages.statistics]
+        my Add log [LogPane new [self] .panes.main.lower.log]
+        my Add results [ResultsPane new [self] .panes.main.lower.results]
+        my Add marks [MarksPane new [self] .panes.main.lower.marks]
+        my Add console [ConsolePane new [self] .panes.main.lower.console]
+        my Add flow [FlowPanel new [self] .panes.side.plot]
+        my Add side [SidePane new [self] .panes.side.text]
+        my Add files [FileCommands new [self] .fileCommands]
+        my Add status [StatusBar new [self] .status]
+        my Add welcome [Welcome new [self] .welcome]
+        my Add banner [Banner new .banner]
+        my Add actions [Actions new [self] .toolbar.buttons]
+        [my part layout] place
+    }
 
-        foreach part [list .toolbar [widgets::rule .top] .banner .panes [widgets::rule .bottom] .status] {
-            grid $part -sticky nswe
+    # For a part that comes and goes, like a dialog.
+    method watch {object} {
+        my Add [info object class $object] $object
+    }
+
+    method part {name} {
+        dict get $Parts $name
+    }
+
+    method notify {event args} {
+        if {$event eq "onOpened"} {
+            lassign {"" ""} Delivery Line
         }
-        grid .welcome -row 3 -column 0 -sticky nswe
-        grid rowconfigure . 3 -weight 1
-        grid columnconfigure . 0 -weight 1
-        grid propagate . 0
-        $Banner hide
-    }
-
-    method Points {} {
-        settings::getNumber text_size [theme::defaultPoints] 7 24
-    }
-
-    method ApplyTheme {} {
-        theme::use [expr {[my has dark] ? "dark" : "light"}] [my Points]
-        . configure -background [theme::colour panel]
-        wm minsize . [expr {min([theme::px 640], [winfo screenwidth .])}] \
-            [expr {min([theme::px 400], [winfo screenheight .])}]
-    }
-
-    method RestoreLayout {} {
-        set width [expr {min([settings::getNumber width [theme::px 1500] 300 32000], [winfo screenwidth .])}]
-        set height [expr {min([settings::getNumber height [theme::px 900] 200 32000], [winfo screenheight .] - [theme::px 60])}]
-        wm geometry . [expr {int($width)}]x[expr {int($height)}]
-        # A paned window gives each pane the size that it asks for, and the rest to the chart.
-        foreach {pane option size} [list \
-                .panes.side -width [expr {$width * [settings::getNumber side_share 0.25 0.1 0.7]}] \
-                .panes.main.log -height [expr {$height * [settings::getNumber log_share 0.25 0.05 0.7]}]] {
-            grid propagate $pane 0
-            $pane configure $option [expr {int($size)}]
-        }
-        $Chart configure -width 100 -height 100
-    }
-
-    method quit {} {
-        set layout [list width [winfo width .] height [winfo height .]]
-        if {[winfo ismapped .panes]} {
-            lappend layout side_share [format %.3f [expr {[winfo width .panes.side] / double([winfo width .])}]] \
-                log_share [format %.3f [expr {[winfo height .panes.main.log] / double([winfo height .])}]]
-        }
-        settings::put {*}$layout
-        destroy .
-    }
-
-    method OnMistake {message options} {
-        catch {puts stderr [dict get $options -errorinfo]}
-        $Banner show Alarm "Something went wrong in runview itself: $message"
-    }
-
-    # Whether something holds now: what an action needs, or what a check mark shows.
-    method has {what} {
-        set run [$Session run]
-        switch -- $what {
-            run {expr {$run ne ""}}
-            file {expr {$run ne "" && "-" ni [$Session paths]}}
-            selection {expr {$Delivery ne ""}}
-            framable {expr {$Delivery ne "" || [$Chart range] ne ""}}
-            cause {expr {$Delivery ne "" && [dict get $Delivery parent] ne ""}}
-            effect {expr {$Delivery ne "" && [$run children [dict get $Delivery id] 1] ne ""}}
-            dark {string equal -nocase [settings::get theme light] dark}
-            all {expr {"-all" in [$Session options]}}
-        }
-    }
-
-    # Opening
-
-    method open {paths {options {}}} {
-        $Banner hide
-        $Session open $paths $options
-    }
-
-    # Logs named on the command line: one that is refused at once is an error for the terminal.
-    method openFirst {paths options} {
-        set Startup waiting
-        $Session open $paths $options
-        set timer [after 250 [list set [my varname Startup] ""]]
-        while {$Startup eq "waiting"} {
-            vwait [my varname Startup]
-        }
-        after cancel $timer
-        if {$Startup ne ""} {
-            error $Startup
-        }
-    }
-
-    method chooseLogs {} {
-        FileDialog new "Open logs" [my Folder] [list [self] open]
-    }
-
-    method Folder {} {
-        if {[my has file]} {
-            return [file dirname [my AbsolutePath [lindex [$Session paths] 0]]]
-        }
-        pwd
-    }
-
-    method AbsolutePath {path} {
-        file normalize [expr {[string index $path 0] eq "/" ? $path : "./$path"}]
-    }
-
-    method reload {} {
-        my open [$Session paths] [$Session options]
-    }
-
-    method toggleHousekeeping {} {
-        set others [lsearch -all -inline -exact -not [$Session options] -all]
-        my open [$Session paths] [expr {[my has all] ? $others : [linsert $others 0 -all]}]
-    }
-
-    method close {} {
-        $Session close
-        $Banner hide
-        $StatusBar hideProgress
-        my ShowRun
-    }
-
-    method OnSession {event args} {
-        set detail [lindex $args 0]
-        switch -- $event {
-            opened {
-                set Startup ""
-                my ShowRun
-            }
-            progress {
-                $StatusBar showProgress [dict get $detail progress]
-                my ShowGrowth
-            }
-            finished {
-                $StatusBar hideProgress
-                my ShowGrowth
-                my ShowOutcome $detail
-            }
-            refused {
-                $StatusBar hideProgress
-                set Startup $detail
-                if {$detail ne ""} {
-                    $Banner show Alarm $detail
-                }
+        dict for {name part} $Parts {
+            if {[info object isa object $part] && [info object isa typeof $part Part]} {
+                $part $event {*}$args
             }
         }
-    }
-
-    method Names {} {
-        captions::shorten [join [lmap path [$Session paths] {captions::fileName $path}] ", "] 80
-    }
-
-    method ShowRun {} {
-        set run [$Session run]
-        $Chart configure -run $run
-        $LogPane showRun $run
-        my ShowSelection
-        if {$run eq ""} {
-            wm title . runview
-            $StatusBar showFacts {"No log is open"}
-            $Welcome refresh
-            grid remove .panes
-            grid .welcome
-            focus .
-        } else {
-            wm title . "[my Names] – runview"
-            grid remove .welcome
-            grid .panes
-            focus $Chart
+        if {$event eq "onGrew" && $Delivery ne "" && ([$Chart select] eq "" || [my HasChanged])} {
+            my selectionChanged
         }
     }
 
-    method ShowGrowth {} {
-        if {[my has run]} {
-            $StatusBar showFacts [list [my Names] {*}[dict get [[$Session run] digest 0] facts]]
-            $Chart refresh
-            $LogPane refresh
-            $SidePane refresh
-        }
-    }
-
-    method ShowOutcome {status} {
-        dict with status {}
-        if {$Delivery ne ""} {
-            my ShowSelection
-        }
-        foreach path [$Session paths] {
-            if {$path ne "-" && [file isfile [my AbsolutePath $path]]} {
-                settings::addRecent [my AbsolutePath $path]
+    method HasChanged {} {
+        set now [[my run] delivery [$Chart select]]
+        foreach key {lines outcome parent} {
+            if {[dict get $now $key] ne [dict get $Delivery $key]} {
+                return 1
             }
         }
-        if {$state eq "cancelled"} {
-            set warnings [linsert $warnings 0 "Loading was stopped. This is only the first\
-                [captions::counted $lines line lines] of the log."]
+        return 0
+    }
+
+    # Applies what the command line asked for, once the first run is open.
+    method configure {viewFile fields stopWhen} {
+        if {$viewFile ne ""} {
+            [my part arrangement] load $viewFile
         }
-        if {$state eq "failed"} {
-            $Banner show Alarm [join [list $error {*}$warnings] \n]
-        } elseif {[llength $warnings] > 0} {
-            $Banner show Notice [join $warnings \n] {*}[expr {$first_unread eq "" ? {} \
-                : [list "Show the line" [my Callback OnPane line $first_unread]]}]
+        foreach assignment $fields {
+            regexp {^(.*)=(.*)$} $assignment -> message names
+            if {![info exists names]} {
+                throw RUNVIEW "Expected a message and its fields' names (star_fix=seq,time), not \"$assignment\"."
+            }
+            [my run] fields $message $names
+        }
+        if {$stopWhen ne ""} {
+            [my part live] stopWhen $stopWhen
         }
     }
 
-    # Selecting
+    method run {} {
+        [my part session] run
+    }
 
-    method OnPane {event args} {
-        set detail [lindex $args 0]
-        switch -- $event {
-            selected {my ShowSelection}
-            range {my ShowHint}
-            delivery {my select $detail}
-            module {$Chart seemodule $detail}
-            menu {$Actions showContextMenu {*}$args}
-            line {my select [[$Session run] at $detail] $detail}
-            frame {
-                $Chart range 0 0
-                my select $detail
-                $Chart frame
-            }
-        }
-        if {$event in {delivery frame module}} {
-            focus $Chart
-        }
+    method chart {args} {
+        expr {[llength $args] == 0 ? $Chart : [$Chart {*}$args]}
+    }
+
+    # The selected delivery's id, its dict, and the log line that it was chosen by; each may be empty.
+    method selected {} {
+        expr {$Delivery eq "" ? "" : [$Chart select]}
+    }
+
+    method delivery {} {
+        return $Delivery
+    }
+
+    method line {} {
+        return $Line
     }
 
     method select {id {line ""}} {
         $Chart select $id
         $Chart see
-        my ShowSelection $line
+        my selectionChanged $line
     }
 
-    method ShowSelection {{line ""}} {
-        set id [$Chart select]
-        set Delivery [expr {$id eq "" ? "" : [[$Session run] delivery $id]}]
-        $LogPane showDelivery $Delivery $line
-        $SidePane show [$Session run] $Delivery
-        my ShowHint
+    method selectLine {line} {
+        my select [[my run] at $line] $line
     }
 
-    method ShowHint {} {
-        set hint ""
-        if {[$Chart range] ne ""} {
-            lassign [lmap position [$Chart range] {[$Session run] caption $position}] start end
-            set hint "Range: [$Chart rangecaption], from $start to $end  ·  F zooms to it"
-        } elseif {[my has run]} {
-            set hint "W and S zoom  ·  A and D pan  ·  drag to measure  ·  ? lists all keys"
-        }
-        $Actions refresh $hint
-    }
-
-    method escape {} {
-        if {[$Session isLoading]} {
-            return [$Session cancel]
-        }
+    method zoomTo {id} {
         $Chart range 0 0
-        my select ""
+        my select $id
+        $Chart frame
+        [my part layout] showPage timeline
+        my notify onSearched
     }
 
-    method step {way} {
-        $Chart step $way
-        my ShowSelection
+    method selectionChanged {{line ""}} {
+        set id [$Chart select]
+        set Delivery [expr {$id eq "" ? "" : [[my run] delivery $id]}]
+        set Line $line
+        my notify onSelected
     }
 
-    method goToCause {} {
-        my select [dict get $Delivery parent]
-    }
-
-    method goToEffect {} {
-        my select [[$Session run] children [dict get $Delivery id] 1]
-    }
-
-    method goToLongestWait {} {
-        foreach module [dict get [[$Session run] digest 1] modules] {
-            if {[dict get $module longest_waiter] ne ""} {
-                my OnPane frame [dict get $module longest_waiter]
-            }
+    # Whether something holds now: what an action needs, or what a check mark shows.
+    method has {what} {
+        set session [my part session]
+        switch -- $what {
+            run {expr {[my run] ne ""}}
+            file {expr {[my run] ne "" && [$session canReopen]}}
+            selection {expr {$Delivery ne ""}}
+            payload {expr {$Delivery ne "" && [dict get $Delivery data] ne ""}}
+            range {expr {[$Chart range] ne ""}}
+            framable {expr {$Delivery ne "" || [$Chart range] ne ""}}
+            cause {expr {$Delivery ne "" && [dict get $Delivery parent] ne ""}}
+            effect {expr {[my selected] ne "" && [[my run] children [my selected] 1] ne ""}}
+            hidden {expr {[$Chart hidden] ne ""}}
+            dark {expr {[theme::name] eq "dark"}}
+            all {expr {"-all" in [$session options]}}
+            live {$session isLive}
+            follow {[my part live] isFollowing}
+            order {expr {[[my part flow] mode] eq "order"}}
         }
     }
 
-    # The rest of the actions
-
-    method chart {args} {
-        $Chart {*}$args
+    method inform {text} {
+        [my part banner] show Info $text
     }
 
-    method zoom {factor} {
-        $ChartPane zoom $factor
+    method warn {text args} {
+        [my part banner] show Notice $text {*}$args
     }
 
-    method pan {share} {
-        $ChartPane pan $share
+    method alarm {text} {
+        [my part banner] show Alarm $text
     }
 
-    method copyLines {} {
-        set text [$SidePane selectedText]
+    # Runs a command, and shows what the package refuses instead of treating it as our mistake.
+    method guard {args} {
         try {
-            widgets::copy [expr {$text ne "" ? $text : [$LogPane chosenText]}]
+            {*}$args
         } trap RUNVIEW {problem} {
-            $Banner show Alarm $problem
-        }
-    }
-
-    method copyPayload {} {
-        widgets::copy [dict get $Delivery data]
-    }
-
-    method choosePicture {} {
-        FileDialog new "Save as a picture" [pwd] [list [self] savePicture] chart.png
-    }
-
-    method savePicture {paths} {
-        if {![my has run]} {
+            my alarm $problem
             return
         }
-        try {
-            [$Session run] render -o [lindex $paths 0] -theme [theme::name] -view [$Chart view] \
-                -width [winfo width $Chart] -fontsize [$Chart cget -fontsize] \
-                {*}[expr {$Delivery eq "" ? {} : [list -select [$Chart select]]}]
-        } trap RUNVIEW {problem} {
-            return [$Banner show Alarm $problem]
+    }
+
+    method OnMistake {message options} {
+        if {[lindex [dict get $options -errorcode] 0] eq "RUNVIEW"} {
+            return [my alarm $message]
         }
-        $Banner show Notice "Saved [lindex $paths 0]."
+        catch {puts stderr [dict get $options -errorinfo]}
+        my alarm "Something went wrong in runview itself: $message"
+    }
+
+    method points {} {
+        settings::getNumber text_size [theme::defaultPoints] 7 [theme::mostPoints]
+    }
+
+    method applyTheme {} {
+        theme::use [expr {[settings::get theme light] eq "dark" ? "dark" : "light"}] [my points]
+        . configure -background [theme::colour panel]
+        wm minsize . [expr {min([theme::px 700], [winfo screenwidth .])}] \
+            [expr {min([theme::px 440], [winfo screenheight .])}]
     }
 
     method toggleTheme {} {
-        settings::put theme [expr {[my has dark] ? "light" : "dark"}]
-        my ApplyTheme
+        settings::put theme [expr {[theme::name] eq "dark" ? "light" : "dark"}]
+        my applyTheme
     }
 
     # A change of 0 goes back to the default.
     method changeTextSize {change} {
-        settings::put text_size [expr {$change == 0 ? [theme::defaultPoints] : [my Points] + $change}]
-        my ApplyTheme
+        settings::put text_size [expr {$change == 0 ? [theme::defaultPoints] : [my points] + $change}]
+        my applyTheme
     }
 
-    method showKeys {} {
-        $Actions showKeys
+    method escape {} {
+        set session [my part session]
+        if {[$session isLoading] && ![$session isLive]} {
+            return [$session cancel]
+        }
+        $Chart range 0 0
+        my select ""
+        my notify onSearched
     }
 
     method showAbout {} {
-        $Banner show Notice "runview [package present runview] shows what a distributed system did.\
-            It is free software under the MIT licence."
+        my inform "runview [package present runview] shows what a distributed system did. It is free\
+            software under the MIT licence."
+    }
+
+    method quit {} {
+        [my part layout] save
+        destroy .
     }
 }

@@ -26,6 +26,32 @@ proc captions::duration {nanoseconds resolution} {
     runview::look duration $nanoseconds
 }
 
+# For a table: short, with a tilde if it is inferred.
+proc captions::cell {nanoseconds isInferred} {
+    expr {$nanoseconds eq "" ? "–" : "[expr {$isInferred ? {~} : {}}][runview::look duration $nanoseconds]"}
+}
+
+# The query for the deliveries with a dict's name, sender and receiver, where it has them.
+proc captions::routeQuery {route} {
+    join [lmap field {name from to} {
+        if {![dict exists $route $field]} {
+            continue
+        }
+        expr {[dict get $route $field] eq "" ? "not $field:*" : "$field:[runview::look quote [dict get $route $field]]"}
+    }]
+}
+
+proc captions::route {route} {
+    join [lmap {field word} {name "" from "from " to "to "} {
+        expr {[dict exists $route $field] ? "$word[orUnknown [dict get $route $field]]" : [continue]}
+    }]
+}
+
+# Keeps each number on one line with its unit.
+proc captions::unbroken {text} {
+    regsub -all {(\d) (ns|µs|ms|s|min|h)\M} $text \\1\u00a0\\2
+}
+
 proc captions::shorten {string limit} {
     if {[string length $string] <= $limit} {
         return $string
@@ -55,10 +81,15 @@ proc captions::facts {run delivery} {
     if {$queued ne ""} {
         set direct [expr {$wasStarted && [dict get $stage_lines started] == [dict get $stage_lines sent]}]
         lappend facts Queued [expr {$direct ? "no" : [duration $queued $resolution]}] \
-            [expr {$endInferred && !$wasStarted}]
+            [expr {$wasStarted ? "started" in $inferred : $endInferred}]
+    } elseif {$waited ni {"" 0} && !$wasStarted} {
+        lappend facts Queued "at least [runview::look duration $waited]" 0
     }
     if {$took ne ""} {
         lappend facts "Handled in" [duration $took $resolution] $endInferred
+    }
+    if {$blocked ni {"" 0}} {
+        lappend facts Blocked "[runview::look duration $blocked] of that, awaiting replies" $endInferred
     }
     lappend facts Outcome [dict get $outcomes $outcome] [expr {"outcome" in $inferred}]
     if {$reason ne ""} {
@@ -124,7 +155,7 @@ proc captions::hitTip {run hit} {
         module {moduleTip [dict get $hit module] [dict get [$run status] resolution]}
         event {eventTip $run $hit}
         overview {list [$run caption [dict get $hit position]] "Grey\thandlers running" \
-            "Orange\tmessages queued" "Red\tfaults"}
+            "Orange\tmessages queued" "Red\tfaults" "Purple\tsearch hits"}
     }
 }
 

@@ -17,6 +17,11 @@ proc theme::defaultPoints {} {
     return 10
 }
 
+# Larger text would leave this screen no room for the chart.
+proc theme::mostPoints {} {
+    expr {max(min(int([winfo screenheight .] / 50 / [Scale]), 28), [defaultPoints])}
+}
+
 proc theme::colour {role} {
     variable colours
     dict get $colours $role
@@ -97,7 +102,7 @@ proc theme::DefineFonts {} {
     foreach {font family size weight} [list \
             RunviewText [family] 13 normal   RunviewBold [family] 13 bold \
             RunviewSmall [family] 12 normal  RunviewTitle [family] 24 bold \
-            RunviewFixed $fixed 12 normal] {
+            RunviewList [family] 12 normal   RunviewFixed $fixed 12 normal] {
         if {$font ni [font names]} {
             font create $font
         }
@@ -125,7 +130,7 @@ proc theme::StyleText {} {
     ttk::style configure Rule.TFrame -background [colour border]
     ttk::style configure TPanedwindow -background [colour border]
     ttk::style configure Sash -sashthickness [px 3] -gripcount 0 -handlesize 0
-    foreach {prefix role} {Page background Notice notice Alarm alarmBackground} {
+    foreach {prefix role} {Page background Info selection Accent accent Notice notice Alarm alarmBackground} {
         ttk::style configure $prefix.TFrame -background [colour $role]
         ttk::style configure $prefix.TLabel -background [colour $role]
     }
@@ -135,7 +140,8 @@ proc theme::StyleText {} {
     ttk::style configure Key.Page.TLabel -foreground [colour accent]
     ttk::style configure TEntry {*}[Flat [colour background] [colour border]] \
         -fieldbackground [colour background] -padding [px 6 5]
-    ttk::style map TEntry -bordercolor [list focus [colour accent]]
+    ttk::style configure Small.TEntry -padding [px 6 1]
+    ttk::style map TEntry -bordercolor [list invalid [colour alarm] focus [colour accent]]
 }
 
 proc theme::StyleButtons {} {
@@ -149,7 +155,7 @@ proc theme::StyleButtons {} {
 
     foreach {style ground ink} {
         Tool panel text  Link panel accent  PageLink background accent
-        Notice notice accent  Alarm alarmBackground accent
+        Tab panel muted  Info selection accent  Notice notice accent  Alarm alarmBackground accent
     } {
         ttk::style configure $style.TButton {*}[Flat [colour $ground]] \
             -foreground [colour $ink] -padding [px 6 3] -relief flat
@@ -157,6 +163,11 @@ proc theme::StyleButtons {} {
             {*}[FlatMap disabled [colour $ground] pressed [colour selection] active [colour hover]]
     }
     ttk::style configure Tool.TButton -padding [px 7 5]
+    ttk::style map Tool.TButton -foreground [list disabled [colour muted] selected [colour accent]] \
+        {*}[FlatMap disabled [colour panel] pressed [colour selection] selected [colour selection] active [colour hover]]
+    ttk::style configure Tab.TButton -padding [px 9 3]
+    ttk::style map Tab.TButton -foreground [list selected [colour accent]]
+    ttk::style configure Warning.Link.TButton {*}[Flat [colour notice]] -foreground [colour queueText]
     ttk::style configure Link.TButton -font RunviewSmall -padding [px 5 1]
     ttk::style configure PageLink.TButton -anchor w -padding [px 0 1]
 }

@@ -8,11 +8,11 @@ namespace eval ::runview::window {
     variable samples [file join [file dirname $folder] samples]
 
     apply {{folder} {
-        foreach name {
-            settings theme widgets captions tooltip banner status_bar welcome file_dialog key_help
-            chart_pane log_pane side_pane actions session application
-        } {
-            uplevel 1 [list source -encoding utf-8 [file join $folder $name.tcl]]
+        # The base classes come first; nothing else depends on the order.
+        set bases [list $folder/component.tcl $folder/window.tcl]
+        set others [lsort [glob -directory $folder *.tcl widgets/*.tcl parts/*.tcl]]
+        foreach path [list [lindex $bases 0] {*}[lmap path $others {expr {$path in $bases ? [continue] : $path}}]] {
+            uplevel 1 [list source -encoding utf-8 $path]
         }
     }} $folder
 }
@@ -28,15 +28,17 @@ proc ::runview::window::startTk {} {
     tk appname runview
 }
 
-# `words` are the options of runview::open, "--", and the logs.
+# `words` are a view's file, lines that name fields, a query to stop at, the options of
+# runview::open, "--", and the logs.
 proc ::runview::window::main {words} {
+    set words [lassign $words view fields stopWhen]
     set separator [lsearch -exact $words --]
-    set options [lrange $words 0 $separator-1]
     set paths [lrange $words $separator+1 end]
     startTk
     set application [Application new]
     if {[llength $paths] > 0} {
-        $application openFirst $paths $options
+        [$application part session] openFirst $paths [lrange $words 0 $separator-1] \
+            [list $application configure $view [split $fields \n] $stopWhen]
     }
     wm deiconify .
     tkwait window .

@@ -33,22 +33,9 @@ void row_free(Row *row)
     g_free(row);
 }
 
-/* The interval in logged times, up to the end of the run. One with a wild time is empty. */
-static Interval as_logged(const Run *run, DeliveryId id, Interval positions, Stage last_stage)
-{
-    const bool wild =
-        positions.start < run->extent.start || positions.start > run->extent.end ||
-        (positions.end > run->extent.end && delivery_is_timed(&run->deliveries, id, last_stage));
-    if (wild)
-        return (Interval){NANOS_UNKNOWN, NANOS_UNKNOWN};
-    const Nanos tick = run_source(run, run_route(run, id)->source)->tick;
-    return (Interval){nanos_floor(positions.start, tick),
-                      nanos_floor(MIN(positions.end, run->extent.end), tick)};
-}
-
 static Nanos time_added_by(const Row *row, const Run *run, DeliveryId id, Nanos *until)
 {
-    const Interval logged = as_logged(run, id, span_handling(&run->deliveries, id), STAGE_ENDED);
+    const Interval logged = span_busy(run, id);
     *until = MAX(row->busy_until, logged.end);
     return *until - MAX(row->busy_until, logged.start);
 }
@@ -78,19 +65,21 @@ guint row_begin_handling(Row *row, const Run *run, DeliveryId id)
     return index;
 }
 
-void row_enter_queue(Row *row, DeliveryId id)
+void row_enter_queue(Row *row, const Run *run, DeliveryId id)
 {
     track_append(&row->queue, TRACK_QUEUE, queue_step(id, true));
     row->depth++;
-    row->deepest_queue = MAX(row->deepest_queue, row->depth);
+    if (span_queued(&run->deliveries, id).end >= run->asked.start)
+        row->deepest_queue = MAX(row->deepest_queue, row->depth);
 }
 
 static double count_wait(Row *row, const Run *run, DeliveryId id)
 {
     const Deliveries *all = &run->deliveries;
-    const Interval logged = as_logged(run, id, span_queued(all, id),
-                                      span_was_started(all, id) ? STAGE_STARTED : STAGE_ENDED);
+    const Interval logged = span_waited(run, id);
     const Nanos wait = logged.end - logged.start;
+    if (span_queued(all, id).end < run->asked.start)
+        return 0;
     if (row->longest_waiter == DELIVERY_NONE || wait > row->longest_wait ||
         (wait == row->longest_wait && id < row->longest_waiter)) {
         row->longest_wait = wait;

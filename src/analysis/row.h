@@ -24,6 +24,7 @@ struct Row {
     Track *queue, *sends, *awaiting, *faults, *events;
 
     uint32_t received, sent, fault_count, crash_count;
+    uint32_t faults_by_outcome[OUTCOME_COUNT];
     uint32_t depth, deepest_queue;
     Nanos longest_wait; /* also counts messages that were never taken */
     DeliveryId longest_waiter;
@@ -39,7 +40,7 @@ void row_free(Row *row);
 
 /* Returns the lane. */
 guint row_begin_handling(Row *row, const Run *run, DeliveryId id);
-void row_enter_queue(Row *row, DeliveryId id);
+void row_enter_queue(Row *row, const Run *run, DeliveryId id);
 void row_leave_queue(Row *row, const Run *run, DeliveryId id);
 
 /* For a message that is still queued; call after zeroing `open_wait`. */

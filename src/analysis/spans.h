@@ -71,3 +71,43 @@ static inline Interval span_handling(const Deliveries *all, DeliveryId id)
                ? span_whole(all, id)
                : interval_until(started, delivery_position(all, id, STAGE_ENDED));
 }
+
+/* For a query that a handler sent. One that ends before the reply comes asked for a callback. */
+static inline bool span_blocks_sender(const Deliveries *all, DeliveryId query)
+{
+    const DeliveryId parent = delivery_parent(all, query);
+    return parent != DELIVERY_NONE && span_whole(all, query).end <= span_handling(all, parent).end;
+}
+
+/* The interval in logged times, up to the end of the run. One with a wild time is empty. */
+static inline Interval span_as_logged(const Run *run, DeliveryId id, Interval positions,
+                                      Stage last_stage)
+{
+    const bool wild =
+        positions.start < run->extent.start || positions.start > run->extent.end ||
+        (positions.end > run->extent.end && delivery_is_timed(&run->deliveries, id, last_stage));
+    if (wild)
+        return (Interval){NANOS_UNKNOWN, NANOS_UNKNOWN};
+    const Source *source = run_source(run, run_route(run, id)->source);
+    return (Interval){source_time(source, positions.start),
+                      source_time(source, MIN(positions.end, run->extent.end))};
+}
+
+/* In logged times: how long it was queued, or has been so far. */
+static inline Interval span_waited(const Run *run, DeliveryId id)
+{
+    const Deliveries *all = &run->deliveries;
+    return span_as_logged(run, id, span_queued(all, id),
+                          span_was_started(all, id) ? STAGE_STARTED : STAGE_ENDED);
+}
+
+/* In logged times: the part of its handling that lies in the period. */
+static inline Interval span_busy(const Run *run, DeliveryId id)
+{
+    Interval busy = span_as_logged(run, id, span_handling(&run->deliveries, id), STAGE_ENDED);
+    if (busy.start == NANOS_UNKNOWN || !run_is_partial(run))
+        return busy;
+    const Nanos end = source_time(run_source(run, run_route(run, id)->source), run_period(run).end);
+    return (Interval){MIN(MAX(busy.start, run->asked.start), end),
+                      MIN(MAX(busy.end, run->asked.start), end)};
+}

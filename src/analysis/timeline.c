@@ -10,7 +10,12 @@ typedef struct {
 
 struct Timeline {
     const Run *run;
+    const Bitset *hidden;
     uint64_t version;
+    uint32_t forgotten; /* the run's, when the sweep began */
+    Nanos asked_start;  /* likewise */
+    gint64 began_at;
+    Nanos swept_to;
     GPtrArray *by_module; /* owns the rows; has gaps */
     GPtrArray *ordered;
     Row *root;
@@ -23,7 +28,7 @@ struct Timeline {
     GArray *open;       /* of OpenDelivery */
     LineNumber lines_seen;
     uint32_t revision;
-    bool complete;
+    bool complete, behind;
     bool provisional; /* the run changed behind the sweep, which must be done again at the end */
 };
 
@@ -33,11 +38,17 @@ static void free_row(void *row)
         row_free(row);
 }
 
-static void begin_sweep(Timeline *timeline, const Run *run, uint64_t version)
+static void begin_sweep(Timeline *timeline, const Run *run, const Bitset *hidden, uint64_t version)
 {
     *timeline = (Timeline){
         .run = run,
+        .hidden = hidden,
         .version = version,
+        .forgotten = run->deliveries.forgotten,
+        .asked_start = run->asked.start,
+        .began_at = g_get_monotonic_time(),
+        .swept_to = NANOS_UNKNOWN,
+        .sending_order = run_sending_order(run),
         .by_module = g_ptr_array_new_with_free_func(free_row),
         .ordered = g_ptr_array_new(),
         .root = row_new(SYMBOL_NONE),
@@ -59,10 +70,10 @@ static void end_sweep(Timeline *timeline)
     g_array_unref(timeline->open);
 }
 
-Timeline *timeline_new(const Run *run)
+Timeline *timeline_new(const Run *run, const Bitset *hidden)
 {
     Timeline *timeline = g_new(Timeline, 1);
-    begin_sweep(timeline, run, 1);
+    begin_sweep(timeline, run, hidden, 1);
     return timeline;
 }
 
@@ -123,8 +134,9 @@ static bool note_end(Timeline *timeline, Row *row, DeliveryId id)
     if (outcome_is_fault(delivery_outcome(all, id))) {
         track_append(&row->faults, TRACK_FAULTS, id);
         row->fault_count++;
+        row->faults_by_outcome[delivery_outcome(all, id)]++;
     }
-    return delivery_position(all, id, STAGE_ENDED) != NANOS_UNKNOWN;
+    return delivery_is_over(all, id);
 }
 
 static void keep_open(Timeline *timeline, DeliveryId id, bool queued)
@@ -136,7 +148,7 @@ static void keep_open(Timeline *timeline, DeliveryId id, bool queued)
 static void take_from_queue_or_sender(Timeline *timeline, Row *row, DeliveryId id)
 {
     if (span_was_started(&timeline->run->deliveries, id))
-        g_array_index(timeline->lanes, uint8_t, id) =
+        g_array_index(timeline->lanes, uint8_t, id - timeline->forgotten) =
             (uint8_t)row_begin_handling(row, timeline->run, id);
     if (!note_end(timeline, row, id))
         keep_open(timeline, id, false);
@@ -160,16 +172,23 @@ static void depart_until(Timeline *timeline, Nanos position)
     }
 }
 
+static bool is_hidden(const Timeline *timeline, DeliveryId id)
+{
+    return timeline->hidden && bitset_has(timeline->hidden, id);
+}
+
 static void note_send(Timeline *timeline, Row *sender, DeliveryId id)
 {
     const Run *run = timeline->run;
     const Deliveries *all = &run->deliveries;
     const DeliveryId parent = delivery_parent(all, id);
     const bool from_handler =
-        parent != DELIVERY_NONE && run_route(run, parent)->to == sender->module &&
+        parent != DELIVERY_NONE && !is_hidden(timeline, parent) &&
+        run_route(run, parent)->to == sender->module &&
         span_handling(all, parent).end >= delivery_position(all, id, STAGE_SENT);
-    if (delivery_send(all, id) == id) {
-        sender->sent++;
+    const DeliveryId send = delivery_send(all, id);
+    if (send == id || (is_hidden(timeline, send) && is_hidden(timeline, id - 1))) {
+        sender->sent += run_lists(run, id);
         if (!from_handler)
             track_append(&sender->sends, TRACK_SENDS, id);
     }
@@ -184,19 +203,24 @@ static void admit(Timeline *timeline, DeliveryId id)
 {
     const Deliveries *all = &timeline->run->deliveries;
     const Route *route = run_route(timeline->run, id);
-    depart_until(timeline, delivery_position(all, id, STAGE_SENT));
+    const Nanos sent = delivery_position(all, id, STAGE_SENT);
+    if (is_hidden(timeline, id) || span_whole(all, id).end < timeline->run->asked.start)
+        return;
+    timeline->provisional |= sent < timeline->swept_to;
+    timeline->swept_to = sent;
+    depart_until(timeline, sent);
     Row *sender = timeline->root;
     if (route->from != SYMBOL_NONE) {
         sender = shown_row(timeline, route->from, timeline->root);
         note_send(timeline, sender, id);
     }
     Row *receiver = shown_row(timeline, route->to, sender);
-    receiver->received++;
+    receiver->received += run_lists(timeline->run, id);
     if (!span_was_queued(all, id)) {
         take_from_queue_or_sender(timeline, receiver, id);
         return;
     }
-    row_enter_queue(receiver, id);
+    row_enter_queue(receiver, timeline->run, id);
     if (!plan_departure(timeline, id))
         keep_open(timeline, id, true);
 }
@@ -220,6 +244,9 @@ static void admit_module_events(Timeline *timeline)
     const GArray *events = timeline->run->module_events;
     for (; timeline->module_events < events->len; timeline->module_events++) {
         const ModuleEvent *event = &g_array_index(events, ModuleEvent, timeline->module_events);
+        if (event->position < timeline->run->asked.start ||
+            event->position > timeline->run->asked.end)
+            continue;
         Row *row = hidden_or_shown_row(timeline, event->module);
         track_append(&row->events, TRACK_MODULE, timeline->module_events);
         if (event->change == MODULE_CRASHED)
@@ -238,48 +265,42 @@ static void count_open_waits(Timeline *timeline)
     }
 }
 
-static int compare_sending(const void *a, const void *b, void *deliveries)
+/* While the run grows, a sweep is only done again after several times as long as it takes. */
+static bool should_sweep_again(const Timeline *timeline, Freshness freshness)
 {
-    const Nanos first = delivery_position(deliveries, *(const DeliveryId *)a, STAGE_SENT);
-    const Nanos second = delivery_position(deliveries, *(const DeliveryId *)b, STAGE_SENT);
-    return (first > second) - (first < second);
+    const Deliveries *all = &timeline->run->deliveries;
+    const gint64 pause = G_USEC_PER_SEC / 4 + deliveries_kept(all);
+    return all->forgotten != timeline->forgotten ||
+           timeline->run->asked.start != timeline->asked_start ||
+           (timeline->provisional &&
+            (freshness == FRESH_FINAL || (freshness == FRESH_NOW && !timeline->behind &&
+                                          g_get_monotonic_time() - timeline->began_at > pause)));
 }
 
-static void sweep_again(Timeline *timeline)
+static DeliveryId next_to_admit(const Timeline *timeline)
 {
-    const Run *run = timeline->run;
-    end_sweep(timeline);
-    begin_sweep(timeline, run, timeline->version);
-    if (run->in_time_order)
-        return;
-    timeline->sending_order =
-        g_array_sized_new(FALSE, FALSE, sizeof(DeliveryId), run->deliveries.count);
-    for (DeliveryId id = 1; id <= run->deliveries.count; id++)
-        g_array_append_val(timeline->sending_order, id);
-    g_array_sort_with_data(timeline->sending_order, compare_sending, (void *)&run->deliveries);
+    const GArray *order = timeline->sending_order;
+    return run_nth_sent(timeline->run, order && timeline->admitted < order->len ? order : NULL,
+                        timeline->admitted);
 }
 
-static void notice_revisions(Timeline *timeline)
+bool timeline_update(Timeline *timeline, Freshness freshness, uint32_t limit)
 {
     const Run *run = timeline->run;
-    timeline->provisional |= (run->revision != timeline->revision && timeline->admitted > 0) ||
-                             (!run->in_time_order && !timeline->sending_order);
-    timeline->revision = run->revision;
-}
-
-bool timeline_update(Timeline *timeline, bool complete, uint32_t limit)
-{
-    const Run *run = timeline->run;
-    const uint32_t count = run->deliveries.count;
+    const uint32_t count = deliveries_kept(&run->deliveries);
     const LineNumber lines = log_text_line_count(run->text);
-    notice_revisions(timeline);
-    if (complete && timeline->provisional)
-        sweep_again(timeline);
+    const bool complete = freshness == FRESH_FINAL;
+    timeline->provisional |= run->revision != timeline->revision && timeline->admitted > 0;
+    timeline->revision = run->revision;
+    if (should_sweep_again(timeline, freshness)) {
+        end_sweep(timeline);
+        begin_sweep(timeline, run, timeline->hidden, timeline->version + 1);
+    }
     const bool grew = lines != timeline->lines_seen || complete != timeline->complete;
-    if (!grew && timeline->admitted == count)
-        return false;
     /* Every update goes over what is still open, so it waits until there is enough that is new. */
-    if (!complete && grew && (count == 0 || lines - timeline->lines_seen < timeline->open->len))
+    const bool worthwhile =
+        freshness != FRESH_ENOUGH || lines - timeline->lines_seen >= timeline->open->len;
+    if (!timeline->behind && (!grew || !worthwhile || (count == 0 && !complete)))
         return false;
 
     if (grew)
@@ -288,11 +309,9 @@ bool timeline_update(Timeline *timeline, bool complete, uint32_t limit)
     timeline->complete = complete;
     g_array_set_size(timeline->lanes, count + 1);
     for (; timeline->admitted < count && limit > 0; timeline->admitted++, limit--)
-        admit(timeline, timeline->sending_order
-                            ? g_array_index(timeline->sending_order, DeliveryId, timeline->admitted)
-                            : timeline->admitted + 1);
-    const bool caught_up = timeline->admitted == count;
-    if (caught_up) {
+        admit(timeline, next_to_admit(timeline));
+    timeline->behind = timeline->admitted < count;
+    if (!timeline->behind) {
         depart_until(timeline, NANOS_FOREVER);
         admit_module_events(timeline);
         count_open_waits(timeline);
@@ -302,7 +321,17 @@ bool timeline_update(Timeline *timeline, bool complete, uint32_t limit)
     for (guint i = 0; i < timeline->ordered->len; i++)
         row_refresh(timeline->ordered->pdata[i], run);
     timeline->version++;
-    return !caught_up;
+    return timeline->behind || (complete && timeline->provisional);
+}
+
+bool timeline_is_provisional(const Timeline *timeline)
+{
+    return timeline->provisional;
+}
+
+void timeline_mark_provisional(Timeline *timeline)
+{
+    timeline->provisional = true;
 }
 
 uint64_t timeline_version(const Timeline *timeline)
@@ -328,5 +357,6 @@ const Row *timeline_row_of(const Timeline *timeline, Symbol module)
 
 guint timeline_lane(const Timeline *timeline, DeliveryId id)
 {
-    return id < timeline->lanes->len ? g_array_index(timeline->lanes, uint8_t, id) : 0;
+    const uint32_t index = id - timeline->forgotten;
+    return index < timeline->lanes->len ? g_array_index(timeline->lanes, uint8_t, index) : 0;
 }

@@ -3,17 +3,27 @@
 #pragma once
 
 #include "analysis/row.h"
+#include "base/bitset.h"
 
 typedef struct Timeline Timeline;
 
-/* Borrows the run. */
-Timeline *timeline_new(const Run *run);
+/* Borrows the run, and the set of deliveries to leave out, which may be NULL. */
+Timeline *timeline_new(const Run *run, const Bitset *hidden);
 void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 
-/* Takes in at most `limit` more deliveries, and returns whether there is more to do. While the run
- * is not `complete`, the result may be provisional. */
-bool timeline_update(Timeline *timeline, bool complete, uint32_t limit);
+typedef enum {
+    FRESH_ENOUGH, /* more is coming at once: only update if that is worth its cost */
+    FRESH_NOW,    /* the input is quiet for now */
+    FRESH_FINAL,  /* the run is complete */
+} Freshness;
+
+/* Takes in at most `limit` more deliveries, and returns whether there is more to do. */
+bool timeline_update(Timeline *timeline, Freshness freshness, uint32_t limit);
+
+/* Whether the run or the hidden set changed behind the sweep. A later update then does it again. */
+bool timeline_is_provisional(const Timeline *timeline);
+void timeline_mark_provisional(Timeline *timeline);
 
 /* Rises with every update that changed something. Rows may be freed by any such update. */
 uint64_t timeline_version(const Timeline *timeline);

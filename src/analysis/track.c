@@ -84,22 +84,19 @@ static Nanos step_position(const Track *track, const Run *run, guint index)
     return step & 1U || queued.end == NANOS_FOREVER ? queued.start : queued.end;
 }
 
-/* A handler that ends before the reply comes was not held up: it asked for a callback. */
-static Span blocked_span(const Deliveries *all, DeliveryId query)
-{
-    const Interval wait = span_whole(all, query);
-    const bool blocked = wait.end <= span_handling(all, delivery_parent(all, query)).end;
-    return blocked ? span_of(wait, STATUS_WAITING, query) : no_span;
-}
-
 static Span item_span(TrackKind kind, const Run *run, uint32_t item)
 {
     const Deliveries *all = &run->deliveries;
     switch (kind) {
     case TRACK_HANDLING:
         return span_of(span_handling(all, item), span_status(run, item), item);
+    case TRACK_HITS:
+        return span_was_started(all, item) || !delivery_is_over(all, item)
+                   ? span_of(span_handling(all, item), 0, item)
+                   : instant(span_whole(all, item).end, 0, item);
     case TRACK_BLOCKED:
-        return blocked_span(all, item);
+        return span_blocks_sender(all, item) ? span_of(span_whole(all, item), STATUS_WAITING, item)
+                                             : no_span;
     case TRACK_AWAITING:
         return span_of(span_whole(all, item), STATUS_WAITING, item);
     case TRACK_SENDS:
@@ -144,16 +141,17 @@ static Span summarise(TrackKind kind, const Span *spans, guint count)
     for (const Span *span = spans; span < spans + count; span++) {
         if (span->count == 0)
             continue;
-        if (kind != TRACK_HANDLING || status_is_fault(sum.value) || status_is_fault(span->value))
-            sum.value = MAX(sum.value, span->value);
-        else if (span->filled > most_filled)
+        const bool by_rank =
+            kind != TRACK_HANDLING || status_is_fault(sum.value) || status_is_fault(span->value);
+        if (by_rank ? span->value >= sum.value : span->filled > most_filled) {
             sum.value = span->value;
+            sum.item = span->item;
+        }
         most_filled = MAX(most_filled, span->filled);
         sum.start = MIN(sum.start, span->start);
         sum.end = MAX(sum.end, span->end);
         sum.filled = MIN(sum.filled, NANOS_FOREVER - span->filled) + span->filled;
         sum.count += span->count;
-        sum.item = span->item;
     }
     return sum;
 }

@@ -11,6 +11,7 @@ typedef enum {
     TRACK_AWAITING, /* queries, until their reply */
     TRACK_SENDS,    /* the instants at which deliveries were sent */
     TRACK_FAULTS,   /* the instants at which deliveries went wrong */
+    TRACK_HITS,     /* deliveries being handled, or the instants at which they were given up */
     TRACK_QUEUE,    /* steps in a queue's depth; see queue_step */
     TRACK_MODULE,   /* indexes into the run's module events */
 } TrackKind;
@@ -21,7 +22,7 @@ typedef struct {
     Nanos filled;   /* how much of the time between them is covered */
     uint32_t value; /* a Status, a queue's depth or a ModuleChange; summaries keep the worst */
     uint32_t count;
-    uint32_t item; /* only if the count is 1 */
+    uint32_t item; /* in a summary, the one that gave the value */
 } Span;
 
 static inline uint32_t queue_step(DeliveryId id, bool arrives)

@@ -1,13 +1,16 @@
 #include "analysis/workspace.h"
 
-enum { BLOCKS_PER_UPDATE = 16, DELIVERIES_PER_STEP = 100000 };
+enum { BLOCKS_PER_UPDATE = 16, DELIVERIES_PER_STEP = 100000, KEEPING_UP_BYTES = 1 << 20 };
 
 Workspace *workspace_open(const char *const *paths, const LoadOptions *options, BlockReady *ready,
                           void *data, GError **error)
 {
     Workspace *workspace = g_rc_box_new0(Workspace);
     workspace->run = run_new();
-    workspace->timeline = timeline_new(workspace->run);
+    workspace->timeline = timeline_new(workspace->run, NULL);
+    workspace->kept = options->last;
+    workspace->follows = options->follow;
+    workspace->replays = options->replay_speed > 0;
     workspace->loader = loader_new(workspace->run, paths, options, ready, data, error);
     if (!workspace->loader)
         g_clear_pointer(&workspace, workspace_unref);
@@ -32,32 +35,82 @@ void workspace_unref(Workspace *workspace)
     g_rc_box_release_full(workspace, clear);
 }
 
-static bool update_timeline(Workspace *workspace)
+/* A delivery that never ends is given up after this many lengths of the sliding window. */
+enum { WINDOWS_OF_PATIENCE = 4 };
+
+/* Everything that follows the run begins again when the period moves, so it moves in large steps.
+ */
+static void slide_window(Workspace *workspace, Freshness freshness)
 {
+    Run *run = workspace->run;
+    const Nanos duration = run_duration(run);
+    const Nanos slack[] = {
+        [FRESH_ENOUGH] = workspace->kept, [FRESH_NOW] = workspace->kept / 4, [FRESH_FINAL] = 0};
+    if (workspace->kept > 0 && duration != NANOS_UNKNOWN &&
+        duration - workspace->kept > slack[freshness]) {
+        run->asked.start = nanos_floor(run_period(run).end, run_tick(run)) - workspace->kept;
+        run_forget(run, run->asked.start - WINDOWS_OF_PATIENCE * workspace->kept, 1);
+    } else if (workspace->kept == 0 && run->asked.start != NANOS_UNKNOWN) {
+        run_forget(
+            run, NANOS_UNKNOWN,
+            freshness == FRESH_FINAL ? 1 : MAX(deliveries_kept(&run->deliveries) / 2, CHUNK_SIZE));
+    }
+}
+
+static void warn_if_range_is_empty(Run *run)
+{
+    if ((run->asked.start != NANOS_UNKNOWN || run->asked.end != NANOS_FOREVER) &&
+        run_listed_count(run) == 0)
+        g_ptr_array_add(
+            run->warnings,
+            g_strdup_printf("Nothing was sent in that time range. The log begins at %s.",
+                            run_position_caption(run, run->first_time, 0).text));
+}
+
+static bool update_timeline(Workspace *workspace, Freshness freshness)
+{
+    slide_window(workspace, freshness);
     workspace->blocks_since_update = 0;
     workspace->timeline_behind =
-        timeline_update(workspace->timeline, !workspace->loader, DELIVERIES_PER_STEP);
+        timeline_update(workspace->timeline, freshness, DELIVERIES_PER_STEP);
     return workspace->timeline_behind;
 }
 
 LoadStatus workspace_step(Workspace *workspace, gint64 patience, GError **error)
 {
     if (!workspace->loader)
-        return update_timeline(workspace) ? LOAD_PROGRESSED : LOAD_FINISHED;
+        return update_timeline(workspace, FRESH_FINAL) ? LOAD_PROGRESSED : LOAD_FINISHED;
     if (workspace->timeline_behind || workspace->blocks_since_update >= BLOCKS_PER_UPDATE) {
-        update_timeline(workspace);
+        update_timeline(workspace, FRESH_ENOUGH);
         return LOAD_PROGRESSED;
     }
     const LoadStatus status = loader_step(workspace->loader, patience, error);
     if (status == LOAD_FINISHED || status == LOAD_FAILED)
         g_clear_pointer(&workspace->loader, loader_free);
+    if (status == LOAD_FINISHED)
+        warn_if_range_is_empty(workspace->run);
     if (status == LOAD_PROGRESSED)
         workspace->blocks_since_update++;
-    /* A pipe may stay quiet for long, and what it has given should be seen meanwhile. */
-    if (status == LOAD_WAITING && workspace->blocks_since_update > 0 &&
-        workspace_progress(workspace) < 0 && update_timeline(workspace))
-        return LOAD_PROGRESSED;
     return status == LOAD_FINISHED ? LOAD_PROGRESSED : status;
+}
+
+Freshness workspace_freshness(const Workspace *workspace)
+{
+    if (!workspace->loader)
+        return FRESH_FINAL;
+    const LoadProgress progress = loader_progress(workspace->loader);
+    return progress.backlog < KEEPING_UP_BYTES || workspace->replays ? FRESH_NOW : FRESH_ENOUGH;
+}
+
+bool workspace_refresh(Workspace *workspace)
+{
+    return update_timeline(workspace, workspace_freshness(workspace)) ||
+           timeline_is_provisional(workspace->timeline);
+}
+
+void workspace_trim(Workspace *workspace)
+{
+    slide_window(workspace, FRESH_FINAL);
 }
 
 void workspace_cancel(Workspace *workspace)
@@ -68,5 +121,21 @@ void workspace_cancel(Workspace *workspace)
 
 double workspace_progress(const Workspace *workspace)
 {
-    return workspace->loader ? loader_progress(workspace->loader) : 1;
+    if (!workspace->loader)
+        return 1;
+    const LoadProgress progress = loader_progress(workspace->loader);
+    return progress.unbounded ? -1 : MIN((double)progress.done / (double)MAX(progress.total, 1), 1);
+}
+
+bool workspace_is_caught_up(const Workspace *workspace)
+{
+    const LoadProgress progress =
+        workspace->loader ? loader_progress(workspace->loader) : (LoadProgress){0};
+    return progress.done >= progress.total;
+}
+
+uint64_t workspace_lag(const Workspace *workspace)
+{
+    return workspace->loader && !workspace->replays ? loader_progress(workspace->loader).backlog
+                                                    : 0;
 }

@@ -9,7 +9,8 @@ typedef struct {
     Run *run;
     Timeline *timeline;
     Loader *loader; /* NULL once nothing more will be read */
-    bool cancelled;
+    Nanos kept;     /* the sliding window, or 0 */
+    bool follows, replays, cancelled;
     uint32_t blocks_since_update;
     bool timeline_behind;
 } Workspace;
@@ -24,8 +25,24 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_unref)
 /* Does a few milliseconds of the loading, and waits at most `patience` microseconds for input. */
 LoadStatus workspace_step(Workspace *workspace, gint64 patience, GError **error);
 
+/* How thoroughly whatever follows the run should be brought up to date now. */
+Freshness workspace_freshness(const Workspace *workspace);
+
+/* Brings the timeline up to the last line read; steps only do so now and then. Returns whether it
+ * should be called again before long, even if no more lines come. */
+bool workspace_refresh(Workspace *workspace);
+
+/* Cuts the run down to exactly its sliding window, which otherwise moves in large steps. */
+void workspace_trim(Workspace *workspace);
+
 /* Stops reading and keeps what was read. Further steps still finish the timeline. */
 void workspace_cancel(Workspace *workspace);
 
 /* From 0 to 1, or negative while reading a pipe. */
 double workspace_progress(const Workspace *workspace);
+
+/* Whether all that the logs held when they were opened has been read. */
+bool workspace_is_caught_up(const Workspace *workspace);
+
+/* How many bytes have been written and not yet read. */
+uint64_t workspace_lag(const Workspace *workspace);

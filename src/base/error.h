@@ -10,4 +10,5 @@ typedef enum {
     RUNVIEW_ERROR_FORMAT,
     RUNVIEW_ERROR_LIMIT,
     RUNVIEW_ERROR_USAGE,
+    RUNVIEW_ERROR_POINTED, /* printable already, with further lines that point at the mistake */
 } RunviewError;

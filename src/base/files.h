@@ -1,6 +1,21 @@
+/* Files that are written whole or not at all. */
 #pragma once
 
 #include "base/text.h"
 
-/* Writes the whole file or leaves the old one as it was. */
+#include <stdio.h>
+
+/* A file under a temporary name. Freeing it before it is committed leaves the old one as it was. */
+typedef struct Draft Draft;
+
+Draft *draft_new(const char *path, GError **error);
+void draft_free(Draft *draft);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)
+
+FILE *draft_file(const Draft *draft);
+bool draft_commit(Draft *draft, GError **error);
+
 bool file_replace(const char *path, Text contents, GError **error);
+
+/* An INI file, with or without a byte order mark. */
+GKeyFile *key_file_read(const char *path, GError **error);

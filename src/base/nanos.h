@@ -14,6 +14,10 @@ typedef int64_t Nanos;
 #define NANOS_HOUR (60 * NANOS_MINUTE)
 #define NANOS_DAY (24 * NANOS_HOUR)
 
+typedef struct {
+    Nanos start, end;
+} Interval;
+
 /* Returned by value, so that callers need no buffer. */
 typedef struct {
     char text[48];

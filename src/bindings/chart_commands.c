@@ -2,7 +2,9 @@
 #include "bindings/chart_widget.h"
 
 #include "bindings/handle.h"
+#include "bindings/results.h"
 #include "report/records.h"
+#include "report/summary.h"
 
 #include <math.h>
 
@@ -35,11 +37,16 @@ static bool finite_word(const Call *call, int index, double *value)
     return true;
 }
 
+static Workspace *needed_workspace(const Call *call)
+{
+    if (!widget_of(call)->workspace)
+        fail(call->interp, "The chart has no run.");
+    return widget_of(call)->workspace;
+}
+
 static bool delivery_word(const Call *call, DeliveryId *id)
 {
-    const Workspace *workspace = widget_of(call)->workspace;
-    if (!workspace)
-        fail(call->interp, "The chart has no run.");
+    const Workspace *workspace = needed_workspace(call);
     return workspace && delivery_from_tcl(call->interp, workspace->run, call->words[0], id);
 }
 
@@ -192,10 +199,11 @@ static int pick(const Call *call)
 
 static int identify(const Call *call)
 {
-    static const char *const parts[] = {
-        [PART_NOTHING] = "nothing", [PART_OVERVIEW] = "overview", [PART_RULER] = "ruler",
-        [PART_MODULE] = "module",   [PART_ROW] = "row",           [PART_DELIVERY] = "delivery",
-        [PART_QUEUE] = "queue",     [PART_MODULE_EVENT] = "event"};
+    static const char *const parts[] = {[PART_NOTHING] = "nothing", [PART_OVERVIEW] = "overview",
+                                        [PART_RULER] = "ruler",     [PART_MODULE] = "module",
+                                        [PART_ROW] = "row",         [PART_DELIVERY] = "delivery",
+                                        [PART_QUEUE] = "queue",     [PART_MODULE_EVENT] = "event",
+                                        [PART_GROUP] = "group",     [PART_BOOKMARK] = "mark"};
     static const char *const changes[] = {
         [MODULE_CONNECTED] = "connected", [MODULE_LEFT] = "left", [MODULE_CRASHED] = "crashed"};
     ChartHit hit;
@@ -205,6 +213,8 @@ static int identify(const Call *call)
     record_add(&record, "part", value_text(text_of(parts[hit.part])));
     record_add(&record, "position", value_nanos(hit.event ? hit.event->position : hit.position));
     record_add(&record, "delivery", value_ordinal(hit.delivery));
+    record_add(&record, "index",
+               hit.part >= PART_GROUP ? value_count((uint64_t)hit.index) : value_unknown());
     record_add(&record, "place", value_ordinal(hit.place));
     record_add(&record, "depth", value_ordinal(hit.depth));
     record_add(&record, "change", value_text(text_of(hit.event ? changes[hit.event->change] : "")));
@@ -245,7 +255,7 @@ static int see_module(const Call *call)
     for (guint i = 0; workspace && i < timeline_row_count(workspace->timeline); i++) {
         const Row *row = timeline_row(workspace->timeline, i);
         if (text_equal(run_text(workspace->run, row->module), text_of(name)))
-            chart_reveal_row(chart_of(call), row);
+            chart_reveal_module(chart_of(call), row->module);
     }
     return changed(call);
 }
@@ -282,12 +292,107 @@ static int arrows(const Call *call)
     return succeed(call->interp, list);
 }
 
+static int arrange(const Call *call)
+{
+    Workspace *workspace = needed_workspace(call);
+    View *arrangement =
+        workspace ? view_from_tcl(call->interp, call->words[0], workspace->run) : NULL;
+    g_autoptr(GError) error = NULL;
+    if (!arrangement)
+        return TCL_ERROR;
+    return chart_arrange(chart_of(call), arrangement, &error) ? TCL_OK
+                                                              : fail_with(call->interp, error);
+}
+
+/* Draws only once the view has been applied to all of the run, so that nothing flickers. */
+static int refresh(const Call *call)
+{
+    const Workspace *workspace = widget_of(call)->workspace;
+    const bool more = workspace && chart_update(chart_of(call), workspace_freshness(workspace));
+    if (!more)
+        changed(call);
+    return succeed(call->interp, Tcl_NewBooleanObj(more));
+}
+
+static int hits(const Call *call)
+{
+    const bool named = *Tcl_GetString(call->words[0]) != '\0';
+    Matches *matches =
+        named ? hits_object_named(call->interp, call->words[0], widget_of(call)->workspace) : NULL;
+    if (named && !matches)
+        return TCL_ERROR;
+    chart_set_hits(chart_of(call), matches);
+    return changed(call);
+}
+
+static int tracing(const Call *call)
+{
+    Tracing mode = TRACING_NONE;
+    if (!tracing_from_tcl(call->interp, call->words[0], &mode))
+        return TCL_ERROR;
+    chart_set_tracing(chart_of(call), mode);
+    return changed(call);
+}
+
+static int relate(const Call *call)
+{
+    g_autoptr(GArray) ids = ids_from_tcl(call->interp, call->words[0]);
+    if (!ids)
+        return TCL_ERROR;
+    chart_show_deliveries(chart_of(call), (const DeliveryId *)(void *)ids->data, ids->len);
+    return changed(call);
+}
+
+static int follow(const Call *call)
+{
+    int wanted = 0;
+    if (call->count == 0)
+        return succeed(call->interp, Tcl_NewBooleanObj(chart_follows(chart_of(call))));
+    if (Tcl_GetBooleanFromObj(call->interp, call->words[0], &wanted) != TCL_OK)
+        return TCL_ERROR;
+    chart_follow(chart_of(call), wanted);
+    return changed(call);
+}
+
+static int centre(const Call *call)
+{
+    Nanos time = 0;
+    if (!nanos_from_tcl(call->interp, call->words[0], &time))
+        return TCL_ERROR;
+    chart_centre_on(chart_of(call), time);
+    return changed(call);
+}
+
+static int hidden(const Call *call)
+{
+    const HiddenCounts counts = chart_hidden(chart_of(call));
+    g_autofree char *caption = summary_hidden_caption(counts.deliveries, counts.modules);
+    return succeed(call->interp, string_to_tcl(caption ? caption : ""));
+}
+
+static int rows(const Call *call)
+{
+    Tcl_Obj *list = result_list(call);
+    Box box;
+    const Row *row = NULL;
+    for (guint i = 0; (row = chart_shown_row(chart_of(call), i, &box)); i++) {
+        list_add(list, text_to_tcl(row_title(row, widget_of(call)->workspace->run)));
+        list_add(list, integers_to_tcl((int64_t[]){box.top, box.bottom}, 2));
+    }
+    return TCL_OK;
+}
+
 const Subcommand chart_subcommands[] = {
+    {"arrange", "view", 1, 1, arrange},
     {"arrows", NULL, 0, 0, arrows},
     {"bbox", "id", 1, 1, bbox},
+    {"centre", "time", 1, 1, centre},
     {"cget", "option", 1, 1, chart_widget_cget},
     {"configure", "?option value ...?", 0, -1, chart_widget_configure},
+    {"follow", "?boolean?", 0, 1, follow},
     {"frame", NULL, 0, 0, frame},
+    {"hidden", NULL, 0, 0, hidden},
+    {"hits", "hits", 1, 1, hits},
     {"identify", "x y", 2, 2, identify},
     {"pan", "pixels", 1, 1, pan},
     {"pick", "x y", 2, 2, pick},
@@ -295,11 +400,14 @@ const Subcommand chart_subcommands[] = {
     {"position", "plot|overview x", 2, 2, position},
     {"range", "?start end?", 0, 2, range},
     {"rangecaption", NULL, 0, 0, range_caption},
-    {"refresh", NULL, 0, 0, changed},
+    {"refresh", NULL, 0, 0, refresh},
+    {"relate", "ids", 1, 1, relate},
+    {"rows", NULL, 0, 0, rows},
     {"see", NULL, 0, 0, see},
     {"seemodule", "name", 1, 1, see_module},
     {"select", "?id?", 0, 1, select_delivery},
     {"step", "previous|next|up|down", 1, 1, step},
+    {"tracing", "none|causes|order", 1, 1, tracing},
     {"view", "?start end?", 0, 2, view},
     {"whole", NULL, 0, 0, whole},
     {"yview", "?moveto fraction? ?scroll count units|pages?", 0, 3, yview},

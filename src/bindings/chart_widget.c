@@ -115,9 +115,9 @@ static int apply_options(ChartWidget *widget, int changes)
             return TCL_ERROR;
         Workspace *old = widget->workspace;
         widget->workspace = workspace ? workspace_ref(workspace) : NULL;
-        g_clear_pointer(&old, workspace_unref);
         chart_set_run(widget->chart, workspace ? workspace->run : NULL,
                       workspace ? workspace->timeline : NULL);
+        g_clear_pointer(&old, workspace_unref);
     }
     if (changes & CHANGES_STYLE) {
         g_autofree char *family = text_from_tcl(widget->font_family);
@@ -169,8 +169,8 @@ static void destroy(ChartWidget *widget)
     Tcl_DeleteCommandFromToken(widget->interp, widget->command);
     Tk_FreeConfigOptions((char *)widget, widget->option_table, window);
     g_clear_pointer(&widget->frame, cairo_surface_destroy);
-    g_clear_pointer(&widget->workspace, workspace_unref);
     chart_free(widget->chart);
+    g_clear_pointer(&widget->workspace, workspace_unref);
     Tcl_EventuallyFree(widget, (Tcl_FreeProc *)g_free);
 }
 

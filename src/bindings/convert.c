@@ -53,9 +53,11 @@ Tcl_Obj *value_to_tcl(Value value)
         return text_to_tcl(value.text);
     case VALUE_COUNT:
     case VALUE_NANOS:
+    case VALUE_DURATION:
         return Tcl_NewWideIntObj(value.number);
     case VALUE_SHARE:
-        return Tcl_NewDoubleObj(value.share);
+    case VALUE_REAL:
+        return Tcl_NewDoubleObj(value.real);
     default:
         return Tcl_NewObj();
     }
@@ -157,4 +159,57 @@ int dispatch(const Subcommand *table, void *self, Tcl_Interp *interp, int objc,
         return TCL_ERROR;
     }
     return subcommand->run(&call);
+}
+
+bool count_from_tcl(Tcl_Interp *interp, Tcl_Obj *object, uint32_t *count)
+{
+    Tcl_WideInt wide = 0;
+    if (Tcl_GetWideIntFromObj(interp, object, &wide) != TCL_OK)
+        return false;
+    *count = (uint32_t)CLAMP(wide, 0, INT32_MAX);
+    return true;
+}
+
+bool optional_limit(const Call *call, int index, uint32_t *limit)
+{
+    *limit = INT32_MAX;
+    return index >= call->count || count_from_tcl(call->interp, call->words[index], limit);
+}
+
+Tcl_Obj *strings_to_tcl(char *const *strings, guint count)
+{
+    Tcl_Obj *list = Tcl_NewListObj(0, NULL);
+    for (guint i = 0; i < count; i++)
+        list_add(list, string_to_tcl(strings[i]));
+    return list;
+}
+
+Tcl_Obj *result_list(const Call *call)
+{
+    Tcl_Obj *list = Tcl_NewListObj(0, NULL);
+    Tcl_SetObjResult(call->interp, list);
+    return list;
+}
+
+Tcl_Obj *ids_to_tcl(const GArray *ids, uint32_t first, uint32_t count)
+{
+    Tcl_Obj *list = Tcl_NewListObj(0, NULL);
+    for (guint i = first; i < MIN(ids->len, first + count); i++)
+        list_add(list, Tcl_NewWideIntObj(g_array_index(ids, uint32_t, i)));
+    return list;
+}
+
+GArray *ids_from_tcl(Tcl_Interp *interp, Tcl_Obj *list)
+{
+    Tcl_Size count = 0;
+    Tcl_Obj **words = NULL;
+    if (Tcl_ListObjGetElements(interp, list, &count, &words) != TCL_OK)
+        return NULL;
+    g_autoptr(GArray) ids =
+        g_array_set_size(g_array_new(FALSE, FALSE, sizeof(uint32_t)), (guint)count);
+    for (Tcl_Size i = 0; i < count; i++) {
+        if (!count_from_tcl(interp, words[i], &g_array_index(ids, uint32_t, i)))
+            return NULL;
+    }
+    return g_steal_pointer(&ids);
 }

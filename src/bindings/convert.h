@@ -38,6 +38,14 @@ Tcl_Obj *integers_to_tcl(const int64_t *integers, size_t count);
 void dict_put(Tcl_Obj *dict, const char *key, Tcl_Obj *value);
 void list_add(Tcl_Obj *list, Tcl_Obj *element);
 
+Tcl_Obj *strings_to_tcl(char *const *strings, guint count);
+
+/* Between a list and an array of 32-bit ids. */
+Tcl_Obj *ids_to_tcl(const GArray *ids, uint32_t first, uint32_t count);
+GArray *ids_from_tcl(Tcl_Interp *interp, Tcl_Obj *list);
+
+/* Brings a number into the range from 0 to INT32_MAX. */
+bool count_from_tcl(Tcl_Interp *interp, Tcl_Obj *object, uint32_t *count);
 bool nanos_from_tcl(Tcl_Interp *interp, Tcl_Obj *object, Nanos *nanos);
 
 /* These set the interpreter's result, and return TCL_OK or TCL_ERROR. */
@@ -53,11 +61,19 @@ typedef struct {
     Tcl_Obj *const *words;
 } Call;
 
+typedef int SubcommandRunner(const Call *call);
+
+/* INT32_MAX if the word is not given. */
+bool optional_limit(const Call *call, int index, uint32_t *limit);
+
+/* Puts a new list in the result at once, so that an error later on frees it. */
+Tcl_Obj *result_list(const Call *call);
+
 typedef struct {
     const char *name; /* NULL ends a table */
     const char *usage;
     int least, most; /* `most` is -1 for any number */
-    int (*run)(const Call *call);
+    SubcommandRunner *run;
 } Subcommand;
 
 int dispatch(const Subcommand *table, void *self, Tcl_Interp *interp, int objc,

@@ -18,11 +18,21 @@ static LoadStatus step(Handle *handle, gint64 patience)
     return status;
 }
 
+static void schedule_work(Handle *handle);
+
 static void report(void *data)
 {
     Handle *handle = data;
     Tcl_Interp *interp = handle->interp;
     handle->report_timer = NULL;
+    if (handle->state == HANDLE_LOADING && workspace_refresh(handle->workspace)) {
+        handle->report_timer = Tcl_CreateTimerHandler(REPORT_MILLISECONDS, report, handle);
+        /* Half a sweep would make the chart flicker. */
+        if (handle->workspace->timeline_behind) {
+            schedule_work(handle);
+            return;
+        }
+    }
     Tcl_Obj *script = Tcl_DuplicateObj(handle->callback);
     Tcl_Obj *name = Tcl_NewObj();
     Tcl_IncrRefCount(script);
@@ -36,8 +46,6 @@ static void report(void *data)
     Tcl_Release(interp);
     Tcl_DecrRefCount(script);
 }
-
-static void schedule_work(Handle *handle);
 
 static void work(void *data)
 {
@@ -128,6 +136,7 @@ static void handle_free(void *data)
     if (handle->callback)
         Tcl_DecrRefCount(handle->callback);
     g_clear_error(&handle->error);
+    g_free(handle->clocks);
     g_free(handle);
 }
 
@@ -147,48 +156,58 @@ Workspace *handle_workspace_named(Tcl_Interp *interp, Tcl_Obj *name)
 
 typedef struct {
     LoadOptions options;
-    const char *from, *to;
     Tcl_Obj *callback;
     int first_path;
 } OpenRequest;
 
+static void open_request_clear(OpenRequest *request)
+{
+    load_options_clear(&request->options);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OpenRequest, open_request_clear)
+
 static bool parse_request(Tcl_Interp *interp, int objc, Tcl_Obj *const objv[], OpenRequest *request)
 {
-    enum { OPTION_ALL, OPTION_COMMAND, OPTION_FROM, OPTION_READER, OPTION_TO, OPTION_END };
-    static const char *const names[] = {"-all", "-command", "-from", "-reader", "-to", "--", NULL};
+    enum { OPTION_END, OPTION_COMMAND, OPTION_ALL, OPTION_FOLLOW };
+    static const char *const names[] = {"--",      "-command", "-all",    "-follow",
+                                        "-from",   "-last",    "-offset", "-reader",
+                                        "-replay", "-to",      NULL};
+    g_autoptr(GError) error = NULL;
     int at = 1;
-    for (int option = OPTION_ALL; at < objc && option != OPTION_END;) {
+    for (int option = OPTION_ALL; at < objc && option != OPTION_END && !error;) {
         const char *word = Tcl_GetString(objv[at]);
         if (word[0] != '-' || word[1] == '\0')
             break;
         if (Tcl_GetIndexFromObj(interp, objv[at++], names, "option", TCL_EXACT, &option) != TCL_OK)
             return false;
-        if (option == OPTION_ALL)
-            request->options.housekeeping = true;
-        else if (option == OPTION_COMMAND && at < objc)
+        if (option == OPTION_END || at == objc)
+            break;
+        g_autofree char *value = option > OPTION_FOLLOW ? path_from_tcl(objv[at++]) : NULL;
+        if (option == OPTION_COMMAND)
             request->callback = objv[at++];
-        else if (option == OPTION_READER && at < objc)
-            request->options.reader = Tcl_GetString(objv[at++]);
-        else if (option != OPTION_END && at < objc)
-            *(option == OPTION_FROM ? &request->from : &request->to) = Tcl_GetString(objv[at++]);
+        else
+            load_options_set(&request->options, names[option] + 1, value, &error);
     }
     request->first_path = at;
-    if (at == objc) {
-        Tcl_WrongNumArgs(interp, 1, objv, "?option ...? log ?log ...?");
-        return false;
-    }
     Tcl_Size words = 0;
-    return !request->callback || Tcl_ListObjLength(interp, request->callback, &words) == TCL_OK;
+    if (error)
+        fail_with(interp, error);
+    else if (at == objc)
+        Tcl_WrongNumArgs(interp, 1, objv, "?option ...? log ?log ...?");
+    else if (request->options.follow && !request->callback)
+        fail(interp, "Following never ends, so it needs -command.");
+    else
+        return !request->callback || Tcl_ListObjLength(interp, request->callback, &words) == TCL_OK;
+    return false;
 }
 
-static void load(Handle *handle, OpenRequest *request, int objc, Tcl_Obj *const objv[])
+static void load(Handle *handle, const OpenRequest *request, int objc, Tcl_Obj *const objv[])
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     for (int i = request->first_path; i < objc; i++)
         g_ptr_array_add(paths, path_from_tcl(objv[i]));
     g_ptr_array_add(paths, NULL);
-    if (!time_range_parse(&request->options.range, request->from, request->to, &handle->error))
-        return;
     handle->workspace = workspace_open((const char *const *)paths->pdata, &request->options,
                                        request->callback ? wake : NULL, handle, &handle->error);
     while (!request->callback && !handle->error && handle->state == HANDLE_LOADING)
@@ -198,7 +217,7 @@ static void load(Handle *handle, OpenRequest *request, int objc, Tcl_Obj *const 
 int handle_open(void *unused, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
     (void)unused;
-    OpenRequest request = {0};
+    g_auto(OpenRequest) request = {0};
     if (!parse_request(interp, objc, objv, &request))
         return TCL_ERROR;
     Handle *handle = g_new(Handle, 1);

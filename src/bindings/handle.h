@@ -13,6 +13,11 @@ typedef struct {
     HandleState state;
     GError *error;
 
+    /* Logical clocks, and how much of the run they were made from */
+    uint32_t *clocks;
+    uint32_t clocks_forgotten, clocks_count;
+    LineNumber clocks_lines;
+
     /* For loading in the background */
     Tcl_Obj *callback;
     Tcl_ThreadId thread;
@@ -27,6 +32,21 @@ Tcl_ObjCmdProc handle_open;
 Workspace *handle_workspace_named(Tcl_Interp *interp, Tcl_Obj *name);
 
 void handle_cancel(Handle *handle);
+
+static inline Workspace *handle_workspace(const Call *call)
+{
+    return ((Handle *)call->self)->workspace;
+}
+
+static inline const Run *handle_run(const Call *call)
+{
+    return handle_workspace(call)->run;
+}
+
+/* handle_analyses.c */
+SubcommandRunner handle_search, handle_find, handle_stats, handle_plot, handle_shapes, handle_tree,
+    handle_trace, handle_flow, handle_order, handle_clock, handle_lineage, handle_fields,
+    handle_payload, handle_values, handle_grep;
 
 /* handle_commands.c */
 extern const Subcommand handle_subcommands[];

@@ -1,75 +1,19 @@
 /* The subcommands of a handle. docs/tcl.md describes them. */
 #include "bindings/handle.h"
 
-#include "draw/picture.h"
+#include "analysis/excerpt.h"
+#include "bindings/results.h"
 #include "model/delivery_text.h"
 #include "report/records.h"
 #include "report/summary.h"
-
-static Workspace *workspace_of(const Call *call)
-{
-    return ((Handle *)call->self)->workspace;
-}
-
-static const Run *run_of(const Call *call)
-{
-    return workspace_of(call)->run;
-}
-
-static bool count_from_tcl(Tcl_Interp *interp, Tcl_Obj *object, uint32_t *count)
-{
-    Tcl_WideInt wide = 0;
-    if (Tcl_GetWideIntFromObj(interp, object, &wide) != TCL_OK)
-        return false;
-    *count = (uint32_t)CLAMP(wide, 0, INT32_MAX);
-    return true;
-}
-
-static bool optional_limit(const Call *call, int index, uint32_t *limit)
-{
-    *limit = INT32_MAX;
-    return index >= call->count || count_from_tcl(call->interp, call->words[index], limit);
-}
+#include "report/traces.h"
 
 bool delivery_from_tcl(Tcl_Interp *interp, const Run *run, Tcl_Obj *object, DeliveryId *id)
 {
-    if (count_from_tcl(NULL, object, id) && *id != DELIVERY_NONE && *id <= run->deliveries.count)
+    if (count_from_tcl(NULL, object, id) && delivery_exists(&run->deliveries, *id))
         return true;
     fail(interp, "There is no delivery \"%s\".", Tcl_GetString(object));
     return false;
-}
-
-static Tcl_Obj *strings_to_tcl(char *const *strings, guint count)
-{
-    Tcl_Obj *list = Tcl_NewListObj(0, NULL);
-    for (guint i = 0; i < count; i++)
-        list_add(list, string_to_tcl(strings[i]));
-    return list;
-}
-
-/* Puts a new list in the result at once, so that an error later on frees it. */
-static Tcl_Obj *result_list(const Call *call)
-{
-    Tcl_Obj *list = Tcl_NewListObj(0, NULL);
-    Tcl_SetObjResult(call->interp, list);
-    return list;
-}
-
-static int search(const Call *call)
-{
-    const Run *run = run_of(call);
-    g_autoptr(GError) error = NULL;
-    g_autofree char *query = text_from_tcl(call->words[0]);
-    if (!query_check(query, &error))
-        return fail_with(call->interp, error);
-    g_autoptr(GString) payload = g_string_new(NULL);
-    Tcl_Obj *found = result_list(call);
-    RecordConverter converter = {0};
-    Record record;
-    for (DeliveryId id = 1;
-         id <= run->deliveries.count && delivery_record(run, id, payload, &record, &error); id++)
-        list_add(found, record_converter_next(&converter, &record));
-    return error ? fail_with(call->interp, error) : TCL_OK;
 }
 
 static Tcl_Obj *module_to_tcl(const Run *run, const Row *row)
@@ -80,13 +24,13 @@ static Tcl_Obj *module_to_tcl(const Run *run, const Row *row)
 
 static int summary(const Call *call)
 {
-    const Timeline *timeline = workspace_of(call)->timeline;
+    const Timeline *timeline = handle_workspace(call)->timeline;
     Tcl_Obj *modules = Tcl_NewListObj(0, NULL);
     for (guint i = 0; i < timeline_row_count(timeline); i++) {
         if (timeline_row(timeline, i)->module != SYMBOL_NONE)
-            list_add(modules, module_to_tcl(run_of(call), timeline_row(timeline, i)));
+            list_add(modules, module_to_tcl(handle_run(call), timeline_row(timeline, i)));
     }
-    const Record record = run_record(run_of(call));
+    const Record record = run_record(handle_run(call));
     Tcl_Obj *dict = record_to_tcl(&record);
     dict_put(dict, "modules", modules);
     return succeed(call->interp, dict);
@@ -97,8 +41,8 @@ static int digest(const Call *call)
     uint32_t limit = 0;
     if (!optional_limit(call, 0, &limit))
         return TCL_ERROR;
-    const Run *run = run_of(call);
-    const Timeline *timeline = workspace_of(call)->timeline;
+    const Run *run = handle_run(call);
+    const Timeline *timeline = handle_workspace(call)->timeline;
     g_auto(GStrv) facts = summary_facts(run, timeline);
     g_autoptr(GPtrArray) ranked = summary_rank(run, timeline);
     g_autofree char *headline = summary_headline(run, ranked);
@@ -110,6 +54,8 @@ static int digest(const Call *call)
     Tcl_Obj *dict = Tcl_NewDictObj();
     dict_put(dict, "facts", strings_to_tcl(facts, g_strv_length(facts)));
     dict_put(dict, "headline", string_to_tcl(headline ? headline : ""));
+    g_autofree char *troubles = summary_troubles(run, timeline);
+    dict_put(dict, "troubles", string_to_tcl(troubles ? troubles : ""));
     dict_put(dict, "saturated",
              Tcl_NewBooleanObj(headline && row_load(ranked->pdata[0], run) >= SATURATED_LOAD));
     dict_put(dict, "modules", modules);
@@ -131,7 +77,7 @@ static Tcl_Obj *ranges_to_tcl(const Run *run, DeliveryId id)
 /* A payload that can no longer be read is reported in the result, since the rest still holds. */
 static int delivery(const Call *call)
 {
-    const Run *run = run_of(call);
+    const Run *run = handle_run(call);
     const Deliveries *all = &run->deliveries;
     DeliveryId id = DELIVERY_NONE;
     if (!delivery_from_tcl(call->interp, run, call->words[0], &id))
@@ -142,8 +88,12 @@ static int delivery(const Call *call)
     Record record;
     if (delivery_record(run, id, payload, &record, &error))
         delivery_text_read(run, id, delivery_text_reply_data(run, id), reply, &error);
-    record_add(&record, "queued", value_nanos(run_queued(run, id)));
-    record_add(&record, "took", value_nanos(run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED)));
+    record_add_durations(&record, run, id);
+    const Interval waited = span_waited(run, id);
+    record_add(&record, "waited",
+               value_duration(delivery_is_timed(all, id, STAGE_SENT) ? waited.end - waited.start
+                                                                     : NANOS_UNKNOWN));
+    record_add(&record, "position", value_nanos(span_handling(all, id).start));
     record_add(&record, "send", value_ordinal(delivery_send(all, id)));
     record_add(&record, "reply", value_text(text_of_string(reply)));
     record_add(&record, "reason", value_text(run_text(run, delivery_text_failure_reason(run, id))));
@@ -162,10 +112,10 @@ static int delivery(const Call *call)
 
 static int children(const Call *call)
 {
-    const Deliveries *all = &run_of(call)->deliveries;
+    const Deliveries *all = &handle_run(call)->deliveries;
     DeliveryId id = DELIVERY_NONE;
     uint32_t limit = 0;
-    if (!delivery_from_tcl(call->interp, run_of(call), call->words[0], &id) ||
+    if (!delivery_from_tcl(call->interp, handle_run(call), call->words[0], &id) ||
         !optional_limit(call, 1, &limit))
         return TCL_ERROR;
     Tcl_Obj *ids = result_list(call);
@@ -181,7 +131,7 @@ static int at(const Call *call)
     if (!count_from_tcl(call->interp, call->words[0], &line))
         return TCL_ERROR;
     const DeliveryId id =
-        line == LINE_NONE ? DELIVERY_NONE : delivery_text_owner(run_of(call), line);
+        line == LINE_NONE ? DELIVERY_NONE : delivery_text_owner(handle_run(call), line);
     return succeed(call->interp, value_to_tcl(value_ordinal(id)));
 }
 
@@ -194,18 +144,9 @@ static bool is_stage_line(const Run *run, DeliveryId id, LineNumber line)
     return false;
 }
 
-static Record place_record(const Run *run, LineNumber line)
-{
-    const FilePlace place = log_text_place(run->text, line);
-    Record record = {0};
-    record_add(&record, "file", value_text(text_of(log_text_source_name(run->text, place.source))));
-    record_add(&record, "line", value_count(place.line));
-    return record;
-}
-
 static int lines(const Call *call)
 {
-    const Run *run = run_of(call);
+    const Run *run = handle_run(call);
     LineNumber first = LINE_NONE;
     uint32_t count = 0;
     uint32_t width = 0;
@@ -217,7 +158,7 @@ static int lines(const Call *call)
     for (LineNumber line = MAX(first, 1); line < end; line++) {
         g_autoptr(GError) error = NULL;
         Text text;
-        if (!log_text_line(run->text, line, &text, &error))
+        if (!line_reader_get(run->lines, line, &text, &error))
             return fail_with(call->interp, error);
         const DeliveryId owner = delivery_text_owner(run, line);
         Record record = place_record(run, line);
@@ -232,7 +173,7 @@ static int lines(const Call *call)
 
 static int place(const Call *call)
 {
-    const Run *run = run_of(call);
+    const Run *run = handle_run(call);
     LineNumber line = LINE_NONE;
     if (!count_from_tcl(call->interp, call->words[0], &line))
         return TCL_ERROR;
@@ -242,61 +183,79 @@ static int place(const Call *call)
     return succeed(call->interp, record_to_tcl(&record));
 }
 
-static bool interval_from_tcl(Tcl_Interp *interp, Tcl_Obj *pair, Interval *interval)
-{
-    Tcl_Size count = 0;
-    Tcl_Obj **ends = NULL;
-    if (Tcl_ListObjGetElements(interp, pair, &count, &ends) != TCL_OK)
-        return false;
-    if (count != 2) {
-        fail(interp, "A view is a list of two times.");
-        return false;
-    }
-    return nanos_from_tcl(interp, ends[0], &interval->start) &&
-           nanos_from_tcl(interp, ends[1], &interval->end);
-}
-
 static int render(const Call *call)
 {
-    enum {
-        OPTION_OUTPUT,
-        OPTION_THEME,
-        OPTION_SELECT,
-        OPTION_VIEW,
-        OPTION_WIDTH,
-        OPTION_HEIGHT,
-        OPTION_FONT
-    };
-    static const char *const names[] = {"-o",     "-theme",  "-select",   "-view",
-                                        "-width", "-height", "-fontsize", NULL};
-    Tcl_Interp *interp = call->interp;
-    PictureOptions picture = PICTURE_DEFAULTS;
-    int *const sizes[] = {&picture.width, &picture.height, &picture.font_size};
-    Tcl_Obj *output = NULL;
-    for (int i = 0; i + 1 < call->count; i += 2) {
-        Tcl_Obj *value = call->words[i + 1];
-        int option = 0;
-        if (Tcl_GetIndexFromObj(interp, call->words[i], names, "option", TCL_EXACT, &option) !=
-                TCL_OK ||
-            (option == OPTION_SELECT &&
-             !delivery_from_tcl(interp, run_of(call), value, &picture.selected)) ||
-            (option == OPTION_VIEW && !interval_from_tcl(interp, value, &picture.view)) ||
-            (option >= OPTION_WIDTH &&
-             Tcl_GetIntFromObj(interp, value, sizes[option - OPTION_WIDTH]) != TCL_OK))
-            return TCL_ERROR;
-        if (option == OPTION_OUTPUT)
-            output = value;
-        else if (option == OPTION_THEME)
-            picture.theme = Tcl_GetString(value);
-    }
-    if (!output || call->count % 2 != 0)
-        return fail(interp, "Give -o and a file, and a value for every option.");
-    g_autofree char *path = path_from_tcl(output);
+    Workspace *workspace = handle_workspace(call);
+    g_auto(PictureRequest) request = {0};
+    View *view = picture_request_parse(&request, call, 0, workspace)
+                     ? view_from_tcl(call->interp, request.arrangement, workspace->run)
+                     : NULL;
     g_autoptr(GError) error = NULL;
-    picture.path = path;
-    return picture_write(run_of(call), workspace_of(call)->timeline, &picture, &error)
+    if (!view)
+        return TCL_ERROR;
+    return picture_write(workspace->run, workspace->timeline, view, &request.options, &error)
                ? TCL_OK
-               : fail_with(interp, error);
+               : fail_with(call->interp, error);
+}
+
+static int extract(const Call *call)
+{
+    Interval range = {0, 0};
+    if (call->count == 2)
+        return fail(call->interp, "Give two times, or none.");
+    if (call->count == 3 && (!nanos_from_tcl(call->interp, call->words[1], &range.start) ||
+                             !nanos_from_tcl(call->interp, call->words[2], &range.end)))
+        return TCL_ERROR;
+    g_autofree char *path = path_from_tcl(call->words[0]);
+    g_autoptr(GError) error = NULL;
+    return excerpt_write(handle_run(call), range, path, &error) ? TCL_OK
+                                                                : fail_with(call->interp, error);
+}
+
+static int line_named(const Call *call)
+{
+    g_autofree char *place = path_from_tcl(call->words[0]);
+    g_autoptr(GError) error = NULL;
+    const LineNumber line = log_text_find_line(handle_run(call)->text, place, &error);
+    return line == LINE_NONE ? fail_with(call->interp, error)
+                             : succeed(call->interp, Tcl_NewWideIntObj(line));
+}
+
+static int time_named(const Call *call)
+{
+    g_autofree char *text = text_from_tcl(call->words[0]);
+    g_autoptr(GError) error = NULL;
+    TimeBound bound;
+    if (!time_bound_parse(&bound, text, &error))
+        return fail_with(call->interp, error);
+    return succeed(call->interp,
+                   Tcl_NewWideIntObj(time_bound_resolve(bound, handle_run(call)->first_time)));
+}
+
+static int nearest(const Call *call)
+{
+    const Deliveries *all = &handle_run(call)->deliveries;
+    Nanos position = 0;
+    if (!nanos_from_tcl(call->interp, call->words[0], &position))
+        return TCL_ERROR;
+    DeliveryId best = DELIVERY_NONE;
+    Nanos least = NANOS_FOREVER;
+    FOR_EACH_DELIVERY (id, all) {
+        const Nanos distance = ABS(delivery_position(all, id, STAGE_SENT) - position);
+        best = distance < least ? id : best;
+        least = MIN(least, distance);
+    }
+    return succeed(call->interp, value_to_tcl(value_ordinal(best)));
+}
+
+static int speed(const Call *call)
+{
+    double factor = 0;
+    if (Tcl_GetDoubleFromObj(call->interp, call->words[0], &factor) != TCL_OK)
+        return TCL_ERROR;
+    if (handle_workspace(call)->loader)
+        loader_set_speed(handle_workspace(call)->loader, CLAMP(factor, 0, 1e9));
+    return TCL_OK;
 }
 
 static int status(const Call *call)
@@ -304,7 +263,7 @@ static int status(const Call *call)
     static const char *const states[] = {
         [HANDLE_LOADING] = "loading", [HANDLE_LOADED] = "loaded", [HANDLE_FAILED] = "failed"};
     const Handle *handle = call->self;
-    const Run *run = run_of(call);
+    const Run *run = handle_run(call);
     const bool cancelled = handle->state == HANDLE_LOADED && handle->workspace->cancelled;
     LineNumber first_unread = LINE_NONE;
     for (SourceId source = 0; source < run->sources->len && first_unread == LINE_NONE; source++)
@@ -314,6 +273,9 @@ static int status(const Call *call)
                value_text(text_of(cancelled ? "cancelled" : states[handle->state])));
     record_add(&record, "progress", value_share(workspace_progress(handle->workspace)));
     record_add(&record, "error", value_text(text_of(handle->error ? handle->error->message : "")));
+    record_add(&record, "lag", value_count(workspace_lag(handle->workspace)));
+    record_add(&record, "caught_up", value_count(workspace_is_caught_up(handle->workspace)));
+    record_add(&record, "last_id", value_count(run->deliveries.count));
     record_add(&record, "first_unread", value_ordinal(first_unread));
     Tcl_Obj *dict = record_to_tcl(&record);
     dict_put(dict, "warnings", strings_to_tcl((char **)run->warnings->pdata, run->warnings->len));
@@ -326,7 +288,7 @@ static int caption(const Call *call)
     if (!nanos_from_tcl(call->interp, call->words[0], &position))
         return TCL_ERROR;
     return succeed(call->interp,
-                   string_to_tcl(run_position_caption(run_of(call), position, 0).text));
+                   string_to_tcl(run_position_caption(handle_run(call), position, 0).text));
 }
 
 static int cancel(const Call *call)
@@ -346,14 +308,33 @@ const Subcommand handle_subcommands[] = {
     {"cancel", NULL, 0, 0, cancel},
     {"caption", "time", 1, 1, caption},
     {"children", "id ?limit?", 1, 2, children},
+    {"clock", "id", 1, 1, handle_clock},
     {"close", NULL, 0, 0, close_handle},
     {"delivery", "id", 1, 1, delivery},
     {"digest", "?limit?", 0, 1, digest},
+    {"extract", "file ?start end?", 1, 3, extract},
+    {"fields", "message ?names?", 1, 2, handle_fields},
+    {"find", "query", 1, 1, handle_find},
+    {"flow", "id ?limit?", 1, 2, handle_flow},
+    {"grep", "text line count", 3, 3, handle_grep},
+    {"line", "?file:?number", 1, 1, line_named},
+    {"lineage", "id ?field?", 1, 2, handle_lineage},
     {"lines", "first count ?width?", 2, 3, lines},
+    {"nearest", "time", 1, 1, nearest},
+    {"order", "id id", 2, 2, handle_order},
+    {"payload", "id ?limit?", 1, 2, handle_payload},
     {"place", "line", 1, 1, place},
+    {"plot", "measure ?query?", 1, 2, handle_plot},
     {"render", "-o file ?option value ...?", 2, -1, render},
-    {"search", "query", 1, 1, search},
+    {"search", "query ?limit?", 1, 2, handle_search},
+    {"shapes", "?query?", 0, 1, handle_shapes},
+    {"speed", "factor", 1, 1, speed},
+    {"stats", "?query? ?by?", 0, 2, handle_stats},
     {"status", NULL, 0, 0, status},
     {"summary", NULL, 0, 0, summary},
+    {"time", "text", 1, 1, time_named},
+    {"trace", "id|-line line ?-forward? ?-happened-before?", 1, 4, handle_trace},
+    {"tree", "?query?", 0, 1, handle_tree},
+    {"values", "?field?", 0, 1, handle_values},
     {0},
 };

@@ -5,14 +5,9 @@
 static int read_file(const Call *call)
 {
     g_autofree char *path = path_from_tcl(call->words[0]);
-    g_autofree char *contents = NULL;
-    gsize length = 0;
-    g_autoptr(GKeyFile) file = g_key_file_new();
     g_autoptr(GError) error = NULL;
-    if (!g_file_get_contents(path, &contents, &length, &error))
-        return fail_with(call->interp, error);
-    const Text text = text_without_mark((Text){contents, length});
-    if (!g_key_file_load_from_data(file, text.bytes, text.length, G_KEY_FILE_NONE, &error))
+    g_autoptr(GKeyFile) file = key_file_read(path, &error);
+    if (!file)
         return fail_with(call->interp, error);
 
     Tcl_Obj *result = Tcl_NewDictObj();
@@ -35,23 +30,31 @@ static bool get_pairs(Tcl_Interp *interp, Tcl_Obj *dict, Tcl_Size *count, Tcl_Ob
            Tcl_ListObjGetElements(interp, dict, count, words) == TCL_OK;
 }
 
-static int write_file(const Call *call)
+GKeyFile *key_file_from_tcl(Tcl_Interp *interp, Tcl_Obj *dict)
 {
     g_autoptr(GKeyFile) file = g_key_file_new();
     Tcl_Size group_words = 0;
     Tcl_Obj **groups = NULL;
-    if (!get_pairs(call->interp, call->words[1], &group_words, &groups))
-        return TCL_ERROR;
+    if (!get_pairs(interp, dict, &group_words, &groups))
+        return NULL;
     for (Tcl_Size i = 0; i < group_words; i += 2) {
         Tcl_Size count = 0;
         Tcl_Obj **pairs = NULL;
-        if (!get_pairs(call->interp, groups[i + 1], &count, &pairs))
-            return TCL_ERROR;
+        if (!get_pairs(interp, groups[i + 1], &count, &pairs))
+            return NULL;
         for (Tcl_Size j = 0; j < count; j += 2) {
             g_autofree char *value = text_from_tcl(pairs[j + 1]);
             g_key_file_set_string(file, Tcl_GetString(groups[i]), Tcl_GetString(pairs[j]), value);
         }
     }
+    return g_steal_pointer(&file);
+}
+
+static int write_file(const Call *call)
+{
+    g_autoptr(GKeyFile) file = key_file_from_tcl(call->interp, call->words[1]);
+    if (!file)
+        return TCL_ERROR;
     g_autofree char *path = path_from_tcl(call->words[0]);
     g_autofree char *contents = g_key_file_to_data(file, NULL, NULL);
     g_autoptr(GError) error = NULL;

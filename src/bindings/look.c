@@ -1,6 +1,8 @@
 #include "bindings/look.h"
 
 #include "draw/icon.h"
+#include "draw/view.h"
+#include "query/pattern.h"
 #include "report/summary.h"
 
 #include <tk.h>
@@ -16,6 +18,8 @@ static int palette(const Call *call)
     Tcl_Obj *dict = Tcl_NewDictObj();
     for (Role role = 0; role < ROLE_COUNT; role++)
         dict_put(dict, role_name(role), Tcl_ObjPrintf("#%06x", found->roles[role]));
+    for (unsigned status = 0; status < STATUS_COUNT; status++)
+        dict_put(dict, status_name(status), Tcl_ObjPrintf("#%06x", found->statuses[status]));
     return succeed(call->interp, dict);
 }
 
@@ -24,12 +28,12 @@ static int icon(const Call *call)
     const char *name = Tcl_GetString(call->words[0]);
     const char *colour = Tcl_GetString(call->words[2]);
     int size = 0;
-    guint64 rgb = 0;
+    Colour rgb = 0;
     if (Tcl_GetIntFromObj(call->interp, call->words[1], &size) != TCL_OK)
         return TCL_ERROR;
-    if (*colour != '#' || !g_ascii_string_to_unsigned(colour + 1, 16, 0, 0xffffff, &rgb, NULL))
+    if (!colour_parse(colour, &rgb))
         return fail(call->interp, "\"%s\" is not a colour like #1f2633.", colour);
-    g_autoptr(GBytes) png = icon_as_png(name, CLAMP(size, 1, LARGEST_ICON), (Colour)rgb);
+    g_autoptr(GBytes) png = icon_as_png(name, CLAMP(size, 1, LARGEST_ICON), rgb);
     if (!png)
         return fail(call->interp, "There is no icon \"%s\".", name);
     return succeed(call->interp, Tcl_NewByteArrayObj(g_bytes_get_data(png, NULL),
@@ -73,6 +77,21 @@ static int load(const Call *call)
     return succeed(call->interp, string_to_tcl(summary_load_caption(MIN(share, 1)).text));
 }
 
+static int quote(const Call *call)
+{
+    g_autofree char *text = text_from_tcl(call->words[0]);
+    g_autofree char *quoted = pattern_quote(text_of(text));
+    return succeed(call->interp, string_to_tcl(quoted));
+}
+
+static int seconds(const Call *call)
+{
+    Nanos nanos = 0;
+    if (!nanos_from_tcl(call->interp, call->words[0], &nanos))
+        return TCL_ERROR;
+    return succeed(call->interp, string_to_tcl(nanos_as_seconds(nanos).text));
+}
+
 const Subcommand look_subcommands[] = {
     {"count", "number", 1, 1, count},
     {"dpi", NULL, 0, 0, dpi},
@@ -80,5 +99,7 @@ const Subcommand look_subcommands[] = {
     {"icon", "name size colour", 3, 3, icon},
     {"load", "share", 1, 1, load},
     {"palette", "theme", 1, 1, palette},
+    {"quote", "text", 1, 1, quote},
+    {"seconds", "nanoseconds", 1, 1, seconds},
     {0},
 };

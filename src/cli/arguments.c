@@ -1,36 +1,87 @@
-/* The options for loading logs, and the loading itself. */
+/* The options that commands share. */
 #include "cli/cli.h"
 
 #include "base/error.h"
-
-#include <stdio.h>
-#include <unistd.h>
-
-enum { PROGRESS_DELAY = G_USEC_PER_SEC, PROGRESS_INTERVAL = G_USEC_PER_SEC / 10 };
+#include "base/files.h"
 
 void arguments_clear(Arguments *arguments)
 {
-    g_free(arguments->reader);
-    g_free(arguments->from);
-    g_free(arguments->to);
+    load_options_clear(&arguments->load);
+    g_clear_pointer(&arguments->load_words, g_ptr_array_unref);
+    g_clear_pointer(&arguments->view_file, g_key_file_unref);
+    g_free(arguments->view_path);
+    g_strfreev(arguments->fields);
     g_strfreev(arguments->words);
 }
 
-bool arguments_parse(Arguments *arguments, const Command *command, const GOptionEntry *options,
-                     guint least_words, int argc, char **argv, GError **error)
+ExitStatus usage_error(GError **error, const char *message)
 {
-    const GOptionEntry common[] = {
-        {"from", 0, 0, G_OPTION_ARG_STRING, &arguments->from,
-         "Load only what was sent from this time on", "TIME"},
-        {"to", 0, 0, G_OPTION_ARG_STRING, &arguments->to, "Load only what was sent up to this time",
-         "TIME"},
-        {"all", 0, 0, G_OPTION_ARG_NONE, &arguments->housekeeping,
-         "Keep the middleware's own housekeeping", NULL},
-        {"reader", 0, 0, G_OPTION_ARG_STRING, &arguments->reader, "Read the logs as this format",
-         "NAME"},
+    g_set_error_literal(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, message);
+    return EXIT_TROUBLE;
+}
+
+static gboolean take_load_option(const char *option, const char *value, void *data, GError **error)
+{
+    Arguments *arguments = data;
+    g_ptr_array_add(arguments->load_words, g_strdup(option + 1));
+    if (value)
+        g_ptr_array_add(arguments->load_words, g_strdup(value));
+    return load_options_set(&arguments->load, option + 2, value, error);
+}
+
+static gboolean take_format(const char *option, const char *value, void *arguments, GError **error)
+{
+    (void)option;
+    return output_format_parse(value, &((Arguments *)arguments)->format, error);
+}
+
+#define LOAD_OPTION(name, value, help)                                                             \
+    {                                                                                              \
+        name, 0, (value) ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK,   \
+            take_load_option, help, value                                                          \
+    }
+
+static void add_shared_options(GOptionGroup *group, Arguments *arguments, unsigned takes)
+{
+    const GOptionEntry format[] = {
+        {"format", 0, 0, G_OPTION_ARG_CALLBACK, take_format,
+         "text (the default), csv, json or jsonl", "FORMAT"},
+        {0},
+    };
+    const GOptionEntry live[] = {
+        LOAD_OPTION("follow", NULL, "Keep reading as the logs grow"),
+        LOAD_OPTION("replay", "SPEED", "Read at the pace of the log's clock; 1 is real time"),
+        {0},
+    };
+    const GOptionEntry fields[] = {
+        {"fields", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->fields,
+         "Name a message's payload fields", "MESSAGE=A,B"},
+        {"view", 0, 0, G_OPTION_ARG_FILENAME, &arguments->view_path,
+         "Use a saved view's field names, and for a chart its arrangement", "FILE"},
+        {0},
+    };
+    const GOptionEntry loading[] = {
+        LOAD_OPTION("from", "TIME", "Load only what was sent from this time on"),
+        LOAD_OPTION("to", "TIME", "Load only what was sent up to this time"),
+        LOAD_OPTION("last", "DURATION", "Keep only this much before the end, such as 5min"),
+        LOAD_OPTION("offset", "LOG=DURATION", "Add this to a log's times"),
+        LOAD_OPTION("all", NULL, "Keep the middleware's own housekeeping"),
+        LOAD_OPTION("reader", "NAME", "Read the logs as this format"),
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->words, NULL, NULL},
         {0},
     };
+    if (takes & TAKES_FORMAT)
+        g_option_group_add_entries(group, format);
+    if (takes & TAKES_LIVE)
+        g_option_group_add_entries(group, live);
+    if (takes & TAKES_FIELDS)
+        g_option_group_add_entries(group, fields);
+    g_option_group_add_entries(group, loading);
+}
+
+bool arguments_parse(Arguments *arguments, const Command *command, const GOptionEntry *options,
+                     int argc, char **argv, GError **error)
+{
     g_autofree char *program = g_strjoin(" ", "runview", command->name, NULL);
     g_autofree char *commands = command->name ? g_strdup("") : describe_commands();
     g_autofree char *description =
@@ -38,64 +89,42 @@ bool arguments_parse(Arguments *arguments, const Command *command, const GOption
                         commands, *commands ? "\n" : "", command->example);
     g_set_prgname(program);
     g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
+    GOptionGroup *group = g_option_group_new("main", "", "", arguments, NULL);
+    g_option_context_set_main_group(context, group);
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, description);
     if (options)
-        g_option_context_add_main_entries(context, options, NULL);
-    g_option_context_add_main_entries(context, common, NULL);
+        g_option_group_add_entries(group, options);
+    add_shared_options(group, arguments, command->takes);
 
+    arguments->load_words = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &cause)) {
-        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "%s; see \"%s --help\".",
-                    cause->message, program);
+        if (cause->domain == RUNVIEW_ERROR)
+            g_propagate_error(error, g_steal_pointer(&cause));
+        else
+            g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "%s; see \"%s --help\".",
+                        cause->message, program);
         return false;
     }
     if (!arguments->words)
         arguments->words = g_new0(char *, 1);
-    if (g_strv_length(arguments->words) < least_words) {
+    if (g_strv_length(arguments->words) < command->least_words) {
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "Usage: %s %s", program,
                     command->arguments);
         return false;
     }
-    return true;
+    arguments->view_file =
+        arguments->view_path ? key_file_read(arguments->view_path, error) : g_key_file_new();
+    return arguments->view_file != NULL;
 }
 
-static void show_progress(const Workspace *workspace)
+const char *arguments_optional_query(const Arguments *arguments, GStrv *paths)
 {
-    const double progress = workspace_progress(workspace);
-    fprintf(stderr, "\rLoading: %s deliveries",
-            count_as_caption(workspace->run->deliveries.count).text);
-    if (progress >= 0)
-        fprintf(stderr, ", %.0f%%", progress * 100);
-}
-
-Workspace *load_logs(const Arguments *arguments, GStrv paths, GError **error)
-{
-    LoadOptions options = {.reader = arguments->reader, .housekeeping = arguments->housekeeping};
-    if (!time_range_parse(&options.range, arguments->from, arguments->to, error))
-        return NULL;
-    g_autoptr(Workspace) workspace =
-        workspace_open((const char *const *)paths, &options, NULL, NULL, error);
-    if (!workspace)
-        return NULL;
-
-    gint64 progress_due =
-        isatty(STDERR_FILENO) ? g_get_monotonic_time() + PROGRESS_DELAY : G_MAXINT64;
-    bool progress_shown = false;
-    LoadStatus status = LOAD_PROGRESSED;
-    while (status == LOAD_PROGRESSED || status == LOAD_WAITING) {
-        status = workspace_step(workspace, PROGRESS_INTERVAL, error);
-        if (g_get_monotonic_time() >= progress_due) {
-            show_progress(workspace);
-            progress_shown = true;
-            progress_due = g_get_monotonic_time() + PROGRESS_INTERVAL;
-        }
-    }
-    if (progress_shown)
-        fputs("\r\033[K", stderr);
-    if (status == LOAD_FAILED)
-        return NULL;
-    for (guint i = 0; i < workspace->run->warnings->len; i++)
-        complain(workspace->run->warnings->pdata[i]);
-    return g_steal_pointer(&workspace);
+    const char *first = arguments->words[0];
+    const bool is_log = g_str_equal(first, "-") || (g_file_test(first, G_FILE_TEST_EXISTS) &&
+                                                    !g_file_test(first, G_FILE_TEST_IS_DIR));
+    const bool has_query = arguments->words[1] && !is_log;
+    *paths = arguments->words + has_query;
+    return has_query ? first : "";
 }

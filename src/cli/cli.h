@@ -2,25 +2,38 @@
 #pragma once
 
 #include "analysis/workspace.h"
+#include "draw/view.h"
+#include "query/matches.h"
+#include "report/writer.h"
 
 typedef enum { EXIT_FINE = 0, EXIT_NOTHING_FOUND = 1, EXIT_TROUBLE = 2 } ExitStatus;
 
 typedef struct Command Command;
+
+/* argv[0] is the command's name. Sets `error` if it returns EXIT_TROUBLE. */
+typedef ExitStatus CommandRunner(const Command *command, int argc, char **argv, GError **error);
+
+/* Bits for the shared options that a command has besides those for loading. */
+enum { TAKES_FORMAT = 1, TAKES_LIVE = 2, TAKES_FIELDS = 4 };
 
 struct Command {
     const char *name; /* NULL for the window */
     const char *arguments;
     const char *summary;
     const char *example;
-    /* argv[0] is the command's name. Sets `error` if it returns EXIT_TROUBLE. */
-    ExitStatus (*run)(const Command *command, int argc, char **argv, GError **error);
+    guint least_words;
+    unsigned takes;
+    CommandRunner *run;
 };
 
-/* The options that every command which loads logs has, and the words that are no options. */
 typedef struct {
-    char *reader, *from, *to;
-    gboolean housekeeping;
-    GStrv words;
+    LoadOptions load;
+    GPtrArray *load_words; /* the same options, as runview::open takes them */
+    OutputFormat format;
+    char *view_path;
+    GKeyFile *view_file;
+    GStrv fields;
+    GStrv words; /* those that are no options */
 } Arguments;
 
 void arguments_clear(Arguments *arguments);
@@ -28,19 +41,44 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
 /* `options` are the command's own, and may be NULL. */
 bool arguments_parse(Arguments *arguments, const Command *command, const GOptionEntry *options,
-                     guint least_words, int argc, char **argv, GError **error);
+                     int argc, char **argv, GError **error);
+
+/* For "[QUERY] LOG...": the first word is a query if more follow and it names no file. */
+const char *arguments_optional_query(const Arguments *arguments, GStrv *paths);
+
+/* Opens the logs and names their fields, but reads nothing yet. */
+Workspace *open_logs(const Arguments *arguments, GStrv paths, GError **error);
 
 /* Loads to the end, with progress on a terminal, and prints the warnings. */
+bool finish_loading(Workspace *workspace, GError **error);
+
 Workspace *load_logs(const Arguments *arguments, GStrv paths, GError **error);
+
+/* The message of a mistake goes on with the query and a line that points into it. */
+Matches *compile_query(const Run *run, const char *query, GError **error);
+
+/* Logs, loaded, and the deliveries in them that match a query. */
+typedef struct {
+    Workspace *workspace;
+    Matches *matches;
+} Found;
+
+/* Checks the query before it loads the logs. */
+bool load_and_search(Found *found, const Arguments *arguments, const char *query, GStrv paths,
+                     GError **error);
+void found_clear(Found *found);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Found, found_clear)
 
 /* One line on standard error. */
 void complain(const char *message);
 
+/* Prints those that come after the first `printed`, and returns how many there are. */
+guint print_warnings(const Run *run, guint printed);
+
+ExitStatus usage_error(GError **error, const char *message);
+
 /* The list of commands, for the help. The caller frees it. */
 char *describe_commands(void);
 
-ExitStatus run_summary(const Command *command, int argc, char **argv, GError **error);
-ExitStatus run_search(const Command *command, int argc, char **argv, GError **error);
-ExitStatus run_render(const Command *command, int argc, char **argv, GError **error);
-ExitStatus run_script(const Command *command, int argc, char **argv, GError **error);
-ExitStatus run_window(const Command *command, int argc, char **argv, GError **error);
+CommandRunner run_summary, run_stats, run_tree, run_search, run_trace, run_render, run_plot,
+    run_extract, run_script, run_window;

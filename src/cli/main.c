@@ -1,28 +1,46 @@
 #include "cli/cli.h"
 
+#include "base/error.h"
+
 #include <errno.h>
 #include <locale.h>
 #include <stdio.h>
 
-static const Command window = {NULL, "[LOG...]", "Opens the logs in the window.", "run.log",
+static const Command window = {NULL,
+                               "[LOG...]",
+                               "Opens the logs in the window.",
+                               "--follow run.log",
+                               0,
+                               TAKES_LIVE | TAKES_FIELDS,
                                run_window};
 
 static const Command commands[] = {
     {"summary", "LOG...", "Prints each module's counts, load and queueing.",
-     "summary run.log.gz --format json", run_summary},
+     "summary run.log.gz --format json", 1, TAKES_FORMAT, run_summary},
     {"search", "QUERY LOG...", "Prints the deliveries that match; '' matches all.",
-     "search '' run.log --format csv", run_search},
+     "search 'to:acs queued>20ms' run.log", 2, TAKES_FORMAT | TAKES_LIVE | TAKES_FIELDS,
+     run_search},
+    {"stats", "[QUERY] LOG...", "Prints counts, rates, loads and percentiles.",
+     "stats 'name:imu_*' run.log --by link", 1, TAKES_FORMAT | TAKES_FIELDS, run_stats},
+    {"trace", "--line N LOG...", "Prints a delivery with its causes, or its effects.",
+     "trace --line 252 --forward run.log", 1, TAKES_FORMAT | TAKES_FIELDS, run_trace},
+    {"tree", "[QUERY] LOG...", "Prints the shapes of the invocation trees, rare ones first.",
+     "tree run.log", 1, TAKES_FORMAT | TAKES_FIELDS, run_tree},
+    {"plot", "MEASURE QUERY LOG...", "Prints or draws queued, took, period or a payload field.",
+     "plot queued to:acs run.log -o waits.png", 3, TAKES_FORMAT | TAKES_FIELDS, run_plot},
     {"render", "-o FILE LOG...", "Draws the chart as PNG, SVG or PDF.",
-     "render -o chart.svg --from 16:40:02 --to 16:40:03 run.log", run_render},
+     "render -o chart.svg --from 16:40:02 --to 16:40:03 run.log", 1, TAKES_FIELDS, run_render},
+    {"extract", "-o FILE LOG...", "Saves a time range as a log of its own.",
+     "extract -o bug.log --from 16:40:02 --to 16:40:03 run.log", 1, 0, run_extract},
     {"script", "FILE.tcl [ARG...]", "Runs a Tcl script with the runview package loaded.",
-     "script report.tcl run.log", run_script},
+     "script report.tcl run.log", 1, 0, run_script},
 };
 
 char *describe_commands(void)
 {
     GString *text = g_string_new("Commands, which need no display (each has its own --help):\n");
     for (const Command *command = commands; command < commands + G_N_ELEMENTS(commands); command++)
-        g_string_append_printf(text, "  %-8s %-18s %s\n", command->name, command->arguments,
+        g_string_append_printf(text, "  %-8s %-21s %s\n", command->name, command->arguments,
                                command->summary);
     return g_string_free(text, FALSE);
 }
@@ -49,7 +67,10 @@ int main(int argc, char **argv)
         g_set_error(&error, G_FILE_ERROR, G_FILE_ERROR_IO, "Cannot write the output: %s.",
                     g_strerror(errno));
     if (error) {
-        complain(error->message);
+        if (g_error_matches(error, RUNVIEW_ERROR, RUNVIEW_ERROR_POINTED))
+            fprintf(stderr, "runview: %s\n", error->message);
+        else
+            complain(error->message);
         status = EXIT_TROUBLE;
     }
     return (int)status;

@@ -22,40 +22,37 @@ ExitStatus run_script(const Command *command, int argc, char **argv, GError **er
     return EXIT_TROUBLE;
 }
 
-static void pass_option(GPtrArray *words, const char *option, const char *value)
-{
-    if (value) {
-        g_ptr_array_add(words, (char *)option);
-        g_ptr_array_add(words, (char *)value);
-    }
-}
-
 ExitStatus run_window(const Command *command, int argc, char **argv, GError **error)
 {
     g_auto(Arguments) arguments = {0};
     gboolean version = FALSE;
+    g_autofree char *stop_when = NULL;
     const GOptionEntry options[] = {
+        {"stop-when", 0, 0, G_OPTION_ARG_FILENAME, &stop_when,
+         "While following or replaying, freeze the view at a match", "QUERY"},
         {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version", NULL},
         {0},
     };
-    if (!arguments_parse(&arguments, command, options, 0, argc, argv, error))
+    if (!arguments_parse(&arguments, command, options, argc, argv, error))
         return EXIT_TROUBLE;
     if (version) {
         puts("runview " RUNVIEW_VERSION);
         return EXIT_FINE;
     }
     const char *first = arguments.words[0];
-    if (first && !strpbrk(first, "./-") && !g_file_test(first, G_FILE_TEST_EXISTS)) {
+    if (first && !arguments.load.follow && !strpbrk(first, "./-") &&
+        !g_file_test(first, G_FILE_TEST_EXISTS)) {
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
                     "\"%s\" is neither a file nor a command; see \"runview --help\".", first);
         return EXIT_TROUBLE;
     }
+    /* The window takes its own three values, then those of runview::open. */
+    g_autofree char *fields = arguments.fields ? g_strjoinv("\n", arguments.fields) : NULL;
+    const char *own[] = {arguments.view_path, fields, stop_when};
     g_autoptr(GPtrArray) words = g_ptr_array_new();
-    pass_option(words, "-reader", arguments.reader);
-    pass_option(words, "-from", arguments.from);
-    pass_option(words, "-to", arguments.to);
-    if (arguments.housekeeping)
-        g_ptr_array_add(words, "-all");
+    for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
+        g_ptr_array_add(words, (char *)(own[i] ? own[i] : ""));
+    g_ptr_array_extend(words, arguments.load_words, NULL, NULL);
     g_ptr_array_add(words, "--");
     for (char **word = arguments.words; *word; word++)
         g_ptr_array_add(words, *word);

@@ -2,8 +2,8 @@
  * system, and serves the screen and exported pictures alike. One thread. */
 #pragma once
 
-#include "analysis/timeline.h"
 #include "draw/painter.h"
+#include "draw/scene.h"
 
 #define CHART_DEFAULT_FONT "sans-serif"
 enum { CHART_DEFAULT_FONT_SIZE = 13 };
@@ -21,6 +21,36 @@ void chart_set_size(Chart *chart, int width, int height);
 /* Borrows both, which may be NULL, and shows the whole run. */
 void chart_set_run(Chart *chart, const Run *run, const Timeline *timeline);
 
+/* Takes over the view; see scene_set_view. The chart must have a run. */
+bool chart_arrange(Chart *chart, View *view, GError **error);
+
+/* Applies the view to what is new in the run. Returns whether there is more to do. */
+bool chart_update(Chart *chart, Freshness freshness);
+
+/* Marks these deliveries, or none. They must be of the chart's run. */
+void chart_set_hits(Chart *chart, Matches *matches);
+
+typedef enum {
+    TRACING_NONE,
+    TRACING_CAUSES, /* arrows for the selection's nearest causes and effects */
+    TRACING_ORDER,  /* shading for what happened before and after it */
+    TRACING_GIVEN,  /* arrows for the deliveries of chart_show_deliveries */
+} Tracing;
+
+enum { FLOW_ARROW_LIMIT = 100 };
+
+void chart_set_tracing(Chart *chart, Tracing tracing);
+void chart_show_deliveries(Chart *chart, const DeliveryId *ids, guint count);
+
+typedef struct {
+    uint32_t deliveries, modules;
+} HiddenCounts;
+
+HiddenCounts chart_hidden(Chart *chart);
+
+/* The rows that are shown, from the top; NULL after the last. `box` gets its place. */
+const Row *chart_shown_row(Chart *chart, guint index, Box *box);
+
 /* The height at which no row needs scrolling to. */
 int chart_natural_height(Chart *chart);
 
@@ -31,6 +61,11 @@ void chart_draw(Chart *chart, cairo_t *cr);
 Interval chart_view(Chart *chart);
 void chart_set_view(Chart *chart, Interval view);
 void chart_show_all(Chart *chart);
+/* Whether the view keeps up with the end of a growing run. Moving it off the end stops that. */
+bool chart_follows(const Chart *chart);
+void chart_follow(Chart *chart, bool follow);
+/* Moves the view so that the position is in its middle. */
+void chart_centre_on(Chart *chart, Nanos position);
 /* A factor above 1 zooms in. The position at `x` stays where it is. */
 void chart_zoom(Chart *chart, double factor, int x);
 void chart_pan(Chart *chart, double pixels);
@@ -59,7 +94,7 @@ Caption chart_range_caption(const Chart *chart);
 
 /* Scrolls the selection into view, if it is not. */
 void chart_reveal_selection(Chart *chart);
-void chart_reveal_row(Chart *chart, const Row *row);
+void chart_reveal_module(Chart *chart, Symbol module);
 /* Zooms to the range if there is one, else to the selected delivery. */
 void chart_frame_selection(Chart *chart);
 
@@ -79,6 +114,8 @@ typedef enum {
     PART_DELIVERY,
     PART_QUEUE,
     PART_MODULE_EVENT,
+    PART_GROUP,
+    PART_BOOKMARK,
 } ChartPart;
 
 typedef struct {
@@ -88,6 +125,7 @@ typedef struct {
     Nanos start; /* of the thing that was hit */
     DeliveryId delivery;
     uint32_t depth, place;    /* PART_QUEUE */
+    int index;                /* of the view's group or mark */
     const ModuleEvent *event; /* PART_MODULE_EVENT */
 } ChartHit;
 

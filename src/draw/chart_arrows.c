@@ -5,7 +5,7 @@ bool chart_delivery_box(Chart *chart, DeliveryId id, Box *box)
 {
     chart_lay_out(chart);
     const Deliveries *all = &chart->run->deliveries;
-    const Row *row = timeline_row_of(chart->timeline, run_route(chart->run, id)->to);
+    const Row *row = shown_row_of(chart, run_route(chart->run, id)->to);
     if (!row)
         return false;
     const Scale scale = scale_of(chart, chart->view);
@@ -30,7 +30,7 @@ static bool sender_lane(const Chart *chart, DeliveryId id, Box *lane)
 {
     const Run *run = chart->run;
     const Symbol sender = run_route(run, id)->from;
-    const Row *row = sender == SYMBOL_NONE ? NULL : timeline_row_of(chart->timeline, sender);
+    const Row *row = sender == SYMBOL_NONE ? NULL : shown_row_of(chart, sender);
     if (!row)
         return false;
     const DeliveryId parent = delivery_parent(&run->deliveries, id);
@@ -54,9 +54,8 @@ static int waiting_y(const Chart *chart, const Row *row)
                MIN(chart->plot.top + chart->metrics.line, queue.bottom));
 }
 
-size_t chart_arrows(Chart *chart, Arrow arrows[ARROW_LIMIT])
+static size_t arrows_of(Chart *chart, DeliveryId id, Arrow arrows[ARROW_LIMIT])
 {
-    const DeliveryId id = chart->selected;
     Box target;
     Box source;
     if (id == DELIVERY_NONE || !chart_delivery_box(chart, id, &target) ||
@@ -71,7 +70,7 @@ size_t chart_arrows(Chart *chart, Arrow arrows[ARROW_LIMIT])
     size_t count = 0;
 
     if (span_was_queued(all, id) || same_lane) {
-        const int y = waiting_y(chart, timeline_row_of(chart->timeline, route->to));
+        const int y = waiting_y(chart, shown_row_of(chart, route->to));
         /* A message to oneself that is taken at once still makes a visible loop. */
         const int from_x =
             route->from == route->to ? MIN(sent_x, taken_x - chart->metrics.padding) : sent_x;
@@ -97,11 +96,66 @@ size_t chart_arrows(Chart *chart, Arrow arrows[ARROW_LIMIT])
     return count;
 }
 
+size_t chart_arrows(Chart *chart, Arrow arrows[ARROW_LIMIT])
+{
+    chart_lay_out(chart);
+    return arrows_of(chart, chart->selected, arrows);
+}
+
+/* There may be hundreds of these, so their lines, which are all straight, are drawn as boxes. */
+static void draw_thin_arrow(const Chart *chart, const Painter *painter, const Arrow *arrow)
+{
+    const Metrics *metrics = &chart->metrics;
+    const Colour colour = chart_colour(chart, ROLE_MUTED);
+    const Box box = box_intersection(
+        painter->clip, (Box){MIN(arrow->from_x, arrow->to_x), MIN(arrow->from_y, arrow->to_y),
+                             MAX(arrow->from_x, arrow->to_x) + metrics->line,
+                             MAX(arrow->from_y, arrow->to_y) + metrics->line});
+    if (box_width(box) == 0 || box_height(box) == 0)
+        return;
+    const int dash = arrow->kind == ARROW_WAIT ? 3 * metrics->line : box_width(box);
+    for (int x = box.left; x < box.right; x += 2 * dash)
+        painter_box(painter, (Box){x, box.top, MIN(x + dash, box.right), box.bottom}, colour);
+    const bool down = arrow->to_y >= arrow->from_y;
+    const double head = metrics->mark * 0.65;
+    if (arrow->has_head)
+        painter_mark(painter, down ? MARK_TRIANGLE_DOWN : MARK_TRIANGLE_UP,
+                     arrow->to_x + 0.5 * metrics->line, arrow->to_y + (down ? -head : head), head,
+                     colour);
+}
+
+static Colour emphasised_colour(const Chart *chart, DeliveryId id)
+{
+    const Status status = span_status(chart->run, id);
+    const Colour own = handler_colour(chart, status, id);
+    return own == chart->theme->statuses[STATUS_BROADCAST] ? chart_colour(chart, ROLE_ACCENT) : own;
+}
+
+static void draw_related(Chart *chart, Painter *painter)
+{
+    const GArray *related = chart->trace.related;
+    for (guint i = 0; related && i < related->len; i++) {
+        const DeliveryId id = g_array_index(related, DeliveryId, i);
+        Box box;
+        if (!delivery_exists(&chart->run->deliveries, id) || scene_hides(chart->scene, id) ||
+            !chart_delivery_box(chart, id, &box))
+            continue;
+        if (span_was_started(&chart->run->deliveries, id) &&
+            box_width(box_intersection(box, painter->clip)) > 0) {
+            painter_rounded_box(painter, box, chart->metrics.radius, emphasised_colour(chart, id));
+            draw_handler_contents(chart, painter, id, box, emphasised_colour(chart, id));
+        }
+        Arrow arrows[ARROW_LIMIT];
+        for (size_t count = arrows_of(chart, id, arrows); count-- > 0;)
+            draw_thin_arrow(chart, painter, &arrows[count]);
+    }
+}
+
 static void draw_arrow(const Chart *chart, const Painter *painter, const Arrow *arrow)
 {
     cairo_t *cr = painter->cr;
     const Metrics *metrics = &chart->metrics;
-    const Colour colour = arrow->kind == ARROW_REPLY ? chart->palette->statuses[STATUS_QUERY]
+    const Colour colour = arrow->kind == ARROW_REPLY ? chart->palette.statuses[STATUS_QUERY]
                                                      : chart_colour(chart, ROLE_TEXT);
     const double centre = 0.5 * metrics->line;
     const double head = metrics->mark * 0.85;
@@ -132,24 +186,23 @@ static void label_arrow(const Chart *chart, const Painter *painter, const Arrow 
     if (left > right)
         return;
     if (arrow->kind == ARROW_REPLY) {
-        style.colour = chart->palette->statuses[STATUS_QUERY];
+        style.colour = chart->palette.statuses[STATUS_QUERY];
         painter_badge(painter, text_of("reply"), right + metrics->padding,
                       (arrow->from_y + arrow->to_y) / 2, style, patch);
     } else if (arrow->kind == ARROW_WAIT) {
-        const Nanos wait = run_queued(chart->run, chart->selected);
-        g_autofree char *text = wait == NANOS_UNKNOWN
-                                    ? g_strdup("queued")
-                                    : g_strdup_printf("queued %s", nanos_as_duration(wait).text);
+        const Interval waited = span_waited(chart->run, chart->selected);
+        const bool ended = run_queued(chart->run, chart->selected) != NANOS_UNKNOWN;
+        g_autofree char *text =
+            chart->run->axis != AXIS_TIME || waited.end == waited.start
+                ? g_strdup("queued")
+                : g_strdup_printf("queued %s%s", ended ? "" : "at least ",
+                                  nanos_as_duration(waited.end - waited.start).text);
         const bool fits =
-            fonts_label(chart->fonts, style.style, text_of(text), 0)->width + metrics->em <
+            fonts_label(chart->fonts, style.style, text_of(text), 0)->width + 2 * metrics->em <
             right - left;
         style.anchor = fits ? ANCHOR_CENTRE : ANCHOR_LEFT;
-        const int y =
-            fits ? arrow->from_y - metrics->em * 3 / 4 : arrow->from_y - metrics->padding / 2;
-        painter_badge(
-            painter, text_of(text), fits ? (left + right) / 2 : right + metrics->padding,
-            MAX(y, MIN(chart->plot.top + metrics->em * 2 / 3, arrow->from_y + metrics->em)), style,
-            patch);
+        painter_badge(painter, text_of(text), fits ? (left + right) / 2 : right + metrics->padding,
+                      MAX(arrow->from_y, chart->plot.top + metrics->em * 2 / 3), style, patch);
     }
 }
 
@@ -158,8 +211,7 @@ static void draw_selected_box(const Chart *chart, Painter *painter, Box box)
     const Metrics *metrics = &chart->metrics;
     const Status status = span_status(chart->run, chart->selected);
     const bool started = span_was_started(&chart->run->deliveries, chart->selected);
-    Colour fill = status == STATUS_BROADCAST ? chart_colour(chart, ROLE_ACCENT)
-                                             : chart->palette->statuses[status];
+    Colour fill = emphasised_colour(chart, chart->selected);
     if (!started)
         fill = chart_colour(chart, ROLE_SELECTION);
     const int line = metrics->line;
@@ -171,11 +223,12 @@ static void draw_selected_box(const Chart *chart, Painter *painter, Box box)
         draw_handler_contents(chart, painter, chart->selected, box, fill);
     else if (status_is_fault(status))
         painter_mark(painter, fault_mark(status), (box.left + box.right) / 2.0, box_middle(box),
-                     metrics->mark * 0.8, chart->palette->statuses[status]);
+                     metrics->mark * 0.8, chart->palette.statuses[status]);
 }
 
 void draw_selection(Chart *chart, Painter *painter)
 {
+    draw_related(chart, painter);
     Box box;
     if (chart->selected == DELIVERY_NONE || !chart_delivery_box(chart, chart->selected, &box))
         return;
@@ -183,7 +236,7 @@ void draw_selection(Chart *chart, Painter *painter)
     Arrow arrows[ARROW_LIMIT];
     const size_t count = chart_arrows(chart, arrows);
     for (size_t i = 0; i < count; i++)
-        label_arrow(chart, painter, &arrows[i]);
-    for (size_t i = 0; i < count; i++)
         draw_arrow(chart, painter, &arrows[i]);
+    for (size_t i = 0; i < count; i++)
+        label_arrow(chart, painter, &arrows[i]);
 }

@@ -4,12 +4,14 @@
 /* A summary this wide is spread evenly. Wider would blur; narrower would cost time. */
 #define GRAIN_PIXELS 2.0
 
-static void add_to_column(const Columns *columns, Column *column, uint32_t value, float filled)
+static void add_to_column(const Columns *columns, Column *column, const Span *span, float filled)
 {
-    if (columns->keep_greatest || status_is_fault(value) || status_is_fault(column->value))
-        column->value = MAX(column->value, value);
-    else if (filled >= column->filled)
-        column->value = value;
+    const bool by_rank =
+        columns->keep_greatest || status_is_fault(span->value) || status_is_fault(column->value);
+    if (by_rank ? span->value >= column->value : filled >= column->filled) {
+        column->value = span->value;
+        column->item = span->item;
+    }
     column->filled += filled;
     column->present = true;
 }
@@ -27,6 +29,10 @@ static void add_span(const Span *span, void *data)
 {
     Columns *columns = data;
     const Scale *scale = &columns->scale;
+    /* A delivery can leave or join a set when it ends, after it has been put on a track. */
+    if (span->count == 1 && ((columns->left_out && bitset_has(columns->left_out, span->item)) ||
+                             (columns->only && !bitset_has(columns->only, span->item))))
+        return;
     double left = scale_x(scale, span->start) - scale->left;
     double right = scale_x(scale, span->end) - scale->left;
     if (columns->wide && span->count == 1 && right - left >= columns->wide_pixels) {
@@ -41,7 +47,7 @@ static void add_span(const Span *span, void *data)
     columns->spans += span->count;
     for (int x = (int)left; x <= (int)right && x < columns->count; x++) {
         const double overlap = MIN(right, x + 1) - MAX(left, x);
-        add_to_column(columns, &columns->columns[x], span->value, (float)(overlap * density));
+        add_to_column(columns, &columns->columns[x], span, (float)(overlap * density));
     }
 }
 
@@ -54,6 +60,9 @@ Columns columns_gather(const Chart *chart, const Track *track, Interval view, Tr
         .scale = scale_of(chart, view),
         .wide = set_wide_apart ? chart->wide_spans : NULL,
         .wide_pixels = 4.0 * chart->metrics.line,
+        .left_out =
+            kind != TRACK_QUEUE && chart->scene->hidden ? matches_set(chart->scene->hidden) : NULL,
+        .only = kind == TRACK_HITS && track ? matches_set(chart->hits.matches) : NULL,
         .keep_greatest = kind != TRACK_HANDLING,
     };
     memset(columns.columns, 0, (size_t)columns.count * sizeof(Column));

@@ -3,6 +3,7 @@
 
 enum {
     FEWEST_BARS = 6, /* the room that a deep queue gets even when rows must scroll */
+    SQUEEZED_BARS = 2,
     MOST_BARS = 26,
     MEASURED_NAMES = 500,
 };
@@ -18,23 +19,40 @@ static int bars_of(const Row *row, int most)
     return (int)MIN(row->deepest_queue, (uint32_t)most);
 }
 
+static int place_row(const Chart *chart, const Row *row, int top, int most_bars, int padding)
+{
+    const Metrics *metrics = &chart->metrics;
+    RowLayout *layout = row_layout(chart, row);
+    layout->top = top;
+    layout->bars = layout->squeezed ? SQUEEZED_BARS : bars_of(row, most_bars);
+    /* The first bars use the padding, so that a shallow queue does not make the row taller. */
+    layout->lanes_top =
+        top + MAX(padding, layout->bars * metrics->bar_pitch + metrics->padding * 2 / 3);
+    layout->bottom = layout->lanes_top +
+                     (layout->squeezed ? metrics->lane_height : lanes_height(metrics, row)) +
+                     padding;
+    return layout->bottom;
+}
+
 /* Returns the height of all rows. */
 static int place_rows(Chart *chart, int most_bars, int extra_padding)
 {
-    const Metrics *metrics = &chart->metrics;
-    const int padding = metrics->padding + extra_padding;
     int top = 0;
-    for (guint i = 0; i < chart->rows->len; i++) {
-        const Row *row = timeline_row(chart->timeline, i);
-        RowLayout *layout = row_layout(chart, row);
-        layout->top = top;
-        layout->bars = bars_of(row, most_bars);
-        /* The first bars use the padding, so that a shallow queue does not make the row taller. */
-        layout->lanes_top =
-            top + MAX(padding, layout->bars * metrics->bar_pitch + metrics->padding * 2 / 3);
-        layout->bottom = layout->lanes_top + lanes_height(metrics, row) + padding;
-        top = MIN(layout->bottom, INT_MAX / 2);
+    chart->pinned_height = 0;
+    for (guint i = 0; i < chart->bands->len; i++) {
+        Band *band = &g_array_index(chart->bands, Band, i);
+        band->top = top;
+        band->bottom = top + chart->metrics.lane_height;
+        for (guint j = 0; j < band->count; j++)
+            band->bottom = place_row(chart, chart->shown->pdata[band->first + j], top, most_bars,
+                                     chart->metrics.padding + extra_padding);
+        top = MIN(band->bottom, INT_MAX / 2);
+        if (band->pinned)
+            chart->pinned_height = top;
     }
+    /* Pinned rows that would leave little room for the rest only come first, and scroll too. */
+    if (chart->pinned_height > box_height(chart->plot) * 2 / 3)
+        chart->pinned_height = 0;
     return top;
 }
 
@@ -72,7 +90,12 @@ static void place_parts(Chart *chart)
     chart->overview = (Box){left, 0, right, em * 48 / 13};
     chart->ruler =
         (Box){left, chart->overview.bottom, right, chart->overview.bottom + em * 24 / 13};
-    const int legend_height = draw_legend(chart, NULL);
+    /* In a small chart the rows matter more than their key. */
+    const int wanted = chart->scene ? draw_legend(chart, NULL) : 0;
+    const int legend_height =
+        chart->height - chart->ruler.bottom - wanted >= MIN(2 * (int)chart->bands->len, 6) * em
+            ? wanted
+            : 0;
     const int bottom = MAX(chart->height - legend_height, chart->ruler.bottom);
     chart->plot = (Box){left, chart->ruler.bottom, right, bottom};
     chart->legend = (Box){0, bottom, chart->width, bottom + legend_height};
@@ -80,18 +103,26 @@ static void place_parts(Chart *chart)
 
 void chart_lay_out(Chart *chart)
 {
+    chart->timeline = chart->scene ? scene_timeline(chart->scene) : NULL;
+    if (chart->run && !delivery_exists(&chart->run->deliveries, chart->selected))
+        chart->selected = DELIVERY_NONE;
     const uint64_t version = chart->timeline ? timeline_version(chart->timeline) : UINT64_MAX;
     if (version != chart->laid_out_version) {
         chart->laid_out_version = version;
         g_array_set_size(chart->rows, chart->timeline ? timeline_row_count(chart->timeline) : 0);
         g_array_set_size(chart->overview_bins, 0);
+        arrange_rows(chart);
         place_parts(chart);
         fit_rows(chart);
         g_array_set_size(chart->columns, (guint)box_width(chart->plot));
     }
     chart->scroll = MAX(MIN(chart->scroll, chart->rows_height - box_height(chart->plot)), 0);
+    const Interval whole = whole_view(chart);
+    const Nanos length = chart->view.end - chart->view.start;
     if (chart->shows_all)
-        chart->view = whole_view(chart);
+        chart->view = whole;
+    else if (chart->follows_end)
+        chart->view = (Interval){whole.end - length, whole.end};
 }
 
 int chart_natural_height(Chart *chart)
@@ -108,44 +139,77 @@ Box chart_plot(Chart *chart)
     return chart->plot;
 }
 
-static Box band(const Chart *chart, int top, int bottom)
+static Box across_plot(const Chart *chart, int top, int bottom, bool pinned)
 {
-    const int shift = chart->plot.top - chart->scroll;
+    const int shift = chart->plot.top - (pinned && chart->pinned_height > 0 ? 0 : chart->scroll);
     return (Box){chart->plot.left, top + shift, chart->plot.right, bottom + shift};
+}
+
+Box band_box(const Chart *chart, const Band *band)
+{
+    return across_plot(chart, band->top, band->bottom, band->pinned);
+}
+
+Box band_window(const Chart *chart, bool pinned)
+{
+    Box window = chart->plot;
+    if (pinned && chart->pinned_height > 0)
+        window.bottom = window.top + chart->pinned_height;
+    else
+        window.top += chart->pinned_height;
+    return window;
 }
 
 Box row_box(const Chart *chart, const Row *row)
 {
-    return band(chart, row_layout(chart, row)->top, row_layout(chart, row)->bottom);
+    const RowLayout *layout = row_layout(chart, row);
+    return across_plot(chart, layout->top, layout->bottom, layout->pinned);
 }
 
 Box lane_box(const Chart *chart, const Row *row, guint lane)
 {
     const Metrics *metrics = &chart->metrics;
-    const int top =
-        row_layout(chart, row)->lanes_top + (int)lane * (metrics->lane_height + metrics->lane_gap);
-    return band(chart, top, top + metrics->lane_height);
+    const RowLayout *layout = row_layout(chart, row);
+    const int top = layout->lanes_top +
+                    (layout->squeezed ? 0 : (int)lane * (metrics->lane_height + metrics->lane_gap));
+    return across_plot(chart, top, top + metrics->lane_height, layout->pinned);
 }
 
 Box queue_box(const Chart *chart, const Row *row)
 {
     const RowLayout *layout = row_layout(chart, row);
-    return band(chart, layout->lanes_top - layout->bars * chart->metrics.bar_pitch,
-                layout->lanes_top);
+    return across_plot(chart, layout->lanes_top - layout->bars * chart->metrics.bar_pitch,
+                       layout->lanes_top, layout->pinned);
 }
 
-guint row_index_at(const Chart *chart, int y)
+guint band_index_at(const Chart *chart, int y)
 {
-    const int offset = y - chart->plot.top + chart->scroll;
+    const int offset =
+        y - chart->plot.top + (y - chart->plot.top < chart->pinned_height ? 0 : chart->scroll);
     guint low = 0;
-    for (guint high = chart->rows->len; low < high;) {
+    for (guint high = chart->bands->len; low < high;) {
         const guint middle = low + (high - low) / 2;
-        if (g_array_index(chart->rows, RowLayout, middle).bottom <= offset)
+        if (band_at(chart, middle)->bottom <= offset)
             low = middle + 1;
         else
             high = middle;
     }
     return low;
+}
+
+const Row *shown_row_of(const Chart *chart, Symbol module)
+{
+    const Row *row = timeline_row_of(chart->timeline, module);
+    return row && row_layout(chart, row)->shown ? row : NULL;
+}
+
+const Row *chart_shown_row(Chart *chart, guint index, Box *box)
+{
+    chart_lay_out(chart);
+    if (index >= chart->shown->len)
+        return NULL;
+    *box = row_box(chart, chart->shown->pdata[index]);
+    return chart->shown->pdata[index];
 }
 
 ScrollState chart_scroll_state(Chart *chart)
@@ -159,9 +223,14 @@ void chart_scroll_to(Chart *chart, int offset)
     chart->scroll = offset;
 }
 
-void chart_reveal_row(Chart *chart, const Row *row)
+void chart_reveal_module(Chart *chart, Symbol module)
 {
     chart_lay_out(chart);
-    const RowLayout *layout = row_layout(chart, row);
-    chart->scroll = MIN(MAX(chart->scroll, layout->bottom - box_height(chart->plot)), layout->top);
+    const Row *row = shown_row_of(chart, module);
+    const RowLayout *layout = row ? row_layout(chart, row) : NULL;
+    if (layout && layout->top >= chart->pinned_height)
+        chart->scroll = MIN(MAX(chart->scroll, layout->bottom - box_height(chart->plot)),
+                            MAX(layout->top, layout->lanes_top + chart->metrics.lane_height -
+                                                 box_height(chart->plot) + chart->pinned_height) -
+                                chart->pinned_height);
 }

@@ -1,19 +1,31 @@
 /* The key to the chart's colours and marks. It wraps when the chart is narrow. */
 #include "draw/chart_parts.h"
 
-typedef enum { SAMPLE_BOX, SAMPLE_TICK, SAMPLE_BARS, SAMPLE_FAULT, SAMPLE_MODULE } SampleKind;
+#include "report/summary.h"
+
+typedef enum {
+    SAMPLE_BOX,
+    SAMPLE_TICK,
+    SAMPLE_BARS,
+    SAMPLE_FAULT,
+    SAMPLE_MODULE,
+    SAMPLE_CROWD,
+    SAMPLE_COLOUR,
+    SAMPLE_NONE
+} SampleKind;
 
 typedef struct {
     const char *label;
     SampleKind kind;
-    unsigned value; /* a Status or a ModuleChange */
+    unsigned value; /* a Status, a ModuleChange or a Colour */
 } Entry;
 
 static const Entry entries[] = {
     {"sending", SAMPLE_TICK, STATUS_SENDING},
     {"handling", SAMPLE_BOX, STATUS_BROADCAST},
-    {"handling a query", SAMPLE_BOX, STATUS_QUERY},
-    {"waiting for a reply", SAMPLE_BOX, STATUS_WAITING},
+    {"crowded: fill is load", SAMPLE_CROWD, 0},
+    {"query", SAMPLE_BOX, STATUS_QUERY},
+    {"awaiting reply", SAMPLE_BOX, STATUS_WAITING},
     {"queued", SAMPLE_BARS, 0},
     {"unfinished", SAMPLE_BOX, STATUS_UNFINISHED},
     {"failed", SAMPLE_FAULT, STATUS_FAILED},
@@ -31,11 +43,19 @@ static void draw_sample(const Chart *chart, const Painter *painter, const Entry 
     const int x = (box.left + box.right) / 2;
     switch (entry->kind) {
     case SAMPLE_BOX:
-        painter_rounded_box(painter, box, metrics->radius, chart->palette->statuses[entry->value]);
+        draw_handler_box(chart, painter, box, entry->value, chart->palette.statuses[entry->value]);
+        break;
+    case SAMPLE_CROWD:
+        draw_crowded_sample(chart, painter, box);
+        break;
+    case SAMPLE_COLOUR:
+        painter_rounded_box(painter, box, metrics->radius, entry->value);
+        break;
+    case SAMPLE_NONE:
         break;
     case SAMPLE_TICK:
         painter_box(painter, (Box){x, box.top, x + 2 * metrics->line, box.bottom},
-                    chart->palette->statuses[entry->value]);
+                    chart->palette.statuses[entry->value]);
         break;
     case SAMPLE_BARS:
         for (int bar = 0; bar < 3; bar++) {
@@ -48,13 +68,58 @@ static void draw_sample(const Chart *chart, const Painter *painter, const Entry 
         break;
     case SAMPLE_FAULT:
         painter_mark(painter, fault_mark(entry->value), x, box_middle(box), metrics->mark * 0.9,
-                     chart->palette->statuses[entry->value]);
+                     chart->palette.statuses[entry->value]);
         break;
     case SAMPLE_MODULE:
         painter_mark(painter, module_mark(entry->value), x, box_middle(box), metrics->mark * 0.9,
                      module_mark_colour(chart, entry->value));
         break;
     }
+}
+
+/* Faults and crashes that the run does not have need no key. */
+static bool is_needed(const Chart *chart, const Entry *entry)
+{
+    const bool is_crash = entry->kind == SAMPLE_MODULE && entry->value == MODULE_CRASHED;
+    if (entry->kind != SAMPLE_FAULT && !is_crash)
+        return true;
+    for (guint i = 0; i < chart->shown->len; i++) {
+        const Row *row = chart->shown->pdata[i];
+        if ((is_crash ? row->crash_count : row->fault_count) > 0)
+            return true;
+    }
+    return false;
+}
+
+static void add_entry(GArray *list, Entry entry)
+{
+    g_array_append_val(list, entry);
+}
+
+static GArray *list_entries(const Chart *chart, const char *hidden_note)
+{
+    const View *view = chart->scene->view;
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(Entry));
+    for (const Entry *entry = entries; entry < entries + G_N_ELEMENTS(entries); entry++) {
+        const bool by_name = view->colour_by_name && entry->kind == SAMPLE_BOX &&
+                             (entry->value == STATUS_BROADCAST || entry->value == STATUS_QUERY);
+        if (by_name && entry->value == STATUS_BROADCAST)
+            add_entry(list, (Entry){"handling, coloured by name", SAMPLE_COLOUR,
+                                    colour_for_name(text_of(""))});
+        if (!by_name && is_needed(chart, entry))
+            add_entry(list, *entry);
+    }
+    for (guint i = 0; i < view->rules->len; i++) {
+        const ColourRule *rule = &g_array_index(view->rules, ColourRule, i);
+        add_entry(list, (Entry){rule->query, SAMPLE_COLOUR, rule->colour});
+    }
+    if (chart->trace.mode == TRACING_ORDER) {
+        add_entry(list, (Entry){"happened before", SAMPLE_COLOUR, chart_colour(chart, ROLE_PAST)});
+        add_entry(list, (Entry){"after", SAMPLE_COLOUR, chart_colour(chart, ROLE_FUTURE)});
+    }
+    if (hidden_note)
+        add_entry(list, (Entry){hidden_note, SAMPLE_NONE, 0});
+    return list;
 }
 
 int draw_legend(const Chart *chart, const Painter *painter)
@@ -65,8 +130,12 @@ int draw_legend(const Chart *chart, const Painter *painter)
     const int line_height = em * 3 / 2;
     int x = em;
     int top = margin;
-    for (const Entry *entry = entries; entry < entries + G_N_ELEMENTS(entries); entry++) {
-        const int text_offset = size + em / 3;
+    const HiddenCounts hidden = hidden_counts(chart);
+    g_autofree char *hidden_note = summary_hidden_caption(hidden.deliveries, hidden.modules);
+    g_autoptr(GArray) list = list_entries(chart, hidden_note);
+    for (guint i = 0; i < list->len; i++) {
+        const Entry *entry = &g_array_index(list, Entry, i);
+        const int text_offset = entry->kind == SAMPLE_NONE ? 0 : size + em / 3;
         const int width =
             text_offset + fonts_label(chart->fonts, FONT_SMALL, text_of(entry->label), 0)->width;
         if (x > em && x + width > chart->width - margin) {
@@ -77,8 +146,12 @@ int draw_legend(const Chart *chart, const Painter *painter)
             const int y = chart->legend.top + top + line_height / 2;
             draw_sample(chart, painter, entry,
                         (Box){x, y - size / 2, x + size, y - size / 2 + size});
-            painter_text(painter, text_of(entry->label), x + text_offset, y,
-                         (TextStyle){FONT_SMALL, chart_colour(chart, ROLE_MUTED), ANCHOR_LEFT, 0});
+            painter_text(
+                painter, text_of(entry->label), x + text_offset, y,
+                (TextStyle){
+                    FONT_SMALL,
+                    chart_colour(chart, entry->kind == SAMPLE_NONE ? ROLE_QUEUE_TEXT : ROLE_MUTED),
+                    ANCHOR_LEFT, 0});
         }
         x += width + em * 10 / 13;
     }

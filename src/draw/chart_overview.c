@@ -32,13 +32,16 @@ static void add_row(const Chart *chart, const Row *row, Interval whole)
     const Columns faults = columns_gather(chart, row->faults, whole, TRACK_FAULTS, false);
     for (int x = 0; x < faults.count; x++)
         bin_at(chart, x)->fault |= faults.columns[x].present;
+    const Columns hits = columns_gather(chart, hits_track(chart, row), whole, TRACK_HITS, false);
+    for (int x = 0; x < hits.count; x++)
+        bin_at(chart, x)->hit |= hits.columns[x].present;
 }
 
 static void fill_bins(const Chart *chart, Interval whole)
 {
     g_array_set_size(chart->overview_bins, chart->columns->len / (guint)bin_width(chart) + 1);
-    for (guint i = 0; i < chart->rows->len; i++)
-        add_row(chart, timeline_row(chart->timeline, i), whole);
+    for (guint i = 0; i < chart->shown->len; i++)
+        add_row(chart, chart->shown->pdata[i], whole);
 }
 
 static int share_of(int height, double value, double most)
@@ -67,6 +70,11 @@ static void draw_bins(const Chart *chart, const Painter *painter, Box box)
                     chart_colour(chart, ROLE_ACTIVITY));
         painter_box(painter, (Box){left, queue_top, right, busy_top},
                     chart_colour(chart, ROLE_QUEUE));
+        if (bin->hit)
+            painter_box(painter,
+                        (Box){left, box.bottom + chart->metrics.line, right,
+                              box.bottom + chart->metrics.line + fault_height},
+                        chart_colour(chart, ROLE_HIT));
         if (bin->fault)
             painter_box(painter,
                         (Box){left, box.top, right - chart->metrics.line, box.top + fault_height},
@@ -80,7 +88,8 @@ void draw_overview(Chart *chart, Painter *painter)
     const Interval whole = whole_view(chart);
     if (chart->overview_bins->len == 0)
         fill_bins(chart, whole);
-    painter_text(painter, text_of("Whole run"), metrics->em, box_middle(chart->overview),
+    painter_text(painter, text_of(run_is_partial(chart->run) ? "Loaded range" : "Whole run"),
+                 metrics->em, box_middle(chart->overview),
                  (TextStyle){FONT_REGULAR, chart_colour(chart, ROLE_MUTED), ANCHOR_LEFT,
                              MAX(chart->plot.left - metrics->em, 1)});
     Box box = chart->overview;

@@ -1,6 +1,8 @@
 /* What the files that make up the chart share. */
 #pragma once
 
+#include "analysis/causality.h"
+#include "analysis/flow.h"
 #include "draw/chart.h"
 
 typedef struct {
@@ -14,19 +16,53 @@ typedef struct {
     int top, lanes_top, bottom;
     int bars;               /* how many queue bars there is room for */
     uint32_t visible_depth; /* the deepest that the queue was in the last frame */
+    bool shown, pinned, grouped;
+    bool squeezed; /* it shares one lane with the rest of its collapsed group */
+    guint place;   /* among the rows that are shown */
 } RowLayout;
+
+/* A strip across the chart: one row, a group's title, or a collapsed group with all its rows. */
+typedef struct {
+    int top, bottom;
+    guint first, count; /* of the rows that are shown */
+    const RowGroup *group;
+    bool pinned;
+} Band;
+
+/* Tells when a run has dropped what was built on it. */
+typedef struct {
+    Nanos asked_start;
+    uint32_t forgotten;
+} Stamp;
+
+typedef struct {
+    Matches *matches;
+    uint64_t version;
+    Stamp stamp;
+    GHashTable *tracks; /* by module */
+    Bitset tracked;
+} Hits;
+
+typedef struct {
+    Tracing mode;
+    DeliveryId of;
+    uint64_t growth;
+    gint64 made_at;
+    GArray *related; /* of DeliveryId */
+    Cone *past, *future;
+} Tracer;
 
 /* What falls in one column of pixels. */
 typedef struct {
     float filled;
-    uint32_t value;
+    uint32_t value, item;
     bool present;
 } Column;
 
 typedef struct {
     float busy;
     uint32_t queued;
-    bool fault;
+    bool fault, hit;
 } OverviewBin;
 
 /* The spot from which stepping goes on. */
@@ -37,22 +73,28 @@ typedef struct {
 
 struct Chart {
     const Run *run;
-    const Timeline *timeline;
-    const Palette *palette;
+    Scene *scene;
+    const Timeline *timeline; /* the scene's */
+    const Palette *theme;
+    Palette palette; /* the theme's, with the view's colours */
     Fonts *fonts;
     Metrics metrics;
     int width, height;
 
     uint64_t laid_out_version; /* of the timeline; 0 when the layout is outdated */
     Box overview, ruler, plot, legend;
-    GArray *rows; /* of RowLayout */
-    int rows_height, scroll;
+    GArray *rows;     /* of RowLayout, by the timeline's index */
+    GPtrArray *shown; /* of Row, from the top */
+    GArray *bands;
+    int rows_height, pinned_height, scroll;
 
     Interval view;
-    bool shows_all;
+    bool shows_all, follows_end;
     Interval range;
     DeliveryId selected;
     Cursor cursor;
+    Hits hits;
+    Tracer trace;
 
     GArray *overview_bins; /* empty when outdated */
     GArray *columns;       /* scratch, one for each pixel of the plot */
@@ -61,13 +103,17 @@ struct Chart {
 
 static inline Colour chart_colour(const Chart *chart, Role role)
 {
-    return chart->palette->roles[role];
+    return chart->palette.roles[role];
 }
 
 static inline bool chart_has_rows(const Chart *chart)
 {
     return chart->rows->len > 0;
 }
+
+/* chart.c */
+
+HiddenCounts hidden_counts(const Chart *chart);
 
 /* chart_layout.c */
 
@@ -83,8 +129,35 @@ static inline RowLayout *row_layout(const Chart *chart, const Row *row)
 Box row_box(const Chart *chart, const Row *row);
 Box lane_box(const Chart *chart, const Row *row, guint lane);
 Box queue_box(const Chart *chart, const Row *row);
-/* The first row whose bottom is below `y`, which may be one past the last. */
-guint row_index_at(const Chart *chart, int y);
+Box band_box(const Chart *chart, const Band *band);
+/* The part of the plot in which a pinned band, or another, can be seen. */
+Box band_window(const Chart *chart, bool pinned);
+/* The first band whose bottom is below `y`, which may be one past the last. */
+guint band_index_at(const Chart *chart, int y);
+
+static inline const Band *band_at(const Chart *chart, guint index)
+{
+    return &g_array_index(chart->bands, Band, index);
+}
+
+/* NULL if the module has no row, or a hidden one. */
+const Row *shown_row_of(const Chart *chart, Symbol module);
+
+/* chart_arrange.c */
+
+void arrange_rows(Chart *chart);
+
+/* chart_overlays.c */
+
+void hits_clear(Hits *hits);
+void update_hits(Chart *chart);
+const Track *hits_track(const Chart *chart, const Row *row);
+void tracer_clear(Tracer *trace);
+void update_trace(Chart *chart);
+void draw_cones(const Chart *chart, const Painter *painter, const Row *row);
+void draw_bookmarks(const Chart *chart, Painter *painter);
+/* The index of the mark whose label is at `x`, or -1. */
+int bookmark_at(const Chart *chart, int x);
 
 /* chart_view.c */
 
@@ -132,6 +205,7 @@ typedef struct {
     uint64_t spans;
     GArray *wide; /* of Span, for those at least `wide_pixels` wide; NULL keeps all in columns */
     double wide_pixels;
+    const Bitset *left_out, *only; /* either may be NULL */
     bool keep_greatest; /* a column's value is the greatest, rather than the one that fills most */
 } Columns;
 
@@ -145,6 +219,12 @@ void draw_row(Chart *chart, const Painter *painter, const Row *row);
 /* The label and the waits of a handler whose rectangle has been drawn over. */
 void draw_handler_contents(const Chart *chart, Painter *painter, DeliveryId id, Box box,
                            Colour fill);
+
+/* The colour of a handler's rectangle. */
+Colour handler_colour(const Chart *chart, Status status, DeliveryId id);
+void draw_crowded_sample(const Chart *chart, const Painter *painter, Box box);
+void draw_handler_box(const Chart *chart, const Painter *painter, Box box, Status status,
+                      Colour colour);
 
 /* How many bars stand for this depth. */
 int queue_bars(const RowLayout *layout, uint32_t depth);

@@ -112,6 +112,16 @@ static void hit_module_event(const Chart *chart, ChartHit *hit)
     }
 }
 
+static void hit_row(const Chart *chart, int y, ChartHit *hit)
+{
+    const int lanes_top = lane_box(chart, hit->row, 0).top;
+    if (y < lanes_top && hit_queue(chart, y, hit))
+        return;
+    if (y >= lanes_top - chart->metrics.padding && !hit_fault(chart, y, hit) &&
+        !hit_lanes(chart, y, hit))
+        hit_module_event(chart, hit);
+}
+
 ChartHit chart_hit(Chart *chart, int x, int y)
 {
     ChartHit hit = {.position = chart_position_at(chart, x)};
@@ -119,31 +129,34 @@ ChartHit chart_hit(Chart *chart, int x, int y)
         return hit;
     if (box_holds(chart->overview, x, y))
         return (ChartHit){.part = PART_OVERVIEW, .position = chart_overview_position(chart, x)};
-    if (box_holds(chart->ruler, x, y))
-        hit.part = PART_RULER;
+    if (box_holds(chart->ruler, x, y)) {
+        hit.index = bookmark_at(chart, x);
+        hit.part = hit.index >= 0 ? PART_BOOKMARK : PART_RULER;
+    }
     if (y < chart->plot.top || y >= chart->plot.bottom)
         return hit;
-    const guint index = row_index_at(chart, y);
-    hit.row = index < chart->rows->len ? timeline_row(chart->timeline, index) : NULL;
-    if (x < chart->plot.left) {
-        hit.part = hit.row ? PART_MODULE : PART_NOTHING;
+    const guint index = band_index_at(chart, y);
+    const Band *band = index < chart->bands->len ? band_at(chart, index) : &(Band){0};
+    if (band->group && (x < chart->plot.left || band->count == 0)) {
+        hit.part = PART_GROUP;
+        hit.index = (int)(band->group - &g_array_index(chart->scene->view->groups, RowGroup, 0));
         return hit;
     }
-    hit.part = PART_ROW;
-    if (!hit.row)
-        return hit;
-    const int lanes_top = lane_box(chart, hit.row, 0).top;
-    if (y < lanes_top && hit_queue(chart, y, &hit))
-        return hit;
-    if (y >= lanes_top - chart->metrics.padding && !hit_fault(chart, y, &hit) &&
-        !hit_lanes(chart, y, &hit))
-        hit_module_event(chart, &hit);
+    hit.part = x >= chart->plot.left ? PART_ROW : PART_NOTHING;
+    for (guint i = 0; i < band->count && hit.delivery == DELIVERY_NONE; i++) {
+        hit.row = chart->shown->pdata[band->first + i];
+        if (x < chart->plot.left)
+            hit.part = PART_MODULE;
+        else
+            hit_row(chart, y, &hit);
+    }
     return hit;
 }
 
 DeliveryId chart_selection(const Chart *chart)
 {
-    return chart->selected;
+    return chart->run && delivery_exists(&chart->run->deliveries, chart->selected) ? chart->selected
+                                                                                   : DELIVERY_NONE;
 }
 
 void chart_select(Chart *chart, DeliveryId id)
@@ -208,9 +221,7 @@ static bool step_near(Chart *chart, const Row *row, Nanos position)
 
 static const Row *cursor_row(const Chart *chart)
 {
-    return chart->selected == DELIVERY_NONE
-               ? NULL
-               : timeline_row_of(chart->timeline, chart->cursor.module);
+    return chart->selected == DELIVERY_NONE ? NULL : shown_row_of(chart, chart->cursor.module);
 }
 
 bool chart_step_across(Chart *chart, Direction direction)
@@ -220,9 +231,12 @@ bool chart_step_across(Chart *chart, Direction direction)
     const Nanos position = row ? chart->cursor.start : chart->view.start;
     /* With nothing selected, any step begins at the top left of the view. */
     const int step = row ? (int)direction : 1;
-    int index = row ? (int)row->index + step : (int)row_index_at(chart, chart->plot.top);
-    for (; index >= 0 && index < (int)chart->rows->len; index += step) {
-        if (step_near(chart, timeline_row(chart->timeline, (guint)index), position))
+    const guint top = band_index_at(chart, chart->plot.top);
+    int index = top < chart->bands->len ? (int)band_at(chart, top)->first : 0;
+    if (row)
+        index = (int)row_layout(chart, row)->place + step;
+    for (; index >= 0 && index < (int)chart->shown->len; index += step) {
+        if (step_near(chart, chart->shown->pdata[index], position))
             return true;
     }
     return false;

@@ -1,13 +1,54 @@
 /* One row: its handlers, its queue, its sends and its marks. */
 #include "draw/chart_parts.h"
 
+Colour handler_colour(const Chart *chart, Status status, DeliveryId id)
+{
+    const Colour chosen = status_is_fault(status) ? COLOUR_UNSET : scene_colour(chart->scene, id);
+    return chosen == COLOUR_UNSET ? chart->palette.statuses[status] : chosen;
+}
+
+static Colour colour_on_track(const Chart *chart, TrackKind kind, uint32_t value, uint32_t item)
+{
+    if (kind == TRACK_HITS)
+        return chart_colour(chart, ROLE_HIT);
+    return kind == TRACK_HANDLING ? handler_colour(chart, value, item)
+                                  : chart->palette.statuses[value];
+}
+
+/* An unfinished handler is hollow, so that it is not mistaken for a pale crowd of short ones. */
+void draw_handler_box(const Chart *chart, const Painter *painter, Box box, Status status,
+                      Colour colour)
+{
+    const int line = chart->metrics.line;
+    painter_rounded_box(painter, box, chart->metrics.radius, colour);
+    if (status == STATUS_UNFINISHED)
+        painter_rounded_box(
+            painter,
+            (Box){box.left + 2 * line, box.top + 2 * line, box.right, box.bottom - 2 * line}, line,
+            chart_colour(chart, ROLE_BACKGROUND));
+}
+
+static void draw_crowded_column(const Chart *chart, const Painter *painter, Box box, int level,
+                                Colour colour)
+{
+    painter_box(painter, (Box){box.left, box.top, box.right, level},
+                colour_mix(chart_colour(chart, ROLE_BACKGROUND), colour, 0.35));
+    painter_box(painter, (Box){box.left, level, box.right, box.bottom}, colour);
+}
+
+void draw_crowded_sample(const Chart *chart, const Painter *painter, Box box)
+{
+    draw_crowded_column(chart, painter, box, box_middle(box),
+                        chart->palette.statuses[STATUS_BROADCAST]);
+}
+
 /* Columns in which handlers crowd show how full they are, since none can be told apart. */
 static bool is_crowded(const Columns *columns)
 {
     uint64_t present = 0;
     for (int x = 0; x < columns->count; x++)
         present += columns->columns[x].present;
-    return present > (uint64_t)columns->count / 2 && columns->spans > present;
+    return present > (uint64_t)columns->count / 2 && columns->spans > 2 * present;
 }
 
 static int filled_height(const Columns *columns, int x, int height)
@@ -24,18 +65,17 @@ static int filled_height(const Columns *columns, int x, int height)
 static void draw_crowded(const Chart *chart, const Painter *painter, const Columns *columns,
                          Box band)
 {
-    const Colour background = chart_colour(chart, ROLE_BACKGROUND);
     for (int x = 0; x < columns->count; x++) {
         const Column *column = &columns->columns[x];
         if (!column->present)
             continue;
-        const Colour colour = chart->palette->statuses[column->value];
+        const Colour colour = handler_colour(chart, column->value, column->item);
         const int level = status_is_fault(column->value)
                               ? band.top
                               : band.bottom - filled_height(columns, x, box_height(band));
-        painter_box(painter, (Box){band.left + x, band.top, band.left + x + 1, level},
-                    colour_mix(background, colour, 0.35));
-        painter_box(painter, (Box){band.left + x, level, band.left + x + 1, band.bottom}, colour);
+        draw_crowded_column(chart, painter,
+                            (Box){band.left + x, band.top, band.left + x + 1, band.bottom}, level,
+                            colour);
     }
 }
 
@@ -49,21 +89,23 @@ static bool is_clear(const Columns *columns, int from, int to)
 }
 
 static void draw_narrow(const Chart *chart, const Painter *painter, const Columns *columns,
-                        Box band)
+                        TrackKind kind, Box band)
 {
-    const int thinnest = 2 * chart->metrics.line;
+    const int thinnest = (kind == TRACK_HITS ? 4 : 2) * chart->metrics.line;
     for (int x = 0; x < columns->count;) {
         const Column *column = &columns->columns[x];
         int end = x + 1;
         if (column->present) {
+            const Colour colour = colour_on_track(chart, kind, column->value, column->item);
             while (end < columns->count && columns->columns[end].present &&
-                   columns->columns[end].value == column->value)
+                   colour_on_track(chart, kind, columns->columns[end].value,
+                                   columns->columns[end].item) == colour)
                 end++;
             /* A lone sliver is widened, where that leaves a gap before the next. */
-            if (end - x < thinnest && is_clear(columns, end, x + 2 * thinnest))
+            if (end - x < thinnest && is_clear(columns, end, x + 3 * thinnest))
                 end = x + thinnest;
             painter_box(painter, (Box){band.left + x, band.top, band.left + end, band.bottom},
-                        chart->palette->statuses[column->value]);
+                        colour);
         }
         x = end;
     }
@@ -80,16 +122,19 @@ static void draw_track(const Chart *chart, const Painter *painter, const Track *
                        TrackKind kind, Box band)
 {
     const Columns columns = columns_gather(chart, track, chart->view, kind, true);
-    const int radius = kind == TRACK_HANDLING ? chart->metrics.radius : 0;
     for (guint i = 0; i < columns.wide->len; i++) {
         const Span *span = &g_array_index(columns.wide, Span, i);
-        painter_rounded_box(painter, wide_box(chart, &columns.scale, span, band), radius,
-                            chart->palette->statuses[span->value]);
+        const Box box = wide_box(chart, &columns.scale, span, band);
+        const Colour colour = colour_on_track(chart, kind, span->value, span->item);
+        if (kind == TRACK_HANDLING)
+            draw_handler_box(chart, painter, box, span->value, colour);
+        else
+            painter_box(painter, box, colour);
     }
     if (kind == TRACK_HANDLING && is_crowded(&columns))
         draw_crowded(chart, painter, &columns, band);
     else
-        draw_narrow(chart, painter, &columns, band);
+        draw_narrow(chart, painter, &columns, kind, band);
 }
 
 static void draw_delivery_label(const Chart *chart, const Painter *painter, DeliveryId id, Box box,
@@ -126,7 +171,7 @@ void draw_handler_contents(const Chart *chart, Painter *painter, DeliveryId id, 
     /* A dark fill and a light one would share the label, so the wait is only shown as a band. */
     painter_clip(painter, box_intersection(clip, (Box){box.left, box.bottom - box_height(box) / 4,
                                                        box.right, box.bottom}));
-    draw_narrow(chart, painter, &blocked, lane_box(chart, row, lane));
+    draw_narrow(chart, painter, &blocked, TRACK_BLOCKED, lane_box(chart, row, lane));
     painter_clip(painter, clip);
     draw_delivery_label(chart, painter, id, box, fill);
 }
@@ -139,8 +184,12 @@ static void draw_lane(const Chart *chart, const Painter *painter, const Lane *la
     const Scale scale = scale_of(chart, chart->view);
     for (guint i = 0; i < handlers->len; i++) {
         const Span *span = &g_array_index(handlers, Span, i);
+        const bool pale =
+            span->value == STATUS_UNFINISHED ||
+            (lane->blocked && !status_is_fault(span->value) && span->value != STATUS_QUERY);
         draw_delivery_label(chart, painter, span->item, wide_box(chart, &scale, span, band),
-                            chart->palette->statuses[lane->blocked ? STATUS_WAITING : span->value]);
+                            pale ? chart_colour(chart, ROLE_BACKGROUND)
+                                 : handler_colour(chart, span->value, span->item));
     }
 }
 
@@ -228,7 +277,7 @@ static void draw_waiting_mark(const MarkRun *marks)
     if (marks->kind == TRACK_FAULTS) {
         painter_mark(marks->painter, fault_mark(marks->value), marks->x,
                      fault_marks_y(chart, marks->row), metrics->mark * 0.9,
-                     chart->palette->statuses[marks->value]);
+                     chart->palette.statuses[marks->value]);
         return;
     }
     const ModuleChange change = marks->value;
@@ -280,6 +329,7 @@ void draw_row(Chart *chart, const Painter *painter, const Row *row)
 {
     const Box first_lane = lane_box(chart, row, 0);
     const int lane_height = chart->metrics.lane_height;
+    draw_cones(chart, painter, row);
     draw_queue(chart, painter, row);
     draw_track(chart, painter, row->awaiting, TRACK_AWAITING,
                middle_of(first_lane, lane_height / 3));
@@ -287,6 +337,10 @@ void draw_row(Chart *chart, const Painter *painter, const Row *row)
         draw_lane(chart, painter, &row->lanes[lane], lane_box(chart, row, lane));
     draw_track(chart, painter, row->sends, TRACK_SENDS,
                middle_of(first_lane, row->lane_count > 0 ? lane_height / 3 : lane_height * 2 / 3));
+    const int underline = fault_marks_y(chart, row);
+    draw_track(
+        chart, painter, hits_track(chart, row), TRACK_HITS,
+        (Box){first_lane.left, underline, first_lane.right, underline + 3 * chart->metrics.line});
     draw_marks(chart, painter, row, TRACK_MODULE);
     draw_marks(chart, painter, row, TRACK_FAULTS);
 }

@@ -1,34 +1,7 @@
 /* The time ruler, its grid, and the selected range. */
 #include "draw/chart_parts.h"
 
-static Nanos decimal_step(Nanos least)
-{
-    Nanos power = 1;
-    while (power * 10 <= least)
-        power *= 10;
-    if (power >= least)
-        return power;
-    if (2 * power >= least)
-        return 2 * power;
-    return 5 * power >= least ? 5 * power : 10 * power;
-}
-
-/* The smallest round step that is no less than `least`. */
-static Nanos round_step(const Run *run, Nanos least)
-{
-    static const Nanos clock_steps[] = {
-        15 * NANOS_SECOND, 30 * NANOS_SECOND, NANOS_MINUTE,      2 * NANOS_MINUTE, 5 * NANOS_MINUTE,
-        10 * NANOS_MINUTE, 15 * NANOS_MINUTE, 30 * NANOS_MINUTE, NANOS_HOUR,       2 * NANOS_HOUR,
-        3 * NANOS_HOUR,    6 * NANOS_HOUR,    12 * NANOS_HOUR};
-    least = MAX(least, run_tick(run));
-    if (run->axis != AXIS_TIME || least <= 10 * NANOS_SECOND)
-        return decimal_step(least);
-    for (size_t i = 0; i < G_N_ELEMENTS(clock_steps); i++) {
-        if (clock_steps[i] >= least)
-            return clock_steps[i];
-    }
-    return decimal_step((least + NANOS_DAY - 1) / NANOS_DAY) * NANOS_DAY;
-}
+#include "draw/axis.h"
 
 static int label_width(const Chart *chart, const Caption *caption)
 {
@@ -53,7 +26,7 @@ void draw_ruler(const Chart *chart, Painter *painter)
     const Scale scale = scale_of(chart, chart->view);
     const Caption longest = run_position_caption(run, within_run(chart, chart->view.end), 0);
     const Nanos step =
-        round_step(run, scale_duration(&scale, label_width(chart, &longest) + 2.5 * metrics->em));
+        axis_step(run, scale_duration(&scale, label_width(chart, &longest) + 2.5 * metrics->em));
     const TextStyle style = {FONT_SMALL, chart_colour(chart, ROLE_MUTED), ANCHOR_LEFT, 0};
     const Box ruler = chart->ruler;
     painter_clip(painter, (Box){ruler.left, ruler.top, chart->width, chart->plot.bottom});

@@ -23,10 +23,11 @@ static Interval with_margin(Interval interval, Nanos margin)
 
 Interval whole_view(const Chart *chart)
 {
-    if (!chart->run || chart->run->extent.start > chart->run->extent.end)
+    const Interval period = chart->run ? run_period(chart->run) : (Interval){1, 0};
+    if (period.start > period.end)
         return (Interval){0, NANOS_SECOND};
-    const Interval extent = chart->run->extent;
-    return with_margin(extent, MAX(length_of(extent) / 80, narrowest_view(chart)));
+    return with_margin(period, MAX(run_is_partial(chart->run) ? 0 : length_of(period) / 80,
+                                   narrowest_view(chart)));
 }
 
 static Interval selected_interval(const Chart *chart)
@@ -72,6 +73,7 @@ static void place_view(Chart *chart, double start_offset, double length)
     chart->view = (Interval){start, start + width};
     const Interval whole = whole_view(chart);
     chart->shows_all = chart->view.start == whole.start && chart->view.end == whole.end;
+    chart->follows_end = chart->follows_end && chart->view.end >= whole.end;
 }
 
 void chart_set_view(Chart *chart, Interval view)
@@ -85,6 +87,25 @@ void chart_set_view(Chart *chart, Interval view)
 void chart_show_all(Chart *chart)
 {
     chart->shows_all = true;
+}
+
+bool chart_follows(const Chart *chart)
+{
+    return chart->follows_end;
+}
+
+/* A view of the whole run would go on growing, so it is fixed where it is. */
+void chart_follow(Chart *chart, bool follow)
+{
+    chart_lay_out(chart);
+    chart->shows_all = chart->shows_all && (follow || !chart->follows_end);
+    chart->follows_end = follow;
+}
+
+void chart_centre_on(Chart *chart, Nanos position)
+{
+    const Nanos length = length_of(chart_view(chart));
+    chart_set_view(chart, (Interval){position - length / 2, position - length / 2 + length});
 }
 
 void chart_zoom(Chart *chart, double factor, int x)
@@ -126,17 +147,14 @@ void chart_reveal_selection(Chart *chart)
     const Interval view = chart_view(chart);
     if (chart->selected == DELIVERY_NONE)
         return;
-    const Row *row = timeline_row_of(chart->timeline, chart->cursor.module);
-    if (row)
-        chart_reveal_row(chart, row);
+    chart_reveal_module(chart, chart->cursor.module);
     const Interval inner = with_margin(view, -length_of(view) / 100);
     const Interval whole = selected_interval(chart);
     if (chart->cursor.start >= inner.start && chart->cursor.start <= inner.end)
         return;
     const Nanos centre = length_of(whole) < length_of(inner) ? whole.start + length_of(whole) / 2
                                                              : chart->cursor.start;
-    const Nanos start = centre - length_of(view) / 2;
-    chart_set_view(chart, (Interval){start, start + length_of(view)});
+    chart_centre_on(chart, centre);
 }
 
 void chart_frame_selection(Chart *chart)

@@ -22,6 +22,9 @@ static const struct {
     [ROLE_ALARM] = {"alarm", 0xcc2936, 0xff7079},
     [ROLE_ALARM_BACKGROUND] = {"alarmBackground", 0xfdecee, 0x3d2126},
     [ROLE_ACTIVITY] = {"activity", 0xb9c4d6, 0x4a566b},
+    [ROLE_HIT] = {"hit", 0xb5179e, 0xff7ae6},
+    [ROLE_PAST] = {"past", 0xe3e8f6, 0x252d45},
+    [ROLE_FUTURE] = {"future", 0xfbf1cf, 0x38321c},
 };
 
 static const struct {
@@ -29,7 +32,7 @@ static const struct {
 } statuses[STATUS_COUNT] = {
     [STATUS_SENDING] = {0x646d7d, 0xa7afbd},    [STATUS_WAITING] = {0xd3d8e0, 0x4b5260},
     [STATUS_BROADCAST] = {0x8eadea, 0x5b86d6},  [STATUS_QUERY] = {0x1f9488, 0x45c4b3},
-    [STATUS_UNFINISHED] = {0xcfdcf6, 0x35496e}, [STATUS_UNANSWERED] = {0xc2558f, 0xe583b8},
+    [STATUS_UNFINISHED] = {0x8eadea, 0x5b86d6}, [STATUS_UNANSWERED] = {0xc2558f, 0xe583b8},
     [STATUS_DROPPED] = {0x8a3a12, 0xf0c9a0},    [STATUS_LOST] = {0x5f3594, 0xb994f0},
     [STATUS_FAILED] = {0xcc2936, 0xff6670},
 };
@@ -83,4 +86,21 @@ Colour colour_for_text_on(Colour background)
     const uint32_t brightness = (background >> 16 & 0xffU) * 30 + (background >> 8 & 0xffU) * 59 +
                                 (background & 0xffU) * 11;
     return brightness > 14000 ? 0x141922 : 0xffffff;
+}
+
+Colour colour_for_name(Text name)
+{
+    static const Colour colours[] = {0x77aadd, 0x99ddff, 0x44bb99, 0xbbcc33, 0xaaaa00, 0xeedd88,
+                                     0xee8866, 0xffaabb, 0xb39ddb, 0x8fbc8f, 0xc9a27e, 0x66c2cc};
+    return colours[text_hash(name) % G_N_ELEMENTS(colours)];
+}
+
+bool colour_parse(const char *text, Colour *colour)
+{
+    guint64 rgb = 0;
+    if (*text != '#' || strlen(text) != 7 ||
+        !g_ascii_string_to_unsigned(text + 1, 16, 0, 0xffffff, &rgb, NULL))
+        return false;
+    *colour = (Colour)rgb;
+    return true;
 }

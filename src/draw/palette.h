@@ -24,6 +24,9 @@ typedef enum {
     ROLE_ALARM,
     ROLE_ALARM_BACKGROUND,
     ROLE_ACTIVITY,
+    ROLE_HIT,
+    ROLE_PAST,
+    ROLE_FUTURE,
     ROLE_COUNT,
 } Role;
 
@@ -42,3 +45,9 @@ Colour colour_mix(Colour from, Colour to, double share);
 
 /* Near black or white, whichever reads better on the background. */
 Colour colour_for_text_on(Colour background);
+
+/* One of a dozen, the same for a name in every run. */
+Colour colour_for_name(Text name);
+
+/* Reads "#2a6be0". */
+bool colour_parse(const char *text, Colour *colour);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "draw/plot.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -36,6 +37,11 @@ static bool check_size(int width, int height, GError **error)
 
 bool picture_check(const PictureOptions *options, GError **error)
 {
+    if (!options->path) {
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                    "Say where the picture goes, as in \"-o chart.png\".");
+        return false;
+    }
     if (format_of(options->path) == PICTURE_UNKNOWN) {
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
                     "The picture's name must end in .png, .svg or .pdf; \"%s\" does not.",
@@ -52,9 +58,13 @@ bool picture_check(const PictureOptions *options, GError **error)
                       error);
 }
 
-static cairo_status_t encode(Chart *chart, PictureFormat format, int width, int height,
-                             GString *bytes)
+typedef void Artist(void *subject, cairo_t *cr);
+
+static bool save(Artist *artist, void *subject, const char *path, int width, int height,
+                 GError **error)
 {
+    const PictureFormat format = format_of(path);
+    g_autoptr(GString) bytes = g_string_new(NULL);
     cairo_surface_t *surface = NULL;
     if (format == PICTURE_PNG)
         surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
@@ -63,42 +73,74 @@ static cairo_status_t encode(Chart *chart, PictureFormat format, int width, int 
     else
         surface = cairo_pdf_surface_create_for_stream(painter_collect_bytes, bytes, width, height);
     cairo_t *cr = cairo_create(surface);
-    chart_set_size(chart, width, height);
-    chart_reveal_selection(chart);
-    chart_draw(chart, cr);
+    artist(subject, cr);
     cairo_status_t status = cairo_status(cr);
     cairo_destroy(cr);
     if (status == CAIRO_STATUS_SUCCESS && format == PICTURE_PNG)
         status = cairo_surface_write_to_png_stream(surface, painter_collect_bytes, bytes);
     cairo_surface_finish(surface);
     cairo_surface_destroy(surface);
-    return status;
+    if (status == CAIRO_STATUS_SUCCESS)
+        return file_replace(path, text_of_string(bytes), error);
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FILE, "Cannot draw %s: %s.", path,
+                cairo_status_to_string(status));
+    return false;
 }
 
-bool picture_write(const Run *run, const Timeline *timeline, const PictureOptions *options,
-                   GError **error)
+static void draw_chart(void *chart, cairo_t *cr)
 {
+    chart_draw(chart, cr);
+}
+
+bool picture_write(const Run *run, const Timeline *timeline, View *view,
+                   const PictureOptions *options, GError **error)
+{
+    g_autoptr(View) unused = view;
     if (!picture_check(options, error))
         return false;
     g_autoptr(Chart) chart =
         chart_new(palette_named(options->theme, NULL), CHART_DEFAULT_FONT, options->font_size);
     chart_set_run(chart, run, timeline);
+    if (!chart_arrange(chart, g_steal_pointer(&unused), error))
+        return false;
+    while (chart_update(chart, FRESH_FINAL))
+        continue;
     chart_set_size(chart, options->width, PICTURE_SIDE_LIMIT);
     chart_select(chart, options->selected);
+    chart_set_tracing(chart, options->tracing);
+    chart_set_hits(chart, options->hits);
     const int natural_height = chart_natural_height(chart);
     const int height = options->height > 0 ? options->height : MAX(natural_height, SMALLEST_SIDE);
     if (!check_size(options->width, height, error))
         return false;
+    chart_set_size(chart, options->width, height);
+    chart_reveal_selection(chart);
     if (options->view.end > options->view.start)
         chart_set_view(chart, options->view);
+    return save(draw_chart, chart, options->path, options->width, height, error);
+}
 
-    g_autoptr(GString) bytes = g_string_new(NULL);
-    const cairo_status_t status =
-        encode(chart, format_of(options->path), options->width, height, bytes);
-    if (status != CAIRO_STATUS_SUCCESS) {
-        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FILE, "Cannot draw %s: %s.", options->path,
-                    cairo_status_to_string(status));
+static void draw_plot(void *plot, cairo_t *cr)
+{
+    plot_draw(plot, cr);
+}
+
+bool picture_write_plot(const Series *series, bool histogram, const PictureOptions *options,
+                        GError **error)
+{
+    if (!picture_check(options, error))
         return false;
-    }
-    return file_replace(options->path, text_of_string(bytes), error);
+    const int height =
+        options->height > 0 ? options->height : MAX(options->width / 3, SMALLEST_SIDE);
+    Plot plot = {series,
+                 histogram,
+                 options->selected,
+                 palette_named(options->theme, NULL),
+                 fonts_new(CHART_DEFAULT_FONT, options->font_size),
+                 options->font_size,
+                 options->width,
+                 height};
+    const bool saved = save(draw_plot, &plot, options->path, options->width, height, error);
+    fonts_free(plot.fonts);
+    return saved;
 }

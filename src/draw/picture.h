@@ -1,6 +1,7 @@
 /* The chart as a PNG, SVG or PDF file. */
 #pragma once
 
+#include "analysis/series.h"
 #include "draw/chart.h"
 
 enum { PICTURE_SIDE_LIMIT = 32000, PICTURE_PIXEL_LIMIT = 200000000 };
@@ -12,6 +13,8 @@ typedef struct {
     int height; /* 0 to fit all rows */
     int font_size;
     DeliveryId selected;
+    Tracing tracing;
+    Matches *hits; /* may be NULL */
     Interval view; /* empty for the whole run */
 } PictureOptions;
 
@@ -21,6 +24,8 @@ typedef struct {
 /* Lets a mistake be found before a long log is loaded. */
 bool picture_check(const PictureOptions *options, GError **error);
 
-/* Replaces the file only once the whole picture is ready. */
-bool picture_write(const Run *run, const Timeline *timeline, const PictureOptions *options,
-                   GError **error);
+/* These replace the file only once the whole picture is ready. The first takes over the view. */
+bool picture_write(const Run *run, const Timeline *timeline, View *view,
+                   const PictureOptions *options, GError **error);
+bool picture_write_plot(const Series *series, bool histogram, const PictureOptions *options,
+                        GError **error);

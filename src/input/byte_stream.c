@@ -1,6 +1,7 @@
 #include "input/byte_stream.h"
 
 #include "base/error.h"
+#include "input/file_watch.h"
 
 #include <archive.h>
 #include <errno.h>
@@ -8,6 +9,8 @@
 #include <glib-unix.h>
 #include <glib/gstdio.h>
 #include <poll.h>
+#include <stdatomic.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,11 +19,14 @@ enum { READ_SIZE = 240 * 1024 };
 
 struct ByteStream {
     char *name;
-    int descriptor;
+    atomic_int descriptor; /* -1 until a followed file exists */
+    FileWatch *watch;      /* NULL unless a file is followed */
+    bool replaced;
     int spool;        /* -1 if the file itself can be read again */
     int interrupt[2]; /* a pipe, so that a read that waits can be woken */
     bool rereadable;
-    uint64_t size, consumed;
+    uint64_t size;
+    _Atomic uint64_t consumed;
     struct archive *archive;
     char *buffer;
 };
@@ -31,21 +37,28 @@ static bool fail(GError **error, const char *what, const char *name, const char 
     return false;
 }
 
-static bool inspect(ByteStream *stream, GError **error)
+static bool inspect(ByteStream *stream, bool follow, GError **error)
 {
-    struct stat status;
-    if (stream->descriptor < 0 || fstat(stream->descriptor, &status) != 0)
+    struct stat status = {.st_mode = S_IFREG};
+    const bool awaited = follow && stream->descriptor < 0 && errno == ENOENT;
+    if (!awaited && (stream->descriptor < 0 || fstat(stream->descriptor, &status) != 0))
         return fail(error, "open", stream->name, g_strerror(errno));
     if (S_ISDIR(status.st_mode))
         return fail(error, "open", stream->name, "it is a folder, not a log");
     if (S_ISREG(status.st_mode)) {
         stream->size = (uint64_t)status.st_size;
-        stream->rereadable = lseek(stream->descriptor, 0, SEEK_CUR) == 0;
+        stream->rereadable = !follow && lseek(stream->descriptor, 0, SEEK_CUR) == 0;
+        stream->watch = follow ? file_watch_new(stream->name) : NULL;
     }
     return true;
 }
 
-ByteStream *byte_stream_open(const char *path, GError **error)
+static int open_file(const char *path)
+{
+    return open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+}
+
+ByteStream *byte_stream_open(const char *path, bool follow, GError **error)
 {
     const bool standard_input = strcmp(path, "-") == 0;
     ByteStream *stream = g_new(ByteStream, 1);
@@ -54,13 +67,9 @@ ByteStream *byte_stream_open(const char *path, GError **error)
         .spool = -1,
         .interrupt = {-1, -1},
     };
-    stream->descriptor = standard_input ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                        : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (!inspect(stream, error)) {
-        byte_stream_free(stream);
-        return NULL;
-    }
-    if (!g_unix_open_pipe(stream->interrupt, FD_CLOEXEC, error))
+    stream->descriptor = standard_input ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open_file(path);
+    if (!inspect(stream, follow && !standard_input, error) ||
+        !g_unix_open_pipe(stream->interrupt, FD_CLOEXEC, error))
         g_clear_pointer(&stream, byte_stream_free);
     return stream;
 }
@@ -75,6 +84,7 @@ void byte_stream_free(ByteStream *stream)
         if (descriptors[i] >= 0)
             close(descriptors[i]);
     }
+    g_clear_pointer(&stream->watch, file_watch_free);
     g_free(stream->buffer);
     g_free(stream->name);
     g_free(stream);
@@ -95,9 +105,29 @@ uint64_t byte_stream_consumed(const ByteStream *stream)
     return stream->consumed;
 }
 
-static la_ssize_t read_raw(struct archive *archive, void *data, const void **bytes)
+uint64_t byte_stream_backlog(const ByteStream *stream)
 {
-    ByteStream *stream = data;
+    struct stat status;
+    int waiting = 0;
+    const uint64_t consumed = stream->consumed;
+    if (fstat(stream->descriptor, &status) == 0 && S_ISREG(status.st_mode))
+        return MAX((uint64_t)status.st_size, consumed) - consumed;
+    return ioctl(stream->descriptor, FIONREAD, &waiting) == 0 ? (uint64_t)waiting : 0;
+}
+
+bool byte_stream_was_replaced(const ByteStream *stream)
+{
+    return stream->replaced;
+}
+
+bool byte_stream_sleep(const ByteStream *stream, int milliseconds)
+{
+    struct pollfd interrupt = {.fd = stream->interrupt[0], .events = POLLIN};
+    return poll(&interrupt, 1, milliseconds) <= 0;
+}
+
+static ssize_t read_when_ready(const ByteStream *stream)
+{
     struct pollfd waits[] = {{.fd = stream->descriptor, .events = POLLIN},
                              {.fd = stream->interrupt[0], .events = POLLIN}};
     ssize_t count = -1;
@@ -109,7 +139,43 @@ static la_ssize_t read_raw(struct archive *archive, void *data, const void **byt
         else
             count = read(stream->descriptor, stream->buffer, READ_SIZE);
     } while (count < 0 && (errno == EINTR || errno == EAGAIN));
+    return count;
+}
 
+static ssize_t read_growing(ByteStream *stream)
+{
+    do {
+        if (stream->descriptor < 0)
+            stream->descriptor = open_file(stream->name);
+        if (stream->descriptor < 0 && errno != ENOENT)
+            return -1;
+        if (stream->descriptor < 0)
+            continue;
+        /* Asked first, so that whatever the old file got before its successor came is still read.
+         */
+        const bool succeeded = file_watch_has_successor(stream->watch, stream->descriptor);
+        const ssize_t count = read_when_ready(stream);
+        if (count < 0)
+            return count;
+        stream->replaced =
+            !file_watch_still_holds(stream->watch, stream->descriptor) || (count == 0 && succeeded);
+        if (stream->replaced)
+            return 0;
+        file_watch_note_read(stream->watch, (Text){stream->buffer, (size_t)count});
+        /* An archive does not grow, and its last bytes only come out once it has ended. */
+        if (count > 0 || archive_filter_count(stream->archive) > 1)
+            return count;
+    } while (file_watch_wait(stream->watch, stream->interrupt[0]));
+    errno = ECANCELED;
+    return -1;
+}
+
+static la_ssize_t read_raw(struct archive *archive, void *data, const void **bytes)
+{
+    ByteStream *stream = data;
+    if (stream->replaced)
+        return 0;
+    const ssize_t count = stream->watch ? read_growing(stream) : read_when_ready(stream);
     if (count < 0) {
         archive_set_error(archive, errno, "%s", g_strerror(errno));
         return ARCHIVE_FATAL;

@@ -6,8 +6,9 @@
 
 typedef struct ByteStream ByteStream;
 
-/* "-" is standard input. Does not block, even on a pipe that has no writer yet. */
-ByteStream *byte_stream_open(const char *path, GError **error);
+/* "-" is standard input. Does not block, even on a pipe that has no writer yet. A file that is
+ * followed need not exist yet, and ends only when it is truncated or replaced. */
+ByteStream *byte_stream_open(const char *path, bool follow, GError **error);
 void byte_stream_free(ByteStream *stream);
 
 /* The path as given, or "standard input". Any thread. */
@@ -18,6 +19,15 @@ uint64_t byte_stream_size(const ByteStream *stream);
 
 /* How much of that size has been read. */
 uint64_t byte_stream_consumed(const ByteStream *stream);
+
+/* How many bytes wait to be read. Any thread. */
+uint64_t byte_stream_backlog(const ByteStream *stream);
+
+/* Whether it ended because a new file took its name, or its contents. */
+bool byte_stream_was_replaced(const ByteStream *stream);
+
+/* Returns false if interrupted meanwhile. */
+bool byte_stream_sleep(const ByteStream *stream, int milliseconds);
 
 /* Waits for the next bytes, which are valid until the next call. They are empty at the end. */
 bool byte_stream_read(ByteStream *stream, Text *bytes, GError **error);

@@ -11,6 +11,13 @@ const char *outcome_name(Outcome outcome)
     return names[outcome];
 }
 
+const char *inferred_field_name(unsigned bit)
+{
+    static const char *const names[INFERRED_FIELD_COUNT] = {"parent", "to", "started", "ended",
+                                                            "outcome"};
+    return names[bit];
+}
+
 static DeliveryChunk *chunk_of(const Deliveries *all, DeliveryId id)
 {
     return all->chunks[id >> CHUNK_BITS];
@@ -18,8 +25,11 @@ static DeliveryChunk *chunk_of(const Deliveries *all, DeliveryId id)
 
 void deliveries_clear(Deliveries *all)
 {
-    for (uint32_t i = 0; all->chunks && i <= all->count >> CHUNK_BITS; i++)
-        g_free(all->chunks[i]);
+    for (uint32_t i = 0; all->chunks && i <= all->count >> CHUNK_BITS; i++) {
+        if (all->chunks[i] != all->scrap)
+            g_free(all->chunks[i]);
+    }
+    g_free(all->scrap);
     g_free(all->chunks);
     *all = (Deliveries){0};
 }
@@ -77,6 +87,18 @@ void deliveries_set_data_lines(Deliveries *all, DeliveryId id, uint32_t count)
     cover_line(all, id, delivery_line(all, id, STAGE_STARTED) + count);
 }
 
+void deliveries_forget(Deliveries *all, DeliveryId last)
+{
+    for (uint32_t i = all->forgotten >> CHUNK_BITS; i < last >> CHUNK_BITS; i++) {
+        if (all->scrap)
+            g_free(all->chunks[i]);
+        else
+            all->scrap = all->chunks[i];
+        all->chunks[i] = all->scrap;
+    }
+    all->forgotten = last;
+}
+
 static bool owns_line(const Deliveries *all, DeliveryId id, LineNumber line)
 {
     const LineNumber started = delivery_line(all, id, STAGE_STARTED);
@@ -85,9 +107,9 @@ static bool owns_line(const Deliveries *all, DeliveryId id, LineNumber line)
            (line >= started && line <= started + delivery_data_lines(all, id));
 }
 
-static DeliveryId last_sent_by_line(const Deliveries *all, LineNumber line)
+DeliveryId deliveries_first_sent_after(const Deliveries *all, LineNumber line)
 {
-    DeliveryId low = DELIVERY_NONE;
+    DeliveryId low = all->forgotten;
     for (DeliveryId high = all->count; low < high;) {
         const DeliveryId middle = high - (high - low) / 2;
         if (delivery_line(all, middle, STAGE_SENT) <= line)
@@ -95,12 +117,12 @@ static DeliveryId last_sent_by_line(const Deliveries *all, LineNumber line)
         else
             high = middle - 1;
     }
-    return low;
+    return low + 1;
 }
 
 DeliveryId deliveries_at_line(const Deliveries *all, LineNumber line)
 {
-    for (DeliveryId id = last_sent_by_line(all, line); id != DELIVERY_NONE; id--) {
+    for (DeliveryId id = deliveries_first_sent_after(all, line) - 1; id > all->forgotten; id--) {
         if (chunk_of(all, id)->last_line < line)
             id = MAX(id - id % CHUNK_SIZE, 1);
         else if (owns_line(all, id, line))
@@ -111,10 +133,9 @@ DeliveryId deliveries_at_line(const Deliveries *all, LineNumber line)
 
 DeliveryId deliveries_next_child(const Deliveries *all, DeliveryId parent, DeliveryId after)
 {
-    for (DeliveryId id = MAX(parent, after) + 1; id <= all->count; id++) {
-        if (chunk_of(all, id)->lowest_parent > parent)
-            id |= CHUNK_SIZE - 1;
-        else if (delivery_parent(all, id) == parent)
+    for (DeliveryId id = MAX(parent, after);
+         (id = deliveries_skip_younger(all, id + 1, parent)) <= all->count;) {
+        if (delivery_parent(all, id) == parent)
             return id;
     }
     return DELIVERY_NONE;

@@ -21,6 +21,7 @@ typedef enum {
     OUTCOME_FAILED,
     OUTCOME_DROPPED,
     OUTCOME_LOST,
+    OUTCOME_COUNT,
 } Outcome;
 
 /* Bits for the fields whose values were inferred rather than logged. */
@@ -28,9 +29,15 @@ typedef enum {
     INFERRED_NOTHING = 0,
     INFERRED_PARENT = 1 << 0,
     INFERRED_TO = 1 << 1,
-    INFERRED_ENDED = 1 << 2,
-    INFERRED_OUTCOME = 1 << 3,
+    INFERRED_STARTED = 1 << 2,
+    INFERRED_ENDED = 1 << 3,
+    INFERRED_OUTCOME = 1 << 4,
 } Inferred;
+
+enum { INFERRED_FIELD_COUNT = 5 };
+
+/* The field that a bit, counted from 0, stands for. */
+const char *inferred_field_name(unsigned bit);
 
 /* When and where a stage was reached. The position is its place on the chart: the logged time
  * plus a fraction of a tick that keeps the log's order, or a stand-in if no time was logged. */
@@ -66,8 +73,23 @@ typedef struct {
 
 typedef struct {
     DeliveryChunk **chunks;
-    uint32_t count;
+    uint32_t count;       /* the highest id */
+    uint32_t forgotten;   /* ids up to this have left a sliding window */
+    DeliveryChunk *scrap; /* stands in for their chunks, so that a stale id is harmless */
 } Deliveries;
+
+#define FOR_EACH_DELIVERY(id, all)                                                                 \
+    for (DeliveryId id = (all)->forgotten + 1; (id) <= (all)->count; (id)++)
+
+static inline bool delivery_exists(const Deliveries *all, DeliveryId id)
+{
+    return id > all->forgotten && id <= all->count;
+}
+
+static inline uint32_t deliveries_kept(const Deliveries *all)
+{
+    return all->count - all->forgotten;
+}
 
 #define DELIVERY_CELL(all, column, id)                                                             \
     ((all)->chunks[(id) >> CHUNK_BITS]->column[(id) % CHUNK_SIZE])
@@ -91,13 +113,25 @@ static inline bool delivery_is_timed(const Deliveries *all, DeliveryId id, Stage
 /* The delivery whose handler sent this one. */
 static inline DeliveryId delivery_parent(const Deliveries *all, DeliveryId id)
 {
-    return DELIVERY_CELL(all, parent, id);
+    const DeliveryId parent = DELIVERY_CELL(all, parent, id);
+    return parent > all->forgotten ? parent : DELIVERY_NONE;
 }
 
 /* The first delivery of the same broadcast, which may be this one. */
 static inline DeliveryId delivery_send(const Deliveries *all, DeliveryId id)
 {
     return DELIVERY_CELL(all, send, id);
+}
+
+static inline RouteId delivery_route(const Deliveries *all, DeliveryId id)
+{
+    return DELIVERY_CELL(all, route, id);
+}
+
+/* Whether nothing more can happen to it. */
+static inline bool delivery_is_over(const Deliveries *all, DeliveryId id)
+{
+    return delivery_position(all, id, STAGE_ENDED) != NANOS_UNKNOWN;
 }
 
 static inline Outcome delivery_outcome(const Deliveries *all, DeliveryId id)
@@ -131,8 +165,24 @@ void deliveries_set_outcome(Deliveries *all, DeliveryId id, Outcome outcome);
 void deliveries_mark_inferred(Deliveries *all, DeliveryId id, Inferred fields);
 void deliveries_set_data_lines(Deliveries *all, DeliveryId id, uint32_t count);
 
+/* Frees the deliveries up to and including `last`. */
+void deliveries_forget(Deliveries *all, DeliveryId last);
+
+/* May be one past the last. */
+DeliveryId deliveries_first_sent_after(const Deliveries *all, LineNumber line);
+
 /* The delivery that was sent, started or ended on this line, or whose payload it holds. */
 DeliveryId deliveries_at_line(const Deliveries *all, LineNumber line);
+
+/* The first delivery from `id` on whose parent may be no higher than `highest_parent`. It may be
+ * past the last. */
+static inline DeliveryId deliveries_skip_younger(const Deliveries *all, DeliveryId id,
+                                                 DeliveryId highest_parent)
+{
+    while (id <= all->count && all->chunks[id >> CHUNK_BITS]->lowest_parent > highest_parent)
+        id = (id | (CHUNK_SIZE - 1)) + 1;
+    return id;
+}
 
 /* The first delivery after `after` that the handler of `parent` sent. */
 DeliveryId deliveries_next_child(const Deliveries *all, DeliveryId parent, DeliveryId after);

@@ -1,5 +1,7 @@
 #include "model/delivery_text.h"
 
+#include "base/error.h"
+
 static const Remark *remark_at(const Run *run, guint index)
 {
     return &g_array_index(run->remarks, Remark, index);
@@ -28,6 +30,13 @@ static const Remark *closing_remark(const Run *run, DeliveryId id, RemarkKind ki
             return remark_at(run, i);
     }
     return NULL;
+}
+
+/* Logs that are followed together take turns, so another's lines can fall inside a payload. */
+static bool is_in_same_log(const Run *run, DeliveryId id, SourceId source)
+{
+    return run_source(run, source)->first_piece ==
+           run_source(run, run_route(run, id)->source)->first_piece;
 }
 
 static int compare_ranges(const void *a, const void *b)
@@ -71,7 +80,20 @@ DeliveryId delivery_text_owner(const Run *run, LineNumber line)
     if (owner != DELIVERY_NONE || after == 0)
         return owner;
     const Remark *remark = remark_at(run, after - 1);
-    return line < remark->line + remark->line_count ? remark->delivery : DELIVERY_NONE;
+    return line < remark->line + remark->line_count &&
+                   delivery_exists(&run->deliveries, remark->delivery)
+               ? remark->delivery
+               : DELIVERY_NONE;
+}
+
+DeliveryId delivery_text_find(const Run *run, const char *place, GError **error)
+{
+    const LineNumber line = log_text_find_line(run->text, place, error);
+    const DeliveryId id = line == LINE_NONE ? DELIVERY_NONE : delivery_text_owner(run, line);
+    if (line != LINE_NONE && id == DELIVERY_NONE)
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "There is no delivery on line %s.",
+                    place);
+    return id;
 }
 
 LineRange delivery_text_data(const Run *run, DeliveryId id)
@@ -86,18 +108,31 @@ LineRange delivery_text_reply_data(const Run *run, DeliveryId id)
     return remark ? (LineRange){remark->line, remark->line_count} : (LineRange){0};
 }
 
+static bool read_lines(const Run *run, LineReader *reader, DeliveryId id, LineRange lines,
+                       GString *payload, GError **error)
+{
+    const Source *source = run_source(run, run_route(run, id)->source);
+    payload->str[payload->len = 0] = '\0';
+    for (uint32_t i = 0; i < lines.count; i++) {
+        Text line;
+        if (!line_reader_get(reader, lines.first + i, &line, error))
+            return false;
+        if (is_in_same_log(run, id, line_reader_source(reader)))
+            source->join_payload(payload, line, i + 1 == lines.count);
+    }
+    return true;
+}
+
 bool delivery_text_read(const Run *run, DeliveryId id, LineRange lines, GString *payload,
                         GError **error)
 {
-    PayloadJoiner *join = run_source(run, run_route(run, id)->source)->join_payload;
-    g_string_truncate(payload, 0);
-    for (uint32_t i = 0; i < lines.count; i++) {
-        Text line;
-        if (!log_text_line(run->text, lines.first + i, &line, error))
-            return false;
-        join(payload, line, i + 1 == lines.count);
-    }
-    return true;
+    return read_lines(run, run->lines, id, lines, payload, error);
+}
+
+bool delivery_text_read_data(const Run *run, LineReader *reader, DeliveryId id, GString *payload,
+                             GError **error)
+{
+    return read_lines(run, reader, id, delivery_text_data(run, id), payload, error);
 }
 
 Symbol delivery_text_failure_reason(const Run *run, DeliveryId id)

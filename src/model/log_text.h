@@ -25,10 +25,17 @@ typedef struct {
     uint32_t fingerprint;
 } Page;
 
+typedef struct {
+    Page page;
+    LineNumber first_line;
+    FilePlace first_place;
+} PageEntry;
+
 typedef struct LogText LogText;
 
 /* Any thread. */
 Page page_describe(Text lines, uint64_t offset);
+uint32_t page_fingerprint(Text lines);
 
 LogText *log_text_new(void);
 void log_text_free(LogText *text);
@@ -41,5 +48,10 @@ const char *log_text_source_name(const LogText *text, SourceId source);
 LineNumber log_text_line_count(const LogText *text);
 FilePlace log_text_place(const LogText *text, LineNumber line);
 
-/* The line without its end, valid until the next call. Fails if the file has changed. */
-bool log_text_line(LogText *text, LineNumber line, Text *result, GError **error);
+/* Reads "120" or "run.log:120". Without a file, it is the first that has such a line. */
+LineNumber log_text_find_line(const LogText *text, const char *place, GError **error);
+
+/* For reading the text again. */
+guint log_text_page_of(const LogText *text, LineNumber line);
+const PageEntry *log_text_page(const LogText *text, guint index);
+int log_text_descriptor(const LogText *text, SourceId source);

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+enum { CACHED_PAGES = 256 };
+
 static const Interval empty_extent = {NANOS_FOREVER, NANOS_UNKNOWN};
 
 Run *run_new(void)
@@ -16,9 +18,14 @@ Run *run_new(void)
         .module_events = g_array_new(FALSE, FALSE, sizeof(ModuleEvent)),
         .remarks = g_array_new(FALSE, FALSE, sizeof(Remark)),
         .warnings = g_ptr_array_new_with_free_func(g_free),
+        .setting_lines = g_array_new(FALSE, FALSE, sizeof(LineNumber)),
+        .field_names =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev),
         .extent = empty_extent,
+        .asked = {NANOS_UNKNOWN, NANOS_FOREVER},
         .in_time_order = true,
     };
+    run->lines = line_reader_new(run->text, CACHED_PAGES);
     return run;
 }
 
@@ -26,7 +33,10 @@ void run_free(Run *run)
 {
     deliveries_clear(&run->deliveries);
     symbols_free(run->symbols);
+    line_reader_free(run->lines);
     log_text_free(run->text);
+    g_array_unref(run->setting_lines);
+    g_hash_table_unref(run->field_names);
     g_array_unref(run->sources);
     g_array_unref(run->routes);
     symbols_free(run->route_ids);
@@ -40,8 +50,8 @@ Nanos run_time(const Run *run, DeliveryId id, Stage stage)
 {
     if (!delivery_is_timed(&run->deliveries, id, stage))
         return NANOS_UNKNOWN;
-    return nanos_floor(delivery_position(&run->deliveries, id, stage),
-                       run_source(run, run_route(run, id)->source)->tick);
+    return source_time(run_source(run, run_route(run, id)->source),
+                       delivery_position(&run->deliveries, id, stage));
 }
 
 Nanos run_elapsed(const Run *run, DeliveryId id, Stage from, Stage to)
@@ -62,17 +72,33 @@ Nanos run_tick(const Run *run)
     if (run->axis != AXIS_TIME)
         return ORDER_STEP;
     Nanos finest = NANOS_SECOND;
-    for (SourceId source = 0; source < run->sources->len; source++)
+    for (SourceId source = 0; source < run->sources->len; source++) {
         finest = MIN(finest, run_source(run, source)->tick);
+        while (run_source(run, source)->offset % finest != 0)
+            finest /= 10;
+    }
     return finest;
+}
+
+uint32_t run_listed_count(const Run *run)
+{
+    uint32_t count = deliveries_kept(&run->deliveries);
+    FOR_EACH_DELIVERY (id, &run->deliveries) {
+        if (!run_lists(run, id))
+            count--;
+        else if (run->in_time_order || run->asked.start == NANOS_UNKNOWN)
+            break;
+    }
+    return count;
 }
 
 Nanos run_duration(const Run *run)
 {
-    if (run->axis != AXIS_TIME || run->extent.start > run->extent.end)
+    const Interval period = run_period(run);
+    if (run->axis != AXIS_TIME || period.start > period.end)
         return NANOS_UNKNOWN;
     const Nanos tick = run_tick(run);
-    return nanos_floor(run->extent.end, tick) - nanos_floor(run->extent.start, tick);
+    return nanos_floor(period.end, tick) - nanos_floor(period.start, tick);
 }
 
 Caption run_position_caption(const Run *run, Nanos position, Nanos precision)
@@ -85,6 +111,25 @@ Caption run_position_caption(const Run *run, Nanos position, Nanos precision)
         g_snprintf(caption.text, sizeof caption.text, "line %" PRIu32,
                    log_text_place(run->text, (LineNumber)line).line);
     return caption;
+}
+
+static int compare_sending(const void *a, const void *b, void *deliveries)
+{
+    const Nanos first = delivery_position(deliveries, *(const DeliveryId *)a, STAGE_SENT);
+    const Nanos second = delivery_position(deliveries, *(const DeliveryId *)b, STAGE_SENT);
+    return (first > second) - (first < second);
+}
+
+GArray *run_sending_order(const Run *run)
+{
+    if (run->in_time_order)
+        return NULL;
+    GArray *order =
+        g_array_sized_new(FALSE, FALSE, sizeof(DeliveryId), deliveries_kept(&run->deliveries));
+    FOR_EACH_DELIVERY (id, &run->deliveries)
+        g_array_append_val(order, id);
+    g_array_sort_with_data(order, compare_sending, (void *)&run->deliveries);
+    return order;
 }
 
 SourceId run_add_source(Run *run, const char *name, int descriptor, Source source)
@@ -108,13 +153,15 @@ DeliveryId run_add_delivery(Run *run, const Route *route, Moment sent, DeliveryI
     Deliveries *all = &run->deliveries;
     const DeliveryId id = deliveries_add(all, intern_route(run, route), parent, send);
     deliveries_set_stage(all, id, STAGE_SENT, sent);
-    if (id > 1 && sent.position < delivery_position(all, id - 1, STAGE_SENT))
+    if (id - 1 > all->forgotten && sent.position < delivery_position(all, id - 1, STAGE_SENT))
         run->in_time_order = false;
     return id;
 }
 
 void run_set_stage(Run *run, DeliveryId id, Stage stage, Moment moment)
 {
+    if (id <= run->deliveries.forgotten)
+        return;
     if (delivery_position(&run->deliveries, id, stage) != NANOS_UNKNOWN)
         run->revision++;
     deliveries_set_stage(&run->deliveries, id, stage, moment);
@@ -122,6 +169,8 @@ void run_set_stage(Run *run, DeliveryId id, Stage stage, Moment moment)
 
 void run_set_receiver(Run *run, DeliveryId id, Symbol module, bool inferred)
 {
+    if (id <= run->deliveries.forgotten)
+        return;
     DeliveryState *state = &DELIVERY_CELL(&run->deliveries, state, id);
     state->inferred &= ~(unsigned)INFERRED_TO & 31U;
     deliveries_mark_inferred(&run->deliveries, id, inferred ? INFERRED_TO : INFERRED_NOTHING);
@@ -142,7 +191,7 @@ void run_extend(Run *run, Nanos position)
 void run_adopt_clock(Run *run, Nanos first_time)
 {
     Deliveries *all = &run->deliveries;
-    for (DeliveryId id = 1; id <= all->count; id++) {
+    FOR_EACH_DELIVERY (id, all) {
         for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
             if (delivery_position(all, id, stage) != NANOS_UNKNOWN)
                 DELIVERY_CELL(all, position[stage], id) = first_time;
@@ -152,7 +201,36 @@ void run_adopt_clock(Run *run, Nanos first_time)
         g_array_index(run->module_events, ModuleEvent, i).position = NANOS_UNKNOWN;
     run->extent = empty_extent;
     run->axis = AXIS_TIME;
+    run->first_time = first_time;
     run->revision++;
+}
+
+void run_forget(Run *run, Nanos sent_before, uint32_t least)
+{
+    Deliveries *all = &run->deliveries;
+    DeliveryId last = all->forgotten;
+    for (; last < all->count; last++) {
+        const Nanos sent = delivery_position(all, last + 1, STAGE_SENT);
+        const bool over = delivery_is_over(all, last + 1) &&
+                          delivery_position(all, last + 1, STAGE_ENDED) < run->asked.start;
+        if (!over && sent >= sent_before)
+            break;
+    }
+    if (last - all->forgotten < MAX(least, 1))
+        return;
+    deliveries_forget(all, last);
+    guint stale = 0;
+    while (stale < run->remarks->len && g_array_index(run->remarks, Remark, stale).delivery <= last)
+        stale++;
+    g_array_remove_range(run->remarks, 0, stale);
+}
+
+void run_name_fields(Run *run, const char *message, const char *const *names)
+{
+    if (names && names[0])
+        g_hash_table_insert(run->field_names, g_strdup(message), g_strdupv((char **)names));
+    else
+        g_hash_table_remove(run->field_names, message);
 }
 
 void run_add_remark(Run *run, Remark remark)
@@ -161,7 +239,11 @@ void run_add_remark(Run *run, Remark remark)
     guint at = run->remarks->len;
     while (at > 0 && g_array_index(run->remarks, Remark, at - 1).line > remark.line)
         at--;
-    g_array_insert_val(run->remarks, at, remark);
+    Remark *before = at > 0 ? &g_array_index(run->remarks, Remark, at - 1) : NULL;
+    if (before && before->line == remark.line && before->delivery == remark.delivery)
+        *before = remark;
+    else
+        g_array_insert_val(run->remarks, at, remark);
 }
 
 void run_note_unread(Run *run, SourceId source, LineNumber first_line, uint32_t count)

@@ -4,6 +4,7 @@
 
 #include "base/symbols.h"
 #include "model/deliveries.h"
+#include "model/line_reader.h"
 
 /* What many deliveries have in common. An unknown module is SYMBOL_NONE. */
 typedef struct {
@@ -20,7 +21,9 @@ typedef struct {
     const char *reader;
     const char *format_title;
     PayloadJoiner *join_payload;
-    Nanos tick; /* the resolution of its clock */
+    Nanos tick;           /* the resolution of its clock */
+    Nanos offset;         /* added to its times */
+    SourceId first_piece; /* itself, unless it continues a rotated log */
     uint32_t unread_lines;
     LineNumber first_unread_line, last_unread_line;
 } Source;
@@ -55,23 +58,25 @@ typedef enum {
 #define ORDER_STEP NANOS_MILLISECOND
 
 typedef struct {
-    Nanos start, end;
-} Interval;
-
-typedef struct {
     Deliveries deliveries;
     Symbols *symbols;
     LogText *text;
-    GArray *sources;       /* of Source */
-    GArray *routes;        /* of Route */
-    Symbols *route_ids;    /* a route's bytes to its id plus one */
-    GArray *module_events; /* of ModuleEvent, by line */
-    GArray *remarks;       /* of Remark, by line */
-    GPtrArray *warnings;   /* sentences */
+    LineReader *lines;       /* for the thread that owns the run */
+    GArray *sources;         /* of Source */
+    GArray *routes;          /* of Route */
+    Symbols *route_ids;      /* a route's bytes to its id plus one */
+    GArray *module_events;   /* of ModuleEvent, by line */
+    GArray *remarks;         /* of Remark, by line */
+    GPtrArray *warnings;     /* sentences */
+    GArray *setting_lines;   /* of LineNumber: those about no delivery that an excerpt needs */
+    GHashTable *field_names; /* a message's name to the GStrv that names its payload's fields */
     Axis axis;
+    Interval asked;     /* the times that the user asked for, ends included */
+    Nanos first_time;   /* gives a time of day its day */
     Interval extent;    /* the positions that the run covers; start > end while there are none */
     uint32_t first_day; /* the Julian day on which times count from 0, or 0 */
     bool in_time_order; /* whether sending never goes back as ids go up */
+    uint64_t growth;    /* rises whenever a reader may have added or ended something */
     uint32_t revision;  /* counts changes to values that were already set */
 } Run;
 
@@ -96,6 +101,12 @@ static inline Text run_text(const Run *run, Symbol symbol)
     return symbols_text(run->symbols, symbol);
 }
 
+/* A position without the fraction of a tick that only keeps the order. */
+static inline Nanos source_time(const Source *source, Nanos position)
+{
+    return nanos_floor(position - source->offset, source->tick) + source->offset;
+}
+
 /* The time as logged, or NANOS_UNKNOWN. */
 Nanos run_time(const Run *run, DeliveryId id, Stage stage);
 
@@ -108,11 +119,41 @@ Nanos run_queued(const Run *run, DeliveryId id);
 /* The finest step that the run's axis can tell. */
 Nanos run_tick(const Run *run);
 
-/* From the first logged time to the last, or NANOS_UNKNOWN. */
+/* The part of the extent that was asked for. Loads and rates are measured over it. */
+static inline Interval run_period(const Run *run)
+{
+    return (Interval){MAX(run->extent.start, run->asked.start),
+                      MIN(run->extent.end, run->asked.end)};
+}
+
+static inline bool run_is_partial(const Run *run)
+{
+    return run->asked.start > run->extent.start || run->asked.end != NANOS_FOREVER;
+}
+
+/* Deliveries from before the period stay on the chart while they occupy a queue or a handler, but
+ * they are not listed or counted. */
+static inline bool run_lists(const Run *run, DeliveryId id)
+{
+    return run->asked.start == NANOS_UNKNOWN ||
+           delivery_position(&run->deliveries, id, STAGE_SENT) >= run->asked.start;
+}
+
+uint32_t run_listed_count(const Run *run);
+
+/* The length of the period in logged time, or NANOS_UNKNOWN. */
 Nanos run_duration(const Run *run);
 
 /* A position as people read it: a time of day, or a line if the run has no times. */
 Caption run_position_caption(const Run *run, Nanos position, Nanos precision);
+
+/* The ids in order of sending, or NULL if that is their own order. The caller frees the array. */
+GArray *run_sending_order(const Run *run);
+
+static inline DeliveryId run_nth_sent(const Run *run, const GArray *order, uint32_t index)
+{
+    return order ? g_array_index(order, DeliveryId, index) : run->deliveries.forgotten + 1 + index;
+}
 
 /* Writing */
 
@@ -127,6 +168,14 @@ void run_extend(Run *run, Nanos position);
 /* Turns a run laid out in order into one with times, when a log begins to give them late. */
 void run_adopt_clock(Run *run, Nanos first_time);
 
+/* Frees the oldest deliveries, as far as they were over before the period or were sent before
+ * `sent_before`. Does nothing for fewer than `least`. */
+void run_forget(Run *run, Nanos sent_before, uint32_t least);
+
+/* Names a message's payload fields, in order; NULL or none removes the names. */
+void run_name_fields(Run *run, const char *message, const char *const *names);
+
+/* Replaces one on the same line about the same delivery. */
 void run_add_remark(Run *run, Remark remark);
 void run_note_unread(Run *run, SourceId source, LineNumber first_line, uint32_t count);
 

@@ -10,19 +10,19 @@ enum {
 };
 
 struct BlockScanner {
-    BlockReady *ready;
-    void *ready_data;
+    ScanOptions options;
     GPtrArray *workers;
     Block ring[RING_SIZE];
 
-    GMutex reading; /* held by the worker whose turn it is to read; guards the next four */
+    GMutex reading; /* held by the worker whose turn it is to read; guards the next five */
     ByteStream *stream;
     LineSplitter splitter;
     const Reader *reader;
+    Pacer *pacer; /* NULL unless replaying */
     bool exhausted;
 
     GMutex lock; /* guards the rest */
-    GCond block_scanned, block_released;
+    GCond block_released;
     bool scanned[RING_SIZE];
     uint64_t claimed, released;
     bool stopping;
@@ -61,13 +61,19 @@ static void recognise(BlockScanner *scanner, Block *block)
 static uint64_t read_block(BlockScanner *scanner, Block *block)
 {
     g_string_truncate(block->lines, 0);
-    recognise(scanner, block);
-    while (block->lines->len == 0 && !block->last)
-        read_more(scanner, block);
+    if (!scanner->pacer || pacer_held(scanner->pacer) == 0) {
+        recognise(scanner, block);
+        while (block->lines->len == 0 && !block->last)
+            read_more(scanner, block);
+    }
+    if (scanner->pacer && !block->last)
+        block->last =
+            !pacer_release(scanner->pacer, scanner->reader, scanner->stream, block->lines);
     block->reader = scanner->reader;
     block->consumed = byte_stream_consumed(scanner->stream);
     scanner->exhausted = block->last;
-    return scanner->splitter.offset - block->lines->len;
+    return scanner->splitter.offset - block->lines->len -
+           (scanner->pacer ? pacer_held(scanner->pacer) : 0);
 }
 
 static void scan_block(Block *block, uint64_t offset)
@@ -112,22 +118,22 @@ static void *work(void *data)
         g_mutex_lock(&scanner->lock);
         scanner->scanned[block - scanner->ring] = true;
         g_mutex_unlock(&scanner->lock);
-        g_cond_signal(&scanner->block_scanned);
-        if (scanner->ready)
-            scanner->ready(scanner->ready_data);
+        scanner->options.ready(scanner->options.ready_data);
     }
 }
 
-BlockScanner *block_scanner_new(ByteStream *stream, const Reader *reader, BlockReady *ready,
-                                void *data)
+BlockScanner *block_scanner_new(ByteStream *stream, ScanOptions options)
 {
     BlockScanner *scanner = g_new(BlockScanner, 1);
-    *scanner =
-        (BlockScanner){.ready = ready, .ready_data = data, .stream = stream, .reader = reader};
+    *scanner = (BlockScanner){
+        .options = options,
+        .stream = stream,
+        .reader = options.reader,
+        .pacer = options.replay ? pacer_new(options.replay) : NULL,
+    };
     line_splitter_init(&scanner->splitter);
     g_mutex_init(&scanner->reading);
     g_mutex_init(&scanner->lock);
-    g_cond_init(&scanner->block_scanned);
     g_cond_init(&scanner->block_released);
     for (size_t i = 0; i < RING_SIZE; i++) {
         scanner->ring[i].lines = g_string_new(NULL);
@@ -158,21 +164,18 @@ void block_scanner_free(BlockScanner *scanner)
         g_byte_array_unref(scanner->ring[i].records);
         g_clear_error(&scanner->ring[i].error);
     }
+    g_clear_pointer(&scanner->pacer, pacer_free);
     line_splitter_clear(&scanner->splitter);
     g_mutex_clear(&scanner->reading);
     g_mutex_clear(&scanner->lock);
-    g_cond_clear(&scanner->block_scanned);
     g_cond_clear(&scanner->block_released);
     g_free(scanner);
 }
 
-Block *block_scanner_next(BlockScanner *scanner, gint64 patience)
+Block *block_scanner_next(BlockScanner *scanner)
 {
-    const gint64 deadline = g_get_monotonic_time() + patience;
     g_mutex_lock(&scanner->lock);
     const size_t next = scanner->released % RING_SIZE;
-    for (bool patient = patience > 0; patient && !scanner->scanned[next];)
-        patient = g_cond_wait_until(&scanner->block_scanned, &scanner->lock, deadline);
     Block *block = scanner->scanned[next] ? &scanner->ring[next] : NULL;
     g_mutex_unlock(&scanner->lock);
     return block;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "input/byte_stream.h"
-#include "readers/reader.h"
+#include "readers/pacer.h"
 
 typedef struct {
     const Reader *reader; /* NULL if the format was not recognised */
@@ -20,14 +20,19 @@ typedef void BlockReady(void *data);
 
 typedef struct BlockScanner BlockScanner;
 
-/* Borrows the stream. `reader` is NULL to recognise the format, and `ready` may be NULL. */
-BlockScanner *block_scanner_new(ByteStream *stream, const Reader *reader, BlockReady *ready,
-                                void *data);
+typedef struct {
+    const Reader *reader; /* NULL to recognise the format */
+    ReplaySpeed *replay;  /* NULL to read at full speed */
+    BlockReady *ready;
+    void *ready_data;
+} ScanOptions;
+
+/* Borrows the stream. */
+BlockScanner *block_scanner_new(ByteStream *stream, ScanOptions options);
 
 /* Stops the workers and waits for them. */
 void block_scanner_free(BlockScanner *scanner);
 
-/* The next block, or NULL if it is not ready within `patience` microseconds. It is the caller's
- * until block_scanner_release. */
-Block *block_scanner_next(BlockScanner *scanner, gint64 patience);
+/* The next block, or NULL if it is not ready. It is the caller's until it is released. */
+Block *block_scanner_next(BlockScanner *scanner);
 void block_scanner_release(BlockScanner *scanner);

@@ -1,14 +1,8 @@
-/* Loads logs into a run, a block at a time, on the thread that owns the run. */
+/* Loads logs into a run, a block at a time, on the thread that owns the run. Logs are read one
+ * after another, or side by side if they are followed or replayed. */
 #pragma once
 
-#include "readers/block_scanner.h"
-
-typedef enum {
-    LOAD_PROGRESSED,
-    LOAD_WAITING, /* no block was ready */
-    LOAD_FINISHED,
-    LOAD_FAILED,
-} LoadStatus;
+#include "readers/feed.h"
 
 typedef struct Loader Loader;
 
@@ -22,5 +16,7 @@ void loader_free(Loader *loader);
 /* Adds one block to the run, waiting at most `patience` microseconds for it. */
 LoadStatus loader_step(Loader *loader, gint64 patience, GError **error);
 
-/* From 0 to 1, or negative while reading a pipe. */
-double loader_progress(const Loader *loader);
+LoadProgress loader_progress(const Loader *loader);
+
+/* Changes the speed of a replay; 0 pauses it. */
+void loader_set_speed(Loader *loader, double speed);

@@ -6,13 +6,7 @@
 #pragma once
 
 #include "model/run.h"
-#include "readers/time_range.h"
-
-typedef struct {
-    const char *reader; /* NULL to recognise the format from the content */
-    bool housekeeping;  /* keep the middleware's own messages */
-    TimeRange range;    /* keep only what was sent in it */
-} LoadOptions;
+#include "readers/load_options.h"
 
 typedef struct {
     const char *name;
@@ -26,9 +20,15 @@ typedef struct {
     /* Any thread. Replaces `records`, which may point into `lines`. May add to `lines`. */
     void (*scan)(GString *lines, GByteArray *records);
 
+    /* Any thread. The time of day on one line, or NANOS_UNKNOWN; it paces a replay. */
+    Nanos (*time_of_line)(Text line);
+
     /* The options outlive the linker. */
-    void *(*linker_new)(Run *run, SourceId source, LoadOptions *options);
+    void *(*linker_new)(Run *run, SourceId source, const LoadOptions *options);
     void (*link)(void *linker, const GByteArray *records, LineNumber first_line);
+    /* Whether a log that begins with these records goes on where the linker's stopped. If so, the
+     * linker takes it as its source. */
+    bool (*continue_with)(void *linker, const GByteArray *records, SourceId source);
     /* Settles what the end of the log decides, and frees the linker. */
     bool (*linker_finish)(void *linker, GError **error);
 } Reader;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "readers/day_clock.h"
 
+#include <math.h>
 #include <string.h>
 
 static Nanos group_times(const GMatchInfo *match, const char *group, Nanos unit)
@@ -11,11 +12,8 @@ static Nanos group_times(const GMatchInfo *match, const char *group, Nanos unit)
     return digits ? g_ascii_strtoll(digits, NULL, 10) * unit : 0;
 }
 
-static bool parse_bound(TimeBound *bound, const char *text, GError **error)
+bool time_bound_parse(TimeBound *bound, const char *text, GError **error)
 {
-    *bound = (TimeBound){BOUND_NONE, 0};
-    if (!text)
-        return true;
     g_autoptr(GRegex) pattern =
         g_regex_new("^\\s*(?:(?<h>\\d{1,4}):(?<m>[0-5]\\d)(?::(?<s>[0-5]\\d)|\\s*$)|"
                     "(?<whole>[0-8]?\\d{1,9}))(?:[.,](?<fraction>\\d{1,9}))?\\s*$",
@@ -39,24 +37,49 @@ static bool parse_bound(TimeBound *bound, const char *text, GError **error)
     return true;
 }
 
-bool time_range_parse(TimeRange *range, const char *from, const char *to, GError **error)
+Nanos time_bound_resolve(TimeBound bound, Nanos first_time)
 {
-    return parse_bound(&range->from, from, error) && parse_bound(&range->to, to, error);
+    return bound.kind == BOUND_TIME_OF_DAY ? day_clock_follow(first_time, bound.time) : bound.time;
 }
 
-static void fix_day(TimeBound *bound, Nanos first_time)
+bool duration_parse(const char *text, Nanos *duration, GError **error)
 {
-    if (bound->kind == BOUND_TIME_OF_DAY)
-        *bound = (TimeBound){BOUND_TIME, day_clock_follow(first_time, bound->time)};
+    static const struct {
+        const char *name;
+        Nanos size;
+    } units[] = {{"ns", 1},
+                 {"us", NANOS_MICROSECOND},
+                 {"µs", NANOS_MICROSECOND},
+                 {"ms", NANOS_MILLISECOND},
+                 {"s", NANOS_SECOND},
+                 {"m", NANOS_MINUTE},
+                 {"min", NANOS_MINUTE},
+                 {"h", NANOS_HOUR},
+                 {"d", NANOS_DAY}};
+    char *rest = NULL;
+    const double number = g_ascii_strtod(text, &rest);
+    g_autofree char *unit = g_strstrip(g_strdup(rest));
+    for (size_t i = 0; rest > text && i < G_N_ELEMENTS(units); i++) {
+        const double nanos = number * (double)units[i].size;
+        if ((g_ascii_strcasecmp(unit, units[i].name) == 0 || (number == 0 && !*unit)) &&
+            fabs(nanos) < 1e18) {
+            *duration = llround(nanos);
+            return true;
+        }
+    }
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                "Expected a duration with a unit (200ms, 1.5s, 5min), not \"%s\".", text);
+    return false;
 }
 
-bool time_range_admits(TimeRange *range, Nanos position, Nanos tick)
+Interval time_range_resolve(const TimeRange *range, Nanos first_time, Nanos tick)
 {
-    if (!time_range_is_set(range))
-        return true;
-    const Nanos time = nanos_floor(position, tick);
-    fix_day(&range->from, time);
-    fix_day(&range->to, time);
-    return (range->from.kind == BOUND_NONE || time >= range->from.time) &&
-           (range->to.kind == BOUND_NONE || time <= range->to.time);
+    return (Interval){
+        range->from.kind == BOUND_NONE
+            ? NANOS_UNKNOWN
+            : nanos_floor(time_bound_resolve(range->from, first_time) + tick - 1, tick),
+        range->to.kind == BOUND_NONE
+            ? NANOS_FOREVER
+            : nanos_floor(time_bound_resolve(range->to, first_time), tick) + tick - 1,
+    };
 }

@@ -21,13 +21,17 @@ typedef struct {
     TimeBound from, to;
 } TimeRange;
 
-/* Reads "16:40", "16:40:02.5" or seconds on the log's clock. NULL is no bound. */
-bool time_range_parse(TimeRange *range, const char *from, const char *to, GError **error);
+/* Reads a number and a unit, such as "200ms", "-1.5 s" or "5min". Zero needs no unit. */
+bool duration_parse(const char *text, Nanos *duration, GError **error);
+
+/* Reads "16:40", "16:40:02.5" or seconds on the log's clock. */
+bool time_bound_parse(TimeBound *bound, const char *text, GError **error);
+Nanos time_bound_resolve(TimeBound bound, Nanos first_time);
 
 static inline bool time_range_is_set(const TimeRange *range)
 {
     return range->from.kind != BOUND_NONE || range->to.kind != BOUND_NONE;
 }
 
-/* Both ends belong to the range. The first position asked about fixes the day of the bounds. */
-bool time_range_admits(TimeRange *range, Nanos position, Nanos tick);
+/* The positions of the ticks that lie in the range. */
+Interval time_range_resolve(const TimeRange *range, Nanos first_time, Nanos tick);

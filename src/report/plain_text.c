@@ -2,41 +2,14 @@
 
 #include "model/delivery_text.h"
 #include "report/summary.h"
+#include "report/text_table.h"
 
 /* A longer name pushes the rest of its line along instead of widening every line. */
 enum { NAME_WIDTH_LIMIT = 44 };
 
-typedef enum { ALIGN_LEFT, ALIGN_RIGHT } Alignment;
-
-static size_t display_width(const char *text)
-{
-    size_t width = 0;
-    for (; *text; text = g_utf8_next_char(text))
-        width += (unsigned char)*text >= 0x80 && g_unichar_iswide(g_utf8_get_char(text)) ? 2 : 1;
-    return width;
-}
-
-static void put_cell(GString *line, Text text, size_t width, Alignment alignment)
-{
-    const size_t start = line->len;
-    text_append_printable(line, text);
-    for (size_t used = display_width(line->str + start); used < width; used++)
-        g_string_insert_c(line, alignment == ALIGN_LEFT ? -1 : (gssize)start, ' ');
-    g_string_append(line, "  ");
-}
-
 static void put_right(GString *line, const char *text, size_t width)
 {
     put_cell(line, text_of(text), width, ALIGN_RIGHT);
-}
-
-static void put_line(FILE *file, GString *line)
-{
-    while (line->len > 0 && line->str[line->len - 1] == ' ')
-        g_string_truncate(line, line->len - 1);
-    g_string_append_c(line, '\n');
-    fwrite(line->str, 1, line->len, file);
-    g_string_truncate(line, 0);
 }
 
 static size_t widen(size_t width, Text name)
@@ -104,6 +77,9 @@ void plain_text_summary(FILE *file, const Run *run, const Timeline *timeline)
     g_autofree char *headline = summary_headline(run, ranked);
     if (headline)
         fprintf(file, "\n%s\n", headline);
+    g_autofree char *troubles = summary_troubles(run, timeline);
+    if (troubles)
+        fprintf(file, "%s\n", troubles);
 }
 
 typedef struct {
@@ -169,47 +145,79 @@ static Text place_of(GString *buffer, const Run *run, DeliveryId id)
     return text_of_string(buffer);
 }
 
-bool plain_text_deliveries(FILE *file, const Run *run, GError **error)
+struct DeliveryPrinter {
+    FILE *file;
+    const Run *run;
+    Widths widths;
+    guint routes_measured;
+    GString *line, *place, *to, *outcome, *payload;
+};
+
+DeliveryPrinter *delivery_printer_new(FILE *file, const Run *run)
 {
-    const Deliveries *all = &run->deliveries;
-    const Widths widths = delivery_widths(run);
-    g_autoptr(GString) line = g_string_new(NULL);
-    g_autoptr(GString) place = g_string_new(NULL);
-    g_autoptr(GString) to = g_string_new(NULL);
-    g_autoptr(GString) outcome = g_string_new(NULL);
-    g_autoptr(GString) payload = g_string_new(NULL);
-    if (all->count > 0)
-        put_delivery(file, line, &widths,
+    const DeliveryPrinter printer = {file,
+                                     run,
+                                     {0},
+                                     0,
+                                     g_string_new(NULL),
+                                     g_string_new(NULL),
+                                     g_string_new(NULL),
+                                     g_string_new(NULL),
+                                     g_string_new(NULL)};
+    return g_memdup2(&printer, sizeof printer);
+}
+
+void delivery_printer_free(DeliveryPrinter *printer)
+{
+    GString *strings[] = {printer->line, printer->place, printer->to, printer->outcome,
+                          printer->payload};
+    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
+        g_string_free(strings[i], TRUE);
+    g_free(printer);
+}
+
+static void measure(DeliveryPrinter *printer)
+{
+    const bool first = printer->routes_measured == 0;
+    printer->routes_measured = printer->run->routes->len;
+    printer->widths = delivery_widths(printer->run);
+    if (first)
+        put_delivery(printer->file, printer->line, &printer->widths,
                      &(DeliveryCells){text_of("line"), text_of("sent"), text_of("name"),
                                       text_of("from"), text_of("to"), text_of("queued"),
                                       text_of("took"), text_of("outcome"), text_of("data")});
+}
 
-    for (DeliveryId id = 1; id <= all->count && !ferror(file); id++) {
-        if (!delivery_text_read(run, id, delivery_text_data(run, id), payload, error))
-            return false;
-        const Route *route = run_route(run, id);
-        const Inferred inferred = delivery_inferred(all, id);
-        const bool end_inferred = (inferred & INFERRED_ENDED) != 0;
-        const bool started = span_was_started(all, id);
-        const Nanos sent = run_time(run, id, STAGE_SENT);
-        const Caption time =
-            sent == NANOS_UNKNOWN ? (Caption){"-"} : nanos_as_clock(sent, run_tick(run));
-        const Caption queued = duration_or_dash(run_queued(run, id), end_inferred && !started);
-        const Caption took =
-            duration_or_dash(run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED), end_inferred);
-        const DeliveryCells cells = {
-            .place = place_of(place, run, id),
-            .time = text_of(time.text),
-            .name = run_text(run, route->name),
-            .from = route->from == SYMBOL_NONE ? text_of("-") : run_text(run, route->from),
-            .to = marked(to, run_text(run, route->to), (inferred & INFERRED_TO) != 0),
-            .queued = text_of(queued.text),
-            .took = text_of(took.text),
-            .outcome = marked(outcome, text_of(outcome_name(delivery_outcome(all, id))),
-                              (inferred & INFERRED_OUTCOME) != 0),
-            .data = text_of_string(payload),
-        };
-        put_delivery(file, line, &widths, &cells);
-    }
+bool delivery_printer_print(DeliveryPrinter *printer, DeliveryId id, GError **error)
+{
+    const Run *run = printer->run;
+    const Deliveries *all = &run->deliveries;
+    if (!delivery_text_read(run, id, delivery_text_data(run, id), printer->payload, error))
+        return false;
+    if (printer->routes_measured != run->routes->len)
+        measure(printer);
+    const Route *route = run_route(run, id);
+    const Inferred inferred = delivery_inferred(all, id);
+    const Nanos sent = run_time(run, id, STAGE_SENT);
+    const Caption time =
+        sent == NANOS_UNKNOWN ? (Caption){"-"} : nanos_as_clock(sent, run_tick(run));
+    const Caption queued = duration_or_dash(
+        run_queued(run, id),
+        (inferred & (span_was_started(all, id) ? INFERRED_STARTED : INFERRED_ENDED)) != 0);
+    const Caption took = duration_or_dash(run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED),
+                                          (inferred & INFERRED_ENDED) != 0);
+    const DeliveryCells cells = {
+        .place = place_of(printer->place, run, id),
+        .time = text_of(time.text),
+        .name = run_text(run, route->name),
+        .from = route->from == SYMBOL_NONE ? text_of("-") : run_text(run, route->from),
+        .to = marked(printer->to, run_text(run, route->to), (inferred & INFERRED_TO) != 0),
+        .queued = text_of(queued.text),
+        .took = text_of(took.text),
+        .outcome = marked(printer->outcome, text_of(outcome_name(delivery_outcome(all, id))),
+                          (inferred & INFERRED_OUTCOME) != 0),
+        .data = text_of_string(printer->payload),
+    };
+    put_delivery(printer->file, printer->line, &printer->widths, &cells);
     return true;
 }

@@ -7,5 +7,11 @@
 
 void plain_text_summary(FILE *file, const Run *run, const Timeline *timeline);
 
-/* Fails if a payload can no longer be read. */
-bool plain_text_deliveries(FILE *file, const Run *run, GError **error);
+/* Prints deliveries one by one, under a header. */
+typedef struct DeliveryPrinter DeliveryPrinter;
+
+DeliveryPrinter *delivery_printer_new(FILE *file, const Run *run);
+void delivery_printer_free(DeliveryPrinter *printer);
+
+/* Fails if the payload can no longer be read. */
+bool delivery_printer_print(DeliveryPrinter *printer, DeliveryId id, GError **error);

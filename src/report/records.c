@@ -3,27 +3,26 @@
 #include "base/error.h"
 #include "model/delivery_text.h"
 
+static void *list_inferred_fields(void *lists)
+{
+    for (unsigned bits = 0; bits < 1U << INFERRED_FIELD_COUNT; bits++) {
+        Caption *list = (Caption *)lists + bits;
+        for (unsigned i = 0; i < INFERRED_FIELD_COUNT; i++) {
+            if (bits & 1U << i) {
+                g_strlcat(list->text, *list->text ? " " : "", sizeof list->text);
+                g_strlcat(list->text, inferred_field_name(i), sizeof list->text);
+            }
+        }
+    }
+    return lists;
+}
+
 static Value inferred_fields(Inferred inferred)
 {
-    static const char *const lists[] = {
-        "",
-        "parent",
-        "to",
-        "parent to",
-        "ended",
-        "parent ended",
-        "to ended",
-        "parent to ended",
-        "outcome",
-        "parent outcome",
-        "to outcome",
-        "parent to outcome",
-        "ended outcome",
-        "parent ended outcome",
-        "to ended outcome",
-        "parent to ended outcome",
-    };
-    return (Value){VALUE_WORDS, .text = text_of(lists[inferred])};
+    static Caption lists[1U << INFERRED_FIELD_COUNT];
+    static GOnce once = G_ONCE_INIT;
+    g_once(&once, list_inferred_fields, lists);
+    return (Value){VALUE_WORDS, .text = text_of(lists[inferred].text)};
 }
 
 static FilePlace first_place(const Run *run, DeliveryId id)
@@ -102,7 +101,7 @@ static Record put_module(const Row *row, Text name, double load)
     record_add(&record, "received", value_count(row->received));
     record_add(&record, "sent", value_count(row->sent));
     record_add(&record, "busy", value_share(load));
-    record_add(&record, "max_queued", value_nanos(load < 0 ? NANOS_UNKNOWN : row->longest_wait));
+    record_add(&record, "max_queued", value_duration(load < 0 ? NANOS_UNKNOWN : row->longest_wait));
     record_add(&record, "max_depth", value_count(row->deepest_queue));
     record_add(&record, "longest_waiter", value_ordinal(row->longest_waiter));
     record_add(&record, "faults", value_count(row->fault_count));
@@ -127,24 +126,24 @@ Record run_record(const Run *run)
         unread += run_source(run, source)->unread_lines;
     const Nanos duration = run_duration(run);
     const bool timed = duration != NANOS_UNKNOWN;
-    const Nanos start = timed ? nanos_floor(run->extent.start, run_tick(run)) : NANOS_UNKNOWN;
+    const Nanos start = timed ? nanos_floor(run_period(run).start, run_tick(run)) : NANOS_UNKNOWN;
     Record record = {0};
     record_add(&record, "reader",
                value_text(text_of(run->sources->len > 0 ? run_source(run, 0)->reader : "")));
-    record_add(&record, "deliveries", value_count(run->deliveries.count));
+    record_add(&record, "deliveries", value_count(run_listed_count(run)));
     record_add(&record, "lines", value_count(log_text_line_count(run->text)));
     record_add(&record, "unread_lines", value_count(unread));
     record_add(&record, "start", value_nanos(start));
-    record_add(&record, "duration", value_nanos(duration));
-    record_add(&record, "resolution", value_nanos(timed ? run_tick(run) : NANOS_UNKNOWN));
+    record_add(&record, "duration", value_duration(duration));
+    record_add(&record, "resolution", value_duration(timed ? run_tick(run) : NANOS_UNKNOWN));
     return record;
 }
 
-bool query_check(const char *query, GError **error)
+Record place_record(const Run *run, LineNumber line)
 {
-    if (query[strspn(query, " \t\n")] == '\0')
-        return true;
-    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
-                "This version takes only the empty query (''), which matches every delivery.");
-    return false;
+    const FilePlace place = log_text_place(run->text, line);
+    Record record = {0};
+    record_add(&record, "file", value_text(text_of(log_text_source_name(run->text, place.source))));
+    record_add(&record, "line", value_count(place.line));
+    return record;
 }

@@ -15,5 +15,5 @@ Record module_record_blank(void);
 Record module_record(const Run *run, const Row *row);
 Record run_record(const Run *run);
 
-/* Empty text is every delivery. Fails on anything else, until there is a query language. */
-bool query_check(const char *query, GError **error);
+/* The file and the line within it. */
+Record place_record(const Run *run, LineNumber line);

@@ -37,9 +37,15 @@ GStrv summary_facts(const Run *run, const Timeline *timeline)
     const guint modules =
         timeline_row_count(timeline) - (timeline_row_of(timeline, SYMBOL_NONE) != NULL);
     g_ptr_array_add(facts, counted(modules, "module", "modules"));
-    g_ptr_array_add(facts, counted(run->deliveries.count, "delivery", "deliveries"));
+    g_ptr_array_add(facts, counted(run_listed_count(run), "delivery", "deliveries"));
     if (run_duration(run) != NANOS_UNKNOWN) {
-        g_ptr_array_add(facts, g_strdup(nanos_as_duration(run_duration(run)).text));
+        const Interval period = run_period(run);
+        g_ptr_array_add(facts,
+                        run_is_partial(run)
+                            ? g_strdup_printf("only %s to %s",
+                                              run_position_caption(run, period.start, 0).text,
+                                              run_position_caption(run, period.end, 0).text)
+                            : g_strdup(nanos_as_duration(run_duration(run)).text));
         g_ptr_array_add(
             facts, g_strdup_printf("clock resolution %s", nanos_as_duration(run_tick(run)).text));
     } else if (run->axis == AXIS_ORDER) {
@@ -71,6 +77,46 @@ char *summary_headline(const Run *run, const GPtrArray *ranked)
         g_string_append_printf(text, " is the busiest module, at %s of the run. No message waits.",
                                summary_load_caption(load).text);
     return g_string_free(text, FALSE);
+}
+
+char *summary_troubles(const Run *run, const Timeline *timeline)
+{
+    uint64_t counts[OUTCOME_COUNT] = {0};
+    uint64_t crashes = 0;
+    const Row *crashed = NULL;
+    for (guint i = 0; i < timeline_row_count(timeline); i++) {
+        const Row *row = timeline_row(timeline, i);
+        for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+            counts[outcome] += row->faults_by_outcome[outcome];
+        crashes += row->crash_count;
+        crashed = crashed || row->crash_count == 0 ? crashed : row;
+    }
+    GString *text = g_string_new(NULL);
+    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
+        if (counts[outcome] > 0)
+            g_string_append_printf(text, "%s%s %s",
+                                   text->len > 0 ? ", " : "Deliveries that went wrong: ",
+                                   count_as_caption(counts[outcome]).text, outcome_name(outcome));
+    }
+    if (text->len > 0)
+        g_string_append(text, crashed ? ". " : ".");
+    if (crashed) {
+        text_append_printable(text, row_title(crashed, run));
+        g_string_append_printf(
+            text, crashes > 1 ? " crashed; there are %s crashes in all." : " crashed.%.0s",
+            count_as_caption(crashes).text);
+    }
+    return g_string_free(text, text->len == 0);
+}
+
+char *summary_hidden_caption(uint32_t deliveries, uint32_t modules)
+{
+    if (deliveries == 0 && modules == 0)
+        return NULL;
+    g_autofree char *first =
+        deliveries > 0 ? counted(deliveries, "delivery", "deliveries") : g_strdup("");
+    g_autofree char *second = modules > 0 ? counted(modules, "module", "modules") : g_strdup("");
+    return g_strconcat(first, *first && *second ? " and " : "", second, " hidden", NULL);
 }
 
 Caption summary_load_caption(double load)

@@ -16,5 +16,11 @@ GStrv summary_facts(const Run *run, const Timeline *timeline);
 /* A sentence on the first of the ranked rows, or NULL if nothing stands out. */
 char *summary_headline(const Run *run, const GPtrArray *ranked);
 
+/* A sentence on crashes and on deliveries that went wrong, or NULL if there were none. */
+char *summary_troubles(const Run *run, const Timeline *timeline);
+
+/* "231 deliveries and 2 modules hidden", or NULL if nothing is. */
+char *summary_hidden_caption(uint32_t deliveries, uint32_t modules);
+
 /* "26%", "<1%", or nothing if the load is not known. */
 Caption summary_load_caption(double load);

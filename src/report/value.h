@@ -9,8 +9,10 @@ typedef enum {
     VALUE_TEXT,
     VALUE_WORDS, /* a list, given as words with spaces between */
     VALUE_COUNT,
-    VALUE_NANOS,
+    VALUE_NANOS, /* a time on the log's clock */
+    VALUE_DURATION,
     VALUE_SHARE,
+    VALUE_REAL,
 } ValueType;
 
 typedef struct {
@@ -18,7 +20,7 @@ typedef struct {
     union {
         Text text;
         int64_t number;
-        double share;
+        double real;
     };
 } Value;
 
@@ -27,7 +29,7 @@ typedef struct {
     Value value;
 } Field;
 
-enum { FIELD_LIMIT = 24 };
+enum { FIELD_LIMIT = 28 };
 
 typedef struct {
     size_t count;
@@ -70,5 +72,15 @@ static inline Value value_nanos(Nanos nanos)
 /* A negative share is unknown. */
 static inline Value value_share(double share)
 {
-    return (Value){share < 0 ? VALUE_UNKNOWN : VALUE_SHARE, .share = share};
+    return (Value){share < 0 ? VALUE_UNKNOWN : VALUE_SHARE, .real = share};
+}
+
+static inline Value value_duration(Nanos nanos)
+{
+    return (Value){nanos == NANOS_UNKNOWN ? VALUE_UNKNOWN : VALUE_DURATION, .number = nanos};
+}
+
+static inline Value value_real(double real)
+{
+    return (Value){VALUE_REAL, .real = real};
 }

@@ -1,6 +1,7 @@
 #include "report/writer.h"
 
 #include "base/error.h"
+#include "report/text_table.h"
 
 #include <yajl/yajl_gen.h>
 
@@ -11,6 +12,7 @@ struct Writer {
     OutputFormat format;
     bool nested;
     yajl_gen json;
+    TextTable *table;
     GString *out, *scratch;
 };
 
@@ -34,11 +36,12 @@ bool output_format_parse(const char *name, OutputFormat *format, GError **error)
 static Caption number_caption(Value value)
 {
     Caption caption = {{0}};
-    if (value.type == VALUE_SHARE) {
-        g_ascii_formatd(caption.text, sizeof caption.text, "%.6f", value.share);
+    if (value.type == VALUE_SHARE || value.type == VALUE_REAL) {
+        g_ascii_formatd(caption.text, sizeof caption.text,
+                        value.type == VALUE_SHARE ? "%.6f" : "%.15g", value.real);
         return caption;
     }
-    if (value.type == VALUE_NANOS)
+    if (value.type == VALUE_NANOS || value.type == VALUE_DURATION)
         return nanos_as_seconds(value.number);
     return count_as_digits((uint64_t)value.number);
 }
@@ -154,6 +157,7 @@ Writer *writer_new(FILE *file, OutputFormat format, const Record *blank, const R
                        format,
                        outer && format != FORMAT_CSV,
                        yajl_gen_alloc(NULL),
+                       format == FORMAT_TEXT ? text_table_new() : NULL,
                        g_string_new(NULL),
                        g_string_new(NULL)};
     yajl_gen_config(writer->json, yajl_gen_print_callback, collect_json, writer->out);
@@ -171,7 +175,7 @@ Writer *writer_new(FILE *file, OutputFormat format, const Record *blank, const R
     return writer;
 }
 
-static void flush(Writer *writer)
+void writer_flush(Writer *writer)
 {
     fwrite(writer->out->str, 1, writer->out->len, writer->file);
     g_string_truncate(writer->out, 0);
@@ -179,7 +183,9 @@ static void flush(Writer *writer)
 
 void writer_add(Writer *writer, const Record *record)
 {
-    if (writer->format == FORMAT_CSV) {
+    if (writer->table) {
+        text_table_add(writer->table, record);
+    } else if (writer->format == FORMAT_CSV) {
         put_csv_row(writer, record, false);
     } else {
         yajl_gen_map_open(writer->json);
@@ -191,7 +197,7 @@ void writer_add(Writer *writer, const Record *record)
             yajl_gen_reset(writer->json, NULL);
     }
     if (writer->out->len >= FLUSH_SIZE)
-        flush(writer);
+        writer_flush(writer);
 }
 
 void writer_finish(Writer *writer)
@@ -202,7 +208,9 @@ void writer_finish(Writer *writer)
         yajl_gen_map_close(writer->json);
     if (writes_array(writer) && writer->out->str[writer->out->len - 1] != '\n')
         g_string_append_c(writer->out, '\n');
-    flush(writer);
+    writer_flush(writer);
+    if (writer->table)
+        text_table_finish(writer->table, writer->file);
     yajl_gen_free(writer->json);
     g_string_free(writer->out, TRUE);
     g_string_free(writer->scratch, TRUE);

@@ -1,4 +1,4 @@
-/* Writes records as CSV, as a JSON array or as JSON Lines. */
+/* Writes records as a text table, as CSV, as a JSON array or as JSON Lines. */
 #pragma once
 
 #include "report/value.h"
@@ -16,6 +16,9 @@ typedef struct Writer Writer;
 Writer *writer_new(FILE *file, OutputFormat format, const Record *blank, const Record *outer,
                    const char *key);
 void writer_add(Writer *writer, const Record *record);
+
+/* Hands what is ready to the file. A text table is only ready at the end. */
+void writer_flush(Writer *writer);
 
 /* Also frees the writer. Errors are left in the file's error flag. */
 void writer_finish(Writer *writer);

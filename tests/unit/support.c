@@ -17,8 +17,11 @@ static Workspace *load_descriptor(int descriptor, gint64 patience)
     g_autoptr(Workspace) workspace =
         workspace_open((const char *[]){"-", NULL}, &(LoadOptions){0}, NULL, NULL, NULL);
     LoadStatus status = LOAD_PROGRESSED;
-    while (status != LOAD_FINISHED && status != LOAD_FAILED)
+    while (status != LOAD_FINISHED && status != LOAD_FAILED) {
         status = workspace_step(workspace, patience, NULL);
+        if (status == LOAD_WAITING)
+            workspace_refresh(workspace);
+    }
     return status == LOAD_FINISHED ? g_steal_pointer(&workspace) : NULL;
 }
 
@@ -33,11 +36,11 @@ typedef struct {
     Text log;
     GRand *random;
     int largest, descriptor;
-} Feed;
+} Feeder;
 
 static void *feed_pieces(void *data)
 {
-    Feed *feed = data;
+    Feeder *feed = data;
     while (feed->log.length > 0) {
         const size_t wanted = (size_t)g_rand_int_range(feed->random, 1, feed->largest + 1);
         const ssize_t written =
@@ -56,7 +59,7 @@ Workspace *load_in_pieces(Text log, guint32 seed, int largest)
     int ends[2];
     g_assert_cmpint(pipe(ends), ==, 0);
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    Feed feed = {log, random, largest, ends[1]};
+    Feeder feed = {log, random, largest, ends[1]};
     GThread *feeder = g_thread_new("feed", feed_pieces, &feed);
     /* With so little patience, the timeline is updated after nearly every piece. */
     Workspace *workspace = load_descriptor(ends[0], 1);

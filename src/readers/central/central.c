@@ -43,14 +43,24 @@ static bool recognise(Text head)
     return false;
 }
 
-static void *linker_new(Run *run, SourceId source, LoadOptions *options)
+static Nanos time_of_line(Text line)
+{
+    g_autoptr(GString) lines = g_string_new_len(line.bytes, (gssize)line.length);
+    g_autoptr(GByteArray) records = g_byte_array_new();
+    central_scan(lines, records);
+    size_t count = 0;
+    const CentralLine *parsed = lines_of(records, &count);
+    return count > 0 ? parsed->time : NANOS_UNKNOWN;
+}
+
+static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
 {
     Linker *linker = g_new(Linker, 1);
     *linker = (Linker){
         .run = run,
         .source = source,
         .axis_before = run->axis,
-        .clock = central_clock_new(run),
+        .clock = central_clock_new(run, run_source(run, source)->offset),
         .payloads = {.run = run, .source = source},
         .traffic = traffic_new(run, source, options),
         .held = g_array_new(FALSE, FALSE, sizeof(CentralLine)),
@@ -67,6 +77,8 @@ static void apply(Linker *linker, const CentralLine *line, LineNumber number, bo
     }
     payloads_end(&linker->payloads);
     linker->saw_traffic |= central_line_is_traffic(line);
+    if (!central_line_is_traffic(line))
+        g_array_append_val(linker->run->setting_lines, number);
     const Event event = {line, central_clock_read(&linker->clock, line, number, wild), wild};
     const DeliveryId delivery = traffic_apply(linker->traffic, &event);
     if (line->type == CENTRAL_SENT || line->type == CENTRAL_REPLY)
@@ -114,6 +126,24 @@ static void link_lines(void *data, const GByteArray *records, LineNumber first_l
     payloads_leave_block(&linker->payloads);
 }
 
+static bool continue_with(void *data, const GByteArray *records, SourceId source)
+{
+    Linker *linker = data;
+    size_t count = 0;
+    const CentralLine *line = lines_of(records, &count);
+    while (count > 0 && line->type != CENTRAL_HEADER && line->time == NANOS_UNKNOWN) {
+        count--;
+        line++;
+    }
+    if (count > 0 &&
+        (line->type == CENTRAL_HEADER || !central_clock_goes_on(&linker->clock, line->time)))
+        return false;
+    release_held(linker, count > 0 ? line->time : NANOS_UNKNOWN);
+    linker->source = linker->payloads.source = source;
+    traffic_set_source(linker->traffic, source);
+    return true;
+}
+
 static bool linker_finish(void *data, GError **error)
 {
     Linker *linker = data;
@@ -142,6 +172,8 @@ const Reader central_reader = {
     .join_payload = payloads_join,
     .recognise = recognise,
     .scan = central_scan,
+    .time_of_line = time_of_line,
+    .continue_with = continue_with,
     .linker_new = linker_new,
     .link = link_lines,
     .linker_finish = linker_finish,

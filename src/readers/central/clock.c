@@ -11,15 +11,23 @@ enum { HALF_TICK_EVENTS = 200 };
 /* A header further than this from the run's first day is not believed. */
 enum { DAYS_APART_LIMIT = 10000 };
 
-CentralClock central_clock_new(Run *run)
+CentralClock central_clock_new(Run *run, Nanos offset)
 {
     return (CentralClock){
         .run = run,
+        .offset = offset,
         .first_module_event = run->module_events->len,
         .time_of_day = NANOS_UNKNOWN,
         .time = NANOS_UNKNOWN,
         .position = run->extent.end == NANOS_UNKNOWN ? 0 : run->extent.end,
     };
+}
+
+bool central_clock_goes_on(const CentralClock *clock, Nanos time_of_day)
+{
+    return clock->time == NANOS_UNKNOWN
+               ? !clock->saw_time && clock->run->axis != AXIS_ORDER
+               : day_clock_nearest(clock->time, time_of_day) >= clock->time;
 }
 
 bool central_clock_jumps(const CentralClock *clock, Nanos time_of_day)
@@ -64,13 +72,13 @@ static Nanos first_time(CentralClock *clock, Nanos time_of_day)
     const uint32_t day = clock->header_day == 0 ? 0 : clock->header_day + past_midnight;
     if (run->axis != AXIS_TIME) {
         run->first_day = day;
-        run_adopt_clock(run, time_of_day);
+        run_adopt_clock(run, time_of_day + clock->offset);
         return time_of_day;
     }
     const int64_t days = (int64_t)day - run->first_day;
     if (day != 0 && run->first_day != 0 && ABS(days) < DAYS_APART_LIMIT)
         return days * NANOS_DAY + time_of_day;
-    return day_clock_nearest(clock->position, time_of_day);
+    return day_clock_nearest(MAX(clock->position, run->first_time) - clock->offset, time_of_day);
 }
 
 static void advance(CentralClock *clock, Nanos time_of_day)
@@ -81,7 +89,7 @@ static void advance(CentralClock *clock, Nanos time_of_day)
     clock->events_in_tick = 0;
     GArray *events = clock->run->module_events;
     for (guint i = clock->first_module_event; !clock->saw_time && i < events->len; i++)
-        g_array_index(events, ModuleEvent, i).position = clock->time;
+        g_array_index(events, ModuleEvent, i).position = clock->time + clock->offset;
     clock->saw_time = true;
 }
 
@@ -94,7 +102,8 @@ Moment central_clock_read(CentralClock *clock, const CentralLine *line, LineNumb
     if (timed && wild) {
         if (clock->wild_count++ == 0)
             clock->first_wild_line = number;
-        return (Moment){nanos_floor(clock->time, NANOS_DAY) + line->time, number, true};
+        return (Moment){nanos_floor(clock->time, NANOS_DAY) + line->time + clock->offset, number,
+                        true};
     }
     if (timed && line->time != clock->time_of_day)
         advance(clock, line->time);
@@ -105,7 +114,8 @@ Moment central_clock_read(CentralClock *clock, const CentralLine *line, LineNumb
         clock->position = number * ORDER_STEP;
     } else if (clock->time != NANOS_UNKNOWN) {
         const Nanos order = clock->events_in_tick++;
-        clock->position = clock->time + CENTRAL_TICK * order / (order + HALF_TICK_EVENTS);
+        clock->position =
+            clock->time + clock->offset + CENTRAL_TICK * order / (order + HALF_TICK_EVENTS);
     }
     return (Moment){clock->position, number, timed};
 }

@@ -9,7 +9,7 @@ typedef struct {
     guint first_module_event;
     bool saw_time;
     Nanos time_of_day, time; /* the last that were believed; unknown after a header */
-    Nanos position;
+    Nanos offset, position;
     uint32_t events_in_tick;
     uint32_t header_day; /* Julian, or 0 */
     Nanos header_time_of_day;
@@ -17,7 +17,10 @@ typedef struct {
     LineNumber first_wild_line;
 } CentralClock;
 
-CentralClock central_clock_new(Run *run);
+CentralClock central_clock_new(Run *run, Nanos offset);
+
+/* Whether a log that begins at this time of day could be the next piece of this one. */
+bool central_clock_goes_on(const CentralClock *clock, Nanos time_of_day);
 
 /* Whether this time of day must wait for the next one before it is believed. */
 bool central_clock_jumps(const CentralClock *clock, Nanos time_of_day);

@@ -116,6 +116,7 @@ void connections_apply(Connections *connections, Server *server, const Event *ev
         connections_settle(connections, server);
         Party *module = server_party(server, line->name);
         module->connections++;
+        module->seen_empty = true;
         note(server, module, MODULE_CONNECTED, event->moment);
     } else {
         close_module(connections, server, event);

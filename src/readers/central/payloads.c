@@ -10,6 +10,19 @@ void payloads_begin(Payloads *payloads, DeliveryId delivery, LineNumber message_
     payloads->in_string = false;
 }
 
+static void publish(const Payloads *payloads)
+{
+    const uint32_t count = payloads->last_line - payloads->message_line;
+    if (payloads->delivery == DELIVERY_NONE || count == 0)
+        return;
+    if (!payloads->of_reply) {
+        deliveries_set_data_lines(&payloads->run->deliveries, payloads->delivery, count);
+        return;
+    }
+    run_add_remark(payloads->run, (Remark){payloads->delivery, REMARK_REPLY_DATA,
+                                           payloads->message_line + 1, count, SYMBOL_NONE});
+}
+
 static Text trimmed(Text text)
 {
     while (text.length > 0 && g_ascii_isspace(text.bytes[text.length - 1]))
@@ -33,6 +46,9 @@ static void count_quotes(Payloads *payloads)
 void payloads_leave_block(Payloads *payloads)
 {
     count_quotes(payloads);
+    /* The next line may be long in coming, and the payload should be seen meanwhile. */
+    if (payloads->expected)
+        publish(payloads);
 }
 
 static void accept_line(Payloads *payloads, Text text, LineNumber number)
@@ -73,14 +89,7 @@ void payloads_end(Payloads *payloads)
                         payloads->doubtful_count);
     payloads->doubtful_count = 0;
 
-    const uint32_t count = payloads->last_line - payloads->message_line;
-    if (payloads->delivery == DELIVERY_NONE || count == 0)
-        return;
-    if (payloads->of_reply)
-        run_add_remark(payloads->run, (Remark){payloads->delivery, REMARK_REPLY_DATA,
-                                               payloads->message_line + 1, count, SYMBOL_NONE});
-    else
-        deliveries_set_data_lines(&payloads->run->deliveries, payloads->delivery, count);
+    publish(payloads);
 }
 
 void payloads_join(GString *payload, Text line, bool last)

@@ -18,6 +18,8 @@ struct Party {
     /* As a resource */
     Party *module; /* who takes from the queue; itself until the log says otherwise */
     uint32_t waiting;
+    bool seen_empty; /* until then, a log that begins in mid-run may not show all of the queue */
+    bool warned;
 
     /* As a module */
     GPtrArray *other_resources; /* those that it serves under another name */

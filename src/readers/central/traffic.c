@@ -31,19 +31,25 @@ struct Traffic {
     Server server;
     Connections connections;
     SourceId source;
-    LoadOptions *options;
+    const LoadOptions *options;
     Symbols *classes;
     Topic *just_ended; /* its last ending was the line before, and is in doubt */
+    bool saw_header;
     Drop drop;
     Send send;
 };
 
-Traffic *traffic_new(Run *run, SourceId source, LoadOptions *options)
+Traffic *traffic_new(Run *run, SourceId source, const LoadOptions *options)
 {
     Traffic *traffic = g_new(Traffic, 1);
     *traffic = (Traffic){.source = source, .options = options, .classes = symbols_new(g_free)};
     server_init(&traffic->server, run);
     return traffic;
+}
+
+void traffic_set_source(Traffic *traffic, SourceId source)
+{
+    traffic->source = source;
 }
 
 static const MessageClass *class_named(Traffic *traffic, Text name)
@@ -148,8 +154,12 @@ static DeliveryId earlier_delivery_of_send(const Traffic *traffic, const Party *
 
 static bool is_wanted(const Traffic *traffic, const Event *event, bool housekeeping)
 {
-    return time_range_admits(&traffic->options->range, event->moment.position, CENTRAL_TICK) &&
-           (!housekeeping || traffic->options->housekeeping);
+    const Run *run = traffic->server.run;
+    const TimeRange *range = &traffic->options->range;
+    return (!housekeeping || traffic->options->housekeeping) &&
+           (range->to.kind == BOUND_NONE ||
+            event->moment.position <=
+                time_range_resolve(range, run->first_time, run_tick(run)).end);
 }
 
 /* `sender` is NULL if the log begins after the message was sent. */
@@ -237,6 +247,24 @@ static void serve(Party *module, Party *resource)
         g_ptr_array_add(module->other_resources, resource);
 }
 
+/* Messages that were queued before the log began go first, and without ids nothing tells them from
+ * the others. That only shows when more leave the queue than were seen to enter it. */
+static void doubt_pairing(Server *server, Party *resource, const Flight *flight, LineNumber line)
+{
+    if (flight && flight->delivery != DELIVERY_NONE) {
+        deliveries_mark_inferred(&server->run->deliveries, flight->delivery,
+                                 INFERRED_STARTED | INFERRED_ENDED);
+    } else if (!flight && !resource->warned) {
+        resource->warned = true;
+        run_warn(server->run, line,
+                 "The log begins with messages already queued for %s. It has no ids, so the waits "
+                 "there are "
+                 "too short, and the payloads those of earlier messages, until that queue is first "
+                 "empty.",
+                 run_text(server->run, resource->symbol).bytes);
+    }
+}
+
 static DeliveryId hand_over(Traffic *traffic, const Event *event)
 {
     Server *server = &traffic->server;
@@ -251,11 +279,15 @@ static DeliveryId hand_over(Traffic *traffic, const Event *event)
     if (resource) {
         serve(module, resource);
         flight = waiting_flight(traffic, line, resource, channel->topic);
+        if (line->id == CENTRAL_ID_ABSENT && !traffic->saw_header && !resource->seen_empty &&
+            !resource->is_hold)
+            doubt_pairing(server, resource, flight, event->moment.line);
         traffic->send.first = DELIVERY_NONE;
     } else if (channel->waiting.head && ((Flight *)channel->waiting.head->data)->put_back) {
         flight = waiting_flight(traffic, line, module, channel->topic);
         flight = flight && flight->sender == origin ? flight : NULL;
     }
+    module->seen_empty |= !resource;
     if (!flight)
         flight = launch(traffic, event, resource ? NULL : origin, channel);
     /* A query to oneself needs no room, and the server's own handlers nest. */
@@ -408,6 +440,7 @@ static void restart(Traffic *traffic, Moment moment)
     server_clear(server);
     server_init(server, run);
     traffic->send.first = DELIVERY_NONE;
+    traffic->saw_header = true;
 }
 
 static void apply_other(Traffic *traffic, const Event *event)

@@ -12,7 +12,10 @@ typedef struct {
 
 typedef struct Traffic Traffic;
 
-Traffic *traffic_new(Run *run, SourceId source, LoadOptions *options);
+Traffic *traffic_new(Run *run, SourceId source, const LoadOptions *options);
+
+/* For the next piece of a rotated log. */
+void traffic_set_source(Traffic *traffic, SourceId source);
 
 /* Returns the delivery that a following payload belongs to, if any. */
 DeliveryId traffic_apply(Traffic *traffic, const Event *event);

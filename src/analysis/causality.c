@@ -1,0 +1,193 @@
+#include "analysis/causality.h"
+
+#include "analysis/agenda.h"
+
+struct Cone {
+    const Run *run;
+    DeliveryId apex;
+    Direction direction;
+    guint module_count;
+    Nanos edges[];
+};
+
+/* Information passing from one module to another. */
+typedef struct {
+    Symbol from, to;
+    Nanos left, arrived;
+} Passage;
+
+static Passage message_of(const Run *run, DeliveryId id)
+{
+    const Route *route = run_route(run, id);
+    return (Passage){route->from, route->to, delivery_position(&run->deliveries, id, STAGE_SENT),
+                     delivery_position(&run->deliveries, id, STAGE_STARTED)};
+}
+
+static Passage reply_to(const Run *run, DeliveryId id)
+{
+    const Route *route = run_route(run, id);
+    const Nanos ended = delivery_position(&run->deliveries, id, STAGE_ENDED);
+    return (Passage){route->to, route->from, ended, ended};
+}
+
+Nanos cone_edge(const Cone *cone, Symbol module)
+{
+    return module < cone->module_count ? cone->edges[module] : NANOS_UNKNOWN;
+}
+
+static bool has_event(const Cone *cone, Symbol module, Nanos position)
+{
+    const Nanos edge = cone_edge(cone, module);
+    return edge != NANOS_UNKNOWN && position != NANOS_UNKNOWN &&
+           (cone->direction == DIRECTION_BACK ? position <= edge : position >= edge);
+}
+
+static void add_event(Cone *cone, Symbol module, Nanos position)
+{
+    if (module != SYMBOL_NONE && position != NANOS_UNKNOWN && !has_event(cone, module, position))
+        cone->edges[module] = position;
+}
+
+static void cross(Cone *cone, Passage passage)
+{
+    if (cone->direction == DIRECTION_BACK && has_event(cone, passage.to, passage.arrived))
+        add_event(cone, passage.from, passage.left);
+    else if (cone->direction == DIRECTION_FORWARD && has_event(cone, passage.from, passage.left))
+        add_event(cone, passage.to, passage.arrived);
+}
+
+/* Replies, to come out in the order in which the sweep meets them. */
+static GArray *reply_agenda(const Run *run, Direction direction)
+{
+    GArray *agenda = agenda_new();
+    FOR_EACH_DELIVERY (id, &run->deliveries) {
+        if (delivery_outcome(&run->deliveries, id) == OUTCOME_REPLIED)
+            agenda_add(agenda, (AgendaEntry){reply_to(run, id).left * direction, id});
+    }
+    return agenda;
+}
+
+/* Taking passages in the order in which they left, one sweep is enough in either direction. */
+static void sweep(Cone *cone)
+{
+    const Run *run = cone->run;
+    const uint32_t count = deliveries_kept(&run->deliveries);
+    g_autoptr(GArray) order = run_sending_order(run);
+    g_autoptr(GArray) replies = reply_agenda(run, cone->direction);
+    for (uint32_t i = 0; i <= count; i++) {
+        const uint32_t index = cone->direction == DIRECTION_FORWARD ? i : count - 1 - i;
+        const Passage message =
+            i < count ? message_of(run, run_nth_sent(run, order, index)) : (Passage){0};
+        const Nanos now = i < count ? message.left * cone->direction : NANOS_FOREVER;
+        for (DeliveryId query; (query = agenda_take(replies, now)) != DELIVERY_NONE;)
+            cross(cone, reply_to(run, query));
+        cross(cone, message);
+    }
+}
+
+Cone *cone_new(const Run *run, DeliveryId id, Direction direction)
+{
+    const guint module_count = symbols_count(run->symbols) + 1;
+    Cone *cone = g_malloc(sizeof(Cone) + module_count * sizeof(Nanos));
+    *cone = (Cone){run, id, direction, module_count};
+    for (guint i = 0; i < module_count; i++)
+        cone->edges[i] = NANOS_UNKNOWN;
+    const Passage message = message_of(run, id);
+    add_event(cone, message.to, message.arrived);
+    if (direction == DIRECTION_BACK)
+        add_event(cone, message.from, message.left);
+    sweep(cone);
+    return cone;
+}
+
+void cone_free(Cone *cone)
+{
+    g_free(cone);
+}
+
+bool cone_holds(const Cone *cone, DeliveryId id)
+{
+    const Passage message = message_of(cone->run, id);
+    return id == cone->apex || has_event(cone, message.to, message.arrived) ||
+           (cone->direction == DIRECTION_FORWARD && has_event(cone, message.from, message.left));
+}
+
+static bool happened_before(const Run *run, DeliveryId first, DeliveryId second)
+{
+    g_autoptr(Cone) past = cone_new(run, second, DIRECTION_BACK);
+    return cone_holds(past, first);
+}
+
+CausalOrder causal_order(const Run *run, DeliveryId first, DeliveryId second)
+{
+    if (first == second)
+        return ORDER_SAME;
+    if (happened_before(run, first, second))
+        return ORDER_BEFORE;
+    return happened_before(run, second, first) ? ORDER_AFTER : ORDER_CONCURRENT;
+}
+
+const char *causal_order_name(CausalOrder order)
+{
+    static const char *const names[] = {[ORDER_SAME] = "same",
+                                        [ORDER_BEFORE] = "before",
+                                        [ORDER_AFTER] = "after",
+                                        [ORDER_CONCURRENT] = "concurrent"};
+    return names[order];
+}
+
+typedef struct {
+    const Run *run;
+    uint32_t *modules;    /* each one's clock */
+    uint32_t *deliveries; /* one more than the clock of sending, until the start replaces it */
+    GArray *starts, *replies;
+} Clocks;
+
+static uint32_t receive(Clocks *clocks, Symbol module, uint32_t stamp)
+{
+    return clocks->modules[module] = MAX(clocks->modules[module], stamp) + 1;
+}
+
+static void catch_up(Clocks *clocks, Nanos position)
+{
+    const Run *run = clocks->run;
+    for (;;) {
+        const Nanos next_reply = clocks->replies->len > 0
+                                     ? g_array_index(clocks->replies, AgendaEntry, 0).position
+                                     : NANOS_FOREVER;
+        DeliveryId id = agenda_take(clocks->starts, MIN(position, next_reply));
+        if (id != DELIVERY_NONE) {
+            const uint32_t index = id - run->deliveries.forgotten;
+            clocks->deliveries[index] =
+                receive(clocks, run_route(run, id)->to, clocks->deliveries[index] - 1);
+            continue;
+        }
+        id = agenda_take(clocks->replies, position);
+        if (id == DELIVERY_NONE)
+            return;
+        const Passage reply = reply_to(run, id);
+        receive(clocks, reply.to, ++clocks->modules[reply.from]);
+    }
+}
+
+uint32_t *lamport_clocks(const Run *run)
+{
+    const Deliveries *all = &run->deliveries;
+    const uint32_t count = deliveries_kept(all);
+    g_autoptr(GArray) order = run_sending_order(run);
+    g_autoptr(GArray) starts = agenda_new();
+    g_autoptr(GArray) replies = reply_agenda(run, DIRECTION_FORWARD);
+    g_autofree uint32_t *modules = g_new0(uint32_t, symbols_count(run->symbols) + 1);
+    Clocks clocks = {run, modules, g_new0(uint32_t, count + 1), starts, replies};
+    for (uint32_t i = 0; i < count; i++) {
+        const DeliveryId id = run_nth_sent(run, order, i);
+        const Passage message = message_of(run, id);
+        catch_up(&clocks, message.left);
+        const uint32_t stamp = message.from == SYMBOL_NONE ? 0 : ++modules[message.from];
+        clocks.deliveries[id - all->forgotten] = stamp + 1;
+        if (message.arrived != NANOS_UNKNOWN)
+            agenda_add(starts, (AgendaEntry){MAX(message.arrived, message.left), id});
+    }
+    catch_up(&clocks, NANOS_FOREVER);
+    return clocks.deliveries;
+}

@@ -1,0 +1,110 @@
+#include "analysis/flow.h"
+
+#include "analysis/spans.h"
+
+static Hop *hop_at(const GArray *hops, guint index)
+{
+    return &g_array_index(hops, Hop, index);
+}
+
+GArray *flow_causes(const Run *run, DeliveryId id)
+{
+    guint count = 0;
+    for (DeliveryId cause = id; cause != DELIVERY_NONE;
+         cause = delivery_parent(&run->deliveries, cause))
+        count++;
+    GArray *hops = g_array_set_size(g_array_sized_new(FALSE, FALSE, sizeof(Hop), count), count);
+    for (; count-- > 0; id = delivery_parent(&run->deliveries, id))
+        *hop_at(hops, count) = (Hop){id, count};
+    return hops;
+}
+
+DeliveryId flow_origin(const Run *run, DeliveryId id)
+{
+    while (delivery_parent(&run->deliveries, id) != DELIVERY_NONE)
+        id = delivery_parent(&run->deliveries, id);
+    return id;
+}
+
+/* Effects are in the order of their ids, and a parent is mostly among the last few. */
+static guint index_of(const GArray *effects, DeliveryId id)
+{
+    guint high = effects->len - 1;
+    guint low = high;
+    for (guint step = 1; hop_at(effects, low)->id > id; step *= 2) {
+        high = low;
+        low -= MIN(step, low);
+    }
+    while (hop_at(effects, low)->id != id) {
+        const guint middle = high - (high - low) / 2;
+        if (hop_at(effects, middle)->id <= id)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+
+GArray *flow_effects(const Run *run, DeliveryId id, guint limit)
+{
+    const Deliveries *all = &run->deliveries;
+    const DeliveryId root = id;
+    g_auto(Bitset) members = {0};
+    GArray *hops = g_array_new(FALSE, FALSE, sizeof(Hop));
+    g_array_append_vals(hops, &(Hop){root, 0}, 1);
+    bitset_put(&members, 0, true);
+    for (DeliveryId latest = root;
+         hops->len < limit && (id = deliveries_skip_younger(all, id + 1, latest)) <= all->count;) {
+        const DeliveryId parent = delivery_parent(all, id);
+        if (parent < root || !bitset_has(&members, parent - root))
+            continue;
+        const Hop hop = {id, hop_at(hops, index_of(hops, parent))->depth + 1};
+        g_array_append_val(hops, hop);
+        bitset_put(&members, id - root, true);
+        latest = id;
+    }
+    return hops;
+}
+
+GArray *flow_as_outline(const Run *run, const GArray *effects)
+{
+    const guint count = effects->len;
+    g_autofree guint *parents = g_new0(guint, count);
+    g_autofree guint *sizes = g_new0(guint, count);
+    g_autofree guint *next_free = g_new0(guint, count);
+    GArray earlier = *effects;
+    for (guint i = count; i-- > 1;) {
+        earlier.len = i;
+        parents[i] = index_of(&earlier, delivery_parent(&run->deliveries, hop_at(effects, i)->id));
+        sizes[parents[i]] += ++sizes[i];
+    }
+    GArray *outline = g_array_set_size(g_array_sized_new(FALSE, FALSE, sizeof(Hop), count), count);
+    for (guint i = 0; i < count; i++) {
+        const guint place = i == 0 ? 0 : next_free[parents[i]];
+        if (i > 0)
+            next_free[parents[i]] += sizes[i];
+        next_free[i] = place + 1;
+        *hop_at(outline, place) = *hop_at(effects, i);
+    }
+    return outline;
+}
+
+Nanos flow_blocked(const Run *run, DeliveryId id)
+{
+    const Deliveries *all = &run->deliveries;
+    if (run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED) == NANOS_UNKNOWN)
+        return NANOS_UNKNOWN;
+    const LineNumber last_line = delivery_line(all, id, STAGE_ENDED);
+    Nanos blocked = 0;
+    Nanos until = NANOS_UNKNOWN;
+    for (DeliveryId child = deliveries_first_sent_after(all, delivery_line(all, id, STAGE_STARTED));
+         child <= all->count && delivery_line(all, child, STAGE_SENT) < last_line; child++) {
+        if (delivery_parent(all, child) != id || !run_route(run, child)->expects_reply ||
+            !span_blocks_sender(all, child))
+            continue;
+        const Nanos start = MAX(run_time(run, child, STAGE_SENT), until);
+        until = MAX(run_time(run, child, STAGE_ENDED), start);
+        blocked += start == NANOS_UNKNOWN ? 0 : until - start;
+    }
+    return blocked;
+}

@@ -1,0 +1,22 @@
+/* Puts a set of deliveries in order by one of their fields. */
+#pragma once
+
+#include "base/bitset.h"
+#include "model/run.h"
+
+typedef enum {
+    KEY_LINE,
+    KEY_SENT,
+    KEY_NAME,
+    KEY_FROM,
+    KEY_TO,
+    KEY_QUEUED,
+    KEY_TOOK,
+    KEY_OUTCOME
+} SortKey;
+
+/* By SortKey, ending with NULL. */
+extern const char *const sort_key_names[];
+
+/* An array of DeliveryId. Equals stay in the log's order, and unknown values come last. */
+GArray *deliveries_in_order(const Run *run, const Bitset *chosen, SortKey key, bool decreasing);

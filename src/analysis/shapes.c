@@ -1,0 +1,244 @@
+#include "analysis/shapes.h"
+
+enum { NAMED_DIFFERENCES = 3 };
+
+static uint64_t hash_of(uint64_t first, uint64_t second)
+{
+    const uint64_t pair[] = {first, second};
+    return text_hash((Text){(const char *)pair, sizeof pair}) * UINT64_C(0xbf58476d1ce4e5b9);
+}
+
+static uint64_t message_hash(const Run *run, DeliveryId id)
+{
+    const Route *route = run_route(run, id);
+    return hash_of((uint64_t)route->name << 32 | route->kind,
+                   (uint64_t)route->from << 32 | route->to);
+}
+
+static uint64_t node_hash(const Run *run, DeliveryId id)
+{
+    return hash_of(message_hash(run, id), delivery_outcome(&run->deliveries, id));
+}
+
+static void free_shape(void *shape)
+{
+    g_array_unref(((Shape *)shape)->roots);
+    g_free(shape);
+}
+
+typedef struct {
+    uint64_t hash; /* the sum of its children's, until it is visited itself */
+    uint32_t size;
+    bool unfinished;
+} Subtree;
+
+/* Children have higher ids than their parents, so one pass downward sums up every tree. */
+static Subtree *sum_up(const Shapes *shapes)
+{
+    const Run *run = shapes->run;
+    const Deliveries *all = &run->deliveries;
+    Subtree *trees = g_new0(Subtree, deliveries_kept(all) + 1);
+    for (uint32_t i = 0; i < deliveries_kept(all); i++)
+        shapes->ends[i] = NANOS_UNKNOWN;
+    for (DeliveryId id = all->count; id > all->forgotten; id--) {
+        const uint32_t index = id - shapes->first;
+        Subtree *tree = &trees[index];
+        *tree = (Subtree){hash_of(node_hash(run, id), tree->hash), tree->size + 1,
+                          tree->unfinished || delivery_outcome(all, id) == OUTCOME_OPEN};
+        shapes->ends[index] = MAX(shapes->ends[index], run_time(run, id, STAGE_ENDED));
+        if (delivery_parent(all, id) == DELIVERY_NONE)
+            continue;
+        const uint32_t parent = delivery_parent(all, id) - shapes->first;
+        trees[parent].hash += tree->hash;
+        trees[parent].size += tree->size;
+        trees[parent].unfinished |= tree->unfinished;
+        shapes->ends[parent] = MAX(shapes->ends[parent], shapes->ends[index]);
+    }
+    return trees;
+}
+
+static void **slot_for(Symbols *table, uint64_t key)
+{
+    return symbols_value(table, symbols_intern(table, (Text){(const char *)&key, sizeof key}));
+}
+
+static void find_usual_shapes(const Shapes *shapes)
+{
+    Symbols *families = symbols_new(NULL);
+    for (guint i = 0; i < shapes->shapes->len; i++) {
+        Shape *shape = shapes->shapes->pdata[i];
+        Shape **usual =
+            (Shape **)slot_for(families, message_hash(shapes->run, shape_root(shape, 0)));
+        const uint32_t total = shape->roots->len + (*usual ? (*usual)->family_size : 0);
+        if (!*usual || shape->roots->len > (*usual)->roots->len)
+            *usual = shape;
+        (*usual)->family_size = total;
+    }
+    for (guint i = 0; i < shapes->shapes->len; i++) {
+        Shape *shape = shapes->shapes->pdata[i];
+        shape->usual = *slot_for(families, message_hash(shapes->run, shape_root(shape, 0)));
+        shape->family_size = shape->usual->family_size;
+    }
+    symbols_free(families);
+}
+
+/* Trees that the end of the log cut short are rare for no fault of theirs, so they come last. */
+static int rare_first(const void *a, const void *b)
+{
+    const Shape *first = *(const Shape *const *)a;
+    const Shape *second = *(const Shape *const *)b;
+    if (first->unfinished != second->unfinished)
+        return first->unfinished - second->unfinished;
+    if (first->roots->len != second->roots->len)
+        return first->roots->len < second->roots->len ? -1 : 1;
+    return (first->usual == first) - (second->usual == second);
+}
+
+Shapes *shapes_new(const Run *run, const Bitset *chosen)
+{
+    const Deliveries *all = &run->deliveries;
+    Shapes *shapes = g_new(Shapes, 1);
+    *shapes = (Shapes){run, g_ptr_array_new_with_free_func(free_shape), all->forgotten + 1,
+                       g_new(Nanos, deliveries_kept(all) + 1)};
+    g_autofree Subtree *trees = sum_up(shapes);
+    Symbols *by_hash = symbols_new(NULL);
+    FOR_EACH_DELIVERY (id, all) {
+        if (delivery_parent(all, id) != DELIVERY_NONE || !run_lists(run, id) ||
+            (chosen && !bitset_has(chosen, id)))
+            continue;
+        const Subtree *tree = &trees[id - shapes->first];
+        Shape **shape = (Shape **)slot_for(by_hash, tree->hash);
+        if (!*shape) {
+            *shape = g_new(Shape, 1);
+            **shape = (Shape){.roots = g_array_new(FALSE, FALSE, sizeof(DeliveryId)),
+                              .size = tree->size,
+                              .unfinished = tree->unfinished};
+            g_ptr_array_add(shapes->shapes, *shape);
+        }
+        g_array_append_val((*shape)->roots, id);
+    }
+    symbols_free(by_hash);
+    find_usual_shapes(shapes);
+    g_ptr_array_sort(shapes->shapes, rare_first);
+    return shapes;
+}
+
+void shapes_free(Shapes *shapes)
+{
+    g_ptr_array_unref(shapes->shapes);
+    g_free(shapes->ends);
+    g_free(shapes);
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    return (*(const DeliveryId *)a > *(const DeliveryId *)b) -
+           (*(const DeliveryId *)a < *(const DeliveryId *)b);
+}
+
+const Shape *shapes_find(const Shapes *shapes, DeliveryId root, guint *index, guint *place)
+{
+    for (*index = 0; *index < shapes->shapes->len; ++*index) {
+        const Shape *shape = shapes->shapes->pdata[*index];
+        if (g_array_binary_search(shape->roots, &root, compare_ids, place))
+            return shape;
+    }
+    return NULL;
+}
+
+Nanos shapes_duration(const Shapes *shapes, DeliveryId root)
+{
+    const Nanos sent = run_time(shapes->run, root, STAGE_SENT);
+    const Nanos end = shapes->ends[root - shapes->first];
+    return sent == NANOS_UNKNOWN || end == NANOS_UNKNOWN ? NANOS_UNKNOWN : end - sent;
+}
+
+/* For each node of an outline, a hash of the messages from the root down to it, and its outcome. */
+static uint64_t *path_hashes(const Run *run, const GArray *outline)
+{
+    uint64_t *hashes = g_new(uint64_t, outline->len);
+    g_autofree uint64_t *by_depth = g_new0(uint64_t, outline->len + 1);
+    for (guint i = 0; i < outline->len; i++) {
+        const Hop *hop = &g_array_index(outline, Hop, i);
+        by_depth[hop->depth + 1] = hash_of(by_depth[hop->depth], message_hash(run, hop->id));
+        hashes[i] = hash_of(by_depth[hop->depth + 1], delivery_outcome(&run->deliveries, hop->id));
+    }
+    return hashes;
+}
+
+GArray *shapes_outline(const Run *run, DeliveryId root)
+{
+    g_autoptr(GArray) effects = flow_effects(run, root, G_MAXUINT);
+    return flow_as_outline(run, effects);
+}
+
+void shapes_compare(const Run *run, DeliveryId root, DeliveryId other_root, Bitset *surplus)
+{
+    g_autoptr(GArray) ours = shapes_outline(run, root);
+    g_autoptr(GArray) theirs = shapes_outline(run, other_root);
+    g_autofree uint64_t *our_paths = path_hashes(run, ours);
+    g_autofree uint64_t *their_paths = path_hashes(run, theirs);
+    Symbols *counts = symbols_new(NULL);
+    for (guint i = 0; i < theirs->len; i++) {
+        void **count = slot_for(counts, their_paths[i]);
+        *count = GUINT_TO_POINTER(GPOINTER_TO_UINT(*count) + 1);
+    }
+    for (guint i = 0; i < ours->len; i++) {
+        void **count = slot_for(counts, our_paths[i]);
+        if (*count)
+            *count = GUINT_TO_POINTER(GPOINTER_TO_UINT(*count) - 1);
+        else
+            bitset_put(surplus, g_array_index(ours, Hop, i).id, true);
+    }
+    symbols_free(counts);
+}
+
+static bool has_same_message(const Run *run, const Bitset *set, DeliveryId id)
+{
+    DeliveryId other = bitset_next(set, NULL, 0);
+    for (guint tried = 0; other != BITSET_END && tried < 100;
+         other = bitset_next(set, NULL, other + 1), tried++) {
+        if (message_hash(run, other) == message_hash(run, id))
+            return true;
+    }
+    return false;
+}
+
+static void describe(const Run *run, DeliveryId id, const char *before, const char *after,
+                     guint *count, GString *text)
+{
+    if (++*count > NAMED_DIFFERENCES)
+        return;
+    g_string_append_printf(text, "%s%s", text->len > 0 ? "; " : "", before);
+    text_append_printable(text, run_text(run, run_route(run, id)->name));
+    g_string_append(text, " → ");
+    text_append_printable(text, run_text(run, run_route(run, id)->to));
+    g_string_append_printf(text, "%s%s", *after ? " " : "", after);
+}
+
+char *shape_difference(const Run *run, const Shape *shape)
+{
+    if (shape->usual == shape)
+        return g_strdup("");
+    g_auto(Bitset) extra = {0};
+    g_auto(Bitset) missing = {0};
+    shapes_compare(run, shape_root(shape, 0), shape_root(shape->usual, 0), &extra);
+    shapes_compare(run, shape_root(shape->usual, 0), shape_root(shape, 0), &missing);
+    GString *text = g_string_new(NULL);
+    guint count = 0;
+    BITSET_FOR_EACH (id, &extra) {
+        const bool ended_otherwise = has_same_message(run, &missing, id);
+        describe(run, id, ended_otherwise ? "" : "extra ",
+                 ended_otherwise ? outcome_name(delivery_outcome(&run->deliveries, id)) : "",
+                 &count, text);
+    }
+    BITSET_FOR_EACH (id, &missing) {
+        if (!has_same_message(run, &extra, id))
+            describe(run, id, "no ", "", &count, text);
+    }
+    if (count > NAMED_DIFFERENCES)
+        g_string_append_printf(text, "; %s more", count_as_caption(count - NAMED_DIFFERENCES).text);
+    if (count == 0)
+        g_string_append(text, "the same messages, spread otherwise over the handlers");
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,48 @@
+/* Invocation trees, grouped by shape. A root is a delivery that no handler sent; two trees have one
+ * shape if they hold the same messages between the same modules with the same outcomes, in any
+ * order. */
+#pragma once
+
+#include "analysis/flow.h"
+
+typedef struct Shape Shape;
+
+struct Shape {
+    GArray *roots; /* of DeliveryId */
+    uint32_t size; /* deliveries in one tree */
+    bool unfinished;
+    const Shape *usual;   /* the commonest for the same root message; may be itself */
+    uint32_t family_size; /* trees of all shapes with that root message */
+};
+
+typedef struct {
+    const Run *run;
+    GPtrArray *shapes; /* of Shape, rare ones first */
+    DeliveryId first;
+    Nanos *ends; /* by id from `first`: the last logged time in the delivery's tree */
+} Shapes;
+
+/* Only roots in `chosen` are taken, unless that is NULL. Borrows the run. */
+Shapes *shapes_new(const Run *run, const Bitset *chosen);
+void shapes_free(Shapes *shapes);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shapes, shapes_free)
+
+static inline DeliveryId shape_root(const Shape *shape, guint index)
+{
+    return g_array_index(shape->roots, DeliveryId, index);
+}
+
+/* Also gives the shape's index, and the root's place in it. NULL if the root is in none. */
+const Shape *shapes_find(const Shapes *shapes, DeliveryId root, guint *index, guint *place);
+
+/* From the root's sending to the last end in its tree, or NANOS_UNKNOWN. */
+Nanos shapes_duration(const Shapes *shapes, DeliveryId root);
+
+/* A whole tree as an array of Hop, each followed by its effects. The caller frees it. */
+GArray *shapes_outline(const Run *run, DeliveryId root);
+
+/* Adds to `surplus` the deliveries of one tree that have no counterpart in the other. */
+void shapes_compare(const Run *run, DeliveryId root, DeliveryId other_root, Bitset *surplus);
+
+/* How a shape differs from the usual one, in words; empty for that one. The caller frees it. */
+char *shape_difference(const Run *run, const Shape *shape);

@@ -1,0 +1,107 @@
+/* Loading logs and searching them, as every command does it. */
+#include "cli/cli.h"
+
+#include "base/error.h"
+#include "query/payload.h"
+
+#include <unistd.h>
+
+enum { PROGRESS_DELAY = G_USEC_PER_SEC, PROGRESS_INTERVAL = G_USEC_PER_SEC / 10 };
+
+Workspace *open_logs(const Arguments *arguments, GStrv paths, GError **error)
+{
+    g_autoptr(View) view = view_new(arguments->view_file, error);
+    g_autoptr(Workspace) workspace =
+        view ? workspace_open((const char *const *)paths, &arguments->load, NULL, NULL, error)
+             : NULL;
+    if (!workspace)
+        return NULL;
+    view_name_fields(view, workspace->run);
+    for (char **names = arguments->fields; names && *names; names++) {
+        if (!field_names_apply(workspace->run, *names, error))
+            return NULL;
+    }
+    return g_steal_pointer(&workspace);
+}
+
+static void show_progress(const Workspace *workspace)
+{
+    const double progress = workspace_progress(workspace);
+    fprintf(stderr, "\rLoading: %s deliveries",
+            count_as_caption(workspace->run->deliveries.count).text);
+    if (progress >= 0)
+        fprintf(stderr, ", %.0f%%", progress * 100);
+}
+
+guint print_warnings(const Run *run, guint printed)
+{
+    for (; printed < run->warnings->len; printed++)
+        complain(run->warnings->pdata[printed]);
+    return printed;
+}
+
+bool finish_loading(Workspace *workspace, GError **error)
+{
+    gint64 progress_due =
+        isatty(STDERR_FILENO) ? g_get_monotonic_time() + PROGRESS_DELAY : G_MAXINT64;
+    bool progress_shown = false;
+    LoadStatus status = LOAD_PROGRESSED;
+    while (status == LOAD_PROGRESSED || status == LOAD_WAITING) {
+        status = workspace_step(workspace, PROGRESS_INTERVAL, error);
+        if (g_get_monotonic_time() >= progress_due) {
+            show_progress(workspace);
+            progress_shown = true;
+            progress_due = g_get_monotonic_time() + PROGRESS_INTERVAL;
+        }
+    }
+    if (progress_shown)
+        fputs("\r\033[K", stderr);
+    if (status != LOAD_FAILED)
+        print_warnings(workspace->run, 0);
+    return status != LOAD_FAILED;
+}
+
+Workspace *load_logs(const Arguments *arguments, GStrv paths, GError **error)
+{
+    g_autoptr(Workspace) workspace = open_logs(arguments, paths, error);
+    return workspace && finish_loading(workspace, error) ? g_steal_pointer(&workspace) : NULL;
+}
+
+static size_t printed_width(Text text)
+{
+    g_autoptr(GString) printable = g_string_new(NULL);
+    text_append_printable(printable, text);
+    return (size_t)g_utf8_strlen(printable->str, -1);
+}
+
+Matches *compile_query(const Run *run, const char *query, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    QuerySpan where = {0};
+    Matches *matches = matches_new(run, query, &where, &cause);
+    if (matches)
+        return matches;
+    g_autoptr(GString) message = g_string_new(NULL);
+    g_autofree char *carets = g_strnfill(
+        MAX(printed_width((Text){query + where.start, where.end - where.start}), 1), '^');
+    text_append_printable(message, text_of(cause->message));
+    text_append_printable(g_string_append(message, "\n    "), text_of(query));
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_POINTED, "%s\n    %*s%s", message->str,
+                (int)printed_width((Text){query, where.start}), "", carets);
+    return NULL;
+}
+
+bool load_and_search(Found *found, const Arguments *arguments, const char *query, GStrv paths,
+                     GError **error)
+{
+    found->workspace = open_logs(arguments, paths, error);
+    found->matches = found->workspace ? compile_query(found->workspace->run, query, error) : NULL;
+    return found->matches && finish_loading(found->workspace, error) &&
+           matches_finish(found->matches, error);
+}
+
+void found_clear(Found *found)
+{
+    g_clear_pointer(&found->matches, matches_unref);
+    g_clear_pointer(&found->workspace, workspace_unref);
+}

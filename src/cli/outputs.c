@@ -1,0 +1,147 @@
+/* The commands that write a file: render, plot and extract. */
+#include "cli/cli.h"
+
+#include "analysis/excerpt.h"
+#include "draw/picture.h"
+#include "model/delivery_text.h"
+#include "report/figures.h"
+
+enum { HISTOGRAM_BINS = 40 };
+
+typedef struct {
+    PictureOptions options;
+    char *path, *theme, *line;
+} Picture;
+
+static void picture_clear(Picture *picture)
+{
+    g_free(picture->path);
+    g_free(picture->theme);
+    g_free(picture->line);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picture, picture_clear)
+
+static bool parse_with_picture(Arguments *arguments, Picture *picture, const Command *command,
+                               const GOptionEntry *own, int argc, char **argv, GError **error)
+{
+    PictureOptions *options = &picture->options;
+    const GOptionEntry shared[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &picture->path,
+         "The picture: a .png, .svg or .pdf", "FILE"},
+        {"width", 0, 0, G_OPTION_ARG_INT, &options->width, "In pixels (1500)", "N"},
+        {"height", 0, 0, G_OPTION_ARG_INT, &options->height, "In pixels (to suit the contents)",
+         "N"},
+        {"font-size", 0, 0, G_OPTION_ARG_INT, &options->font_size,
+         "In pixels; scales everything (13)", "N"},
+        {"theme", 0, 0, G_OPTION_ARG_STRING, &picture->theme, "light (the default) or dark",
+         "NAME"},
+        {"line", 0, 0, G_OPTION_ARG_FILENAME, &picture->line, "Select the delivery on this line",
+         "[FILE:]N"},
+    };
+    g_autoptr(GArray) entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    for (; own->long_name; own++)
+        g_array_append_vals(entries, own, 1);
+    g_array_append_vals(entries, shared, G_N_ELEMENTS(shared));
+    if (!arguments_parse(arguments, command, &g_array_index(entries, GOptionEntry, 0), argc, argv,
+                         error))
+        return false;
+    options->path = picture->path;
+    options->theme = picture->theme ? picture->theme : options->theme;
+    return !options->path || picture_check(options, error);
+}
+
+static bool select_line(Picture *picture, const Run *run, GError **error)
+{
+    if (picture->line)
+        picture->options.selected = delivery_text_find(run, picture->line, error);
+    return !picture->line || picture->options.selected != DELIVERY_NONE;
+}
+
+ExitStatus run_render(const Command *command, int argc, char **argv, GError **error)
+{
+    g_auto(Arguments) arguments = {0};
+    g_auto(Found) found = {0};
+    g_auto(Picture) picture = {.options = PICTURE_DEFAULTS};
+    g_autofree char *hide = NULL;
+    g_autofree char *mark = NULL;
+    gboolean happened_before = FALSE;
+    const GOptionEntry options[] = {
+        {"hide", 0, 0, G_OPTION_ARG_FILENAME, &hide, "Leave out the deliveries that match",
+         "QUERY"},
+        {"mark", 0, 0, G_OPTION_ARG_FILENAME, &mark, "Underline the deliveries that match",
+         "QUERY"},
+        {"happened-before", 0, 0, G_OPTION_ARG_NONE, &happened_before,
+         "Shade the selection's past and future", NULL},
+        {0},
+    };
+    if (!parse_with_picture(&arguments, &picture, command, options, argc, argv, error))
+        return EXIT_TROUBLE;
+    if (!picture_check(&picture.options, error) ||
+        !load_and_search(&found, &arguments, mark ? mark : "id<0", arguments.words, error) ||
+        !select_line(&picture, found.workspace->run, error))
+        return EXIT_TROUBLE;
+    if (hide)
+        g_key_file_set_string(arguments.view_file, "hidden queries", "0", hide);
+    picture.options.hits = found.matches;
+    picture.options.tracing = happened_before ? TRACING_ORDER : TRACING_CAUSES;
+    return picture_write(found.workspace->run, found.workspace->timeline,
+                         view_new(arguments.view_file, NULL), &picture.options, error)
+               ? EXIT_FINE
+               : EXIT_TROUBLE;
+}
+
+static void print_series(const Series *series, bool histogram, OutputFormat format)
+{
+    g_autoptr(GArray) bins = histogram ? series_histogram(series, HISTOGRAM_BINS) : NULL;
+    Record record = bins ? bin_record(series, NULL) : point_record(series, NULL);
+    Writer *writer = writer_new(stdout, format, &record, NULL, NULL);
+    for (guint i = 0; i < (bins ? bins : series->points)->len; i++) {
+        record = bins ? bin_record(series, &g_array_index(bins, Bin, i))
+                      : point_record(series, series_point(series, i));
+        writer_add(writer, &record);
+    }
+    writer_finish(writer);
+}
+
+ExitStatus run_plot(const Command *command, int argc, char **argv, GError **error)
+{
+    g_auto(Arguments) arguments = {0};
+    g_auto(Found) found = {0};
+    g_auto(Picture) picture = {.options = PICTURE_DEFAULTS};
+    gboolean histogram = FALSE;
+    const GOptionEntry options[] = {
+        {"histogram", 0, 0, G_OPTION_ARG_NONE, &histogram,
+         "Count the values instead of showing them over time", NULL},
+        {0},
+    };
+    if (!parse_with_picture(&arguments, &picture, command, options, argc, argv, error) ||
+        !load_and_search(&found, &arguments, arguments.words[1], arguments.words + 2, error) ||
+        !select_line(&picture, found.workspace->run, error))
+        return EXIT_TROUBLE;
+    g_autoptr(Series) series =
+        series_of_matches(found.workspace->run, found.matches, arguments.words[0], error);
+    if (!series ||
+        (picture.path && !picture_write_plot(series, histogram, &picture.options, error)))
+        return EXIT_TROUBLE;
+    if (!picture.path)
+        print_series(series, histogram, arguments.format);
+    return series->points->len > 0 ? EXIT_FINE : EXIT_NOTHING_FOUND;
+}
+
+ExitStatus run_extract(const Command *command, int argc, char **argv, GError **error)
+{
+    g_auto(Arguments) arguments = {0};
+    g_autofree char *path = NULL;
+    const GOptionEntry options[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "The new log", "FILE"},
+        {0},
+    };
+    if (!arguments_parse(&arguments, command, options, argc, argv, error))
+        return EXIT_TROUBLE;
+    if (!path)
+        return usage_error(error, "Say where the new log goes, as in \"-o part.log\".");
+    g_autoptr(Workspace) workspace = load_logs(&arguments, arguments.words, error);
+    return workspace && excerpt_write(workspace->run, (Interval){0, 0}, path, error) ? EXIT_FINE
+                                                                                     : EXIT_TROUBLE;
+}

@@ -1,0 +1,183 @@
+/* The search command, on finished logs and on growing ones. */
+#include "cli/cli.h"
+
+#include "query/pattern.h"
+#include "report/plain_text.h"
+#include "report/records.h"
+
+#include <signal.h>
+
+enum { LOOK_FOR_SIGNAL_INTERVAL = G_USEC_PER_SEC / 4, LONGEST_BATCH = G_USEC_PER_SEC / 20 };
+
+typedef struct {
+    const Run *run;
+    DeliveryPrinter *printer; /* for text; the writer does the other formats */
+    Writer *writer;
+    GString *payload;
+    Bitset printed;
+    gint64 count, limit;
+} Output;
+
+static Output output_new(const Run *run, OutputFormat format, gint64 limit)
+{
+    const Record blank = delivery_record_blank();
+    return (Output){
+        .run = run,
+        .printer = format == FORMAT_TEXT ? delivery_printer_new(stdout, run) : NULL,
+        .writer = format == FORMAT_TEXT ? NULL : writer_new(stdout, format, &blank, NULL, NULL),
+        .payload = g_string_new(NULL),
+        .limit = limit > 0 ? limit : G_MAXINT64,
+    };
+}
+
+static void output_clear(Output *output)
+{
+    g_clear_pointer(&output->printer, delivery_printer_free);
+    g_clear_pointer(&output->writer, writer_finish);
+    g_string_free(output->payload, TRUE);
+    bitset_clear(&output->printed);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_clear)
+
+static bool wants_more(const Output *output)
+{
+    return output->count < output->limit && !ferror(stdout);
+}
+
+static bool print_delivery(Output *output, DeliveryId id, GError **error)
+{
+    Record record;
+    if (output->printer)
+        return delivery_printer_print(output->printer, id, error);
+    if (!delivery_record(output->run, id, output->payload, &record, error))
+        return false;
+    writer_add(output->writer, &record);
+    return true;
+}
+
+/* Prints the matches that have not been printed; unless `finished`, only those that have ended. */
+static bool print_matches(Output *output, Matches *matches, bool finished, GError **error)
+{
+    const Deliveries *all = &output->run->deliveries;
+    if (!matches_finish(matches, error))
+        return false;
+    for (DeliveryId id = all->forgotten;
+         wants_more(output) &&
+         (id = bitset_next(matches_set(matches), &output->printed, id + 1)) != BITSET_END;) {
+        if (!finished && !delivery_is_over(all, id))
+            continue;
+        if (!print_delivery(output, id, error))
+            return false;
+        bitset_put(&output->printed, id, true);
+        output->count++;
+    }
+    if (output->writer)
+        writer_flush(output->writer);
+    fflush(stdout);
+    return true;
+}
+
+static volatile sig_atomic_t interrupted = 0;
+
+static void on_interrupt(int number)
+{
+    (void)number;
+    interrupted = 1;
+}
+
+/* Waits for one block, then takes what else is ready. */
+static LoadStatus read_batch(Workspace *workspace, GError **error)
+{
+    LoadStatus status = workspace_step(workspace, LOOK_FOR_SIGNAL_INTERVAL, error);
+    const gint64 deadline = g_get_monotonic_time() + LONGEST_BATCH;
+    while (status == LOAD_PROGRESSED && g_get_monotonic_time() < deadline)
+        status = workspace_step(workspace, 0, error);
+    return status;
+}
+
+/* An interrupt ends the output in good order, so that a JSON array is closed. */
+static bool print_as_they_end(Output *output, Workspace *workspace, Matches *matches,
+                              GError **error)
+{
+    const struct sigaction once = {.sa_handler = on_interrupt, .sa_flags = (int)SA_RESETHAND};
+    sigaction(SIGINT, &once, NULL);
+    sigaction(SIGTERM, &once, NULL);
+    guint warned = 0;
+    bool caught_up = workspace->kept == 0 || workspace->replays;
+    for (LoadStatus status = LOAD_WAITING;
+         status != LOAD_FINISHED && !interrupted && wants_more(output);) {
+        status = read_batch(workspace, error);
+        if (status == LOAD_FAILED)
+            return false;
+        /* What --last keeps is only known once the reading has reached the end. */
+        if (!caught_up && status == LOAD_WAITING && workspace_is_caught_up(workspace)) {
+            workspace_trim(workspace);
+            caught_up = true;
+        }
+        if ((caught_up || status == LOAD_FINISHED) &&
+            !print_matches(output, matches, status == LOAD_FINISHED, error))
+            return false;
+        warned = print_warnings(workspace->run, warned);
+    }
+    return true;
+}
+
+static ExitStatus search_lines(const Arguments *arguments, gint64 limit, GError **error)
+{
+    if (arguments->load.follow || arguments->load.replay_speed > 0)
+        return usage_error(error, "--lines searches finished logs only.");
+    g_autoptr(Pattern) pattern = pattern_from_search_text(arguments->words[0], error);
+    g_autoptr(Workspace) workspace =
+        pattern ? load_logs(arguments, arguments->words + 1, error) : NULL;
+    if (!workspace)
+        return EXIT_TROUBLE;
+    const Run *run = workspace->run;
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    Record record = {3, {{.name = "file"}, {.name = "line"}, {.name = "text"}}};
+    Writer *writer = writer_new(stdout, arguments->format, &record, NULL, NULL);
+    gint64 count = 0;
+    Text text;
+    for (LineNumber line = 1;
+         line <= log_text_line_count(run->text) && (limit <= 0 || count < limit) &&
+         line_reader_get(run->lines, line, &text, error);
+         line++) {
+        if (!pattern_matches(pattern, text, scratch))
+            continue;
+        record = place_record(run, line);
+        record_add(&record, "text", value_text(text));
+        writer_add(writer, &record);
+        count++;
+    }
+    writer_finish(writer);
+    return count > 0 ? EXIT_FINE : EXIT_NOTHING_FOUND;
+}
+
+ExitStatus run_search(const Command *command, int argc, char **argv, GError **error)
+{
+    g_auto(Arguments) arguments = {0};
+    g_auto(Found) found = {0};
+    gint64 limit = 0;
+    gboolean lines = FALSE;
+    const GOptionEntry options[] = {
+        {"limit", 0, 0, G_OPTION_ARG_INT64, &limit, "Stop after this many matches", "N"},
+        {"lines", 0, 0, G_OPTION_ARG_NONE, &lines,
+         "Search all the log's lines for text or a /regular expression/", NULL},
+        {0},
+    };
+    if (!arguments_parse(&arguments, command, options, argc, argv, error))
+        return EXIT_TROUBLE;
+    if (lines)
+        return search_lines(&arguments, limit, error);
+    found.workspace = open_logs(&arguments, arguments.words + 1, error);
+    found.matches =
+        found.workspace ? compile_query(found.workspace->run, arguments.words[0], error) : NULL;
+    const bool live = arguments.load.follow || arguments.load.replay_speed > 0;
+    if (!found.matches || (!live && !finish_loading(found.workspace, error)))
+        return EXIT_TROUBLE;
+    g_auto(Output) output = output_new(found.workspace->run, arguments.format, limit);
+    if (!(live ? print_as_they_end(&output, found.workspace, found.matches, error)
+               : print_matches(&output, found.matches, true, error)))
+        return EXIT_TROUBLE;
+    return output.count > 0 ? EXIT_FINE : EXIT_NOTHING_FOUND;
+}

@@ -1,0 +1,85 @@
+/* The commands that print a table about a whole run: summary, stats and tree. */
+#include "cli/cli.h"
+
+#include "report/figures.h"
+#include "report/plain_text.h"
+#include "report/records.h"
+#include "report/traces.h"
+
+ExitStatus run_summary(const Command *command, int argc, char **argv, GError **error)
+{
+    g_auto(Arguments) arguments = {0};
+    if (!arguments_parse(&arguments, command, NULL, argc, argv, error))
+        return EXIT_TROUBLE;
+    g_autoptr(Workspace) workspace = load_logs(&arguments, arguments.words, error);
+    if (!workspace)
+        return EXIT_TROUBLE;
+    if (arguments.format == FORMAT_TEXT) {
+        plain_text_summary(stdout, workspace->run, workspace->timeline);
+        return EXIT_FINE;
+    }
+    const Record blank = module_record_blank();
+    const Record run = run_record(workspace->run);
+    Writer *writer = writer_new(stdout, arguments.format, &blank, &run, "modules");
+    for (guint i = 0; i < timeline_row_count(workspace->timeline); i++) {
+        const Row *row = timeline_row(workspace->timeline, i);
+        const Record module = module_record(workspace->run, row);
+        if (row->module != SYMBOL_NONE)
+            writer_add(writer, &module);
+    }
+    writer_finish(writer);
+    return EXIT_FINE;
+}
+
+static bool search_optional_query(Found *found, const Arguments *arguments, GError **error)
+{
+    GStrv paths = NULL;
+    const char *query = arguments_optional_query(arguments, &paths);
+    return load_and_search(found, arguments, query, paths, error);
+}
+
+ExitStatus run_stats(const Command *command, int argc, char **argv, GError **error)
+{
+    g_auto(Arguments) arguments = {0};
+    g_auto(Found) found = {0};
+    g_autofree char *by = NULL;
+    Grouping grouping = GROUP_BY_MESSAGE;
+    const GOptionEntry options[] = {
+        {"by", 0, 0, G_OPTION_ARG_STRING, &by,
+         "A row for each message (the default), name, link or module", "WHAT"},
+        {0},
+    };
+    if (!arguments_parse(&arguments, command, options, argc, argv, error) ||
+        (by && !grouping_parse(by, &grouping, error)) ||
+        !search_optional_query(&found, &arguments, error))
+        return EXIT_TROUBLE;
+    const Run *run = found.workspace->run;
+    g_autoptr(GArray) groups = statistics_compute(run, found.matches, grouping);
+    Record record = statistics_record(run, &(GroupStatistics){0}, grouping);
+    Writer *writer = writer_new(stdout, arguments.format, &record, NULL, NULL);
+    for (guint i = 0; i < groups->len; i++) {
+        record = statistics_record(run, &g_array_index(groups, GroupStatistics, i), grouping);
+        writer_add(writer, &record);
+    }
+    writer_finish(writer);
+    return EXIT_FINE;
+}
+
+ExitStatus run_tree(const Command *command, int argc, char **argv, GError **error)
+{
+    g_auto(Arguments) arguments = {0};
+    g_auto(Found) found = {0};
+    if (!arguments_parse(&arguments, command, NULL, argc, argv, error) ||
+        !search_optional_query(&found, &arguments, error))
+        return EXIT_TROUBLE;
+    g_autoptr(Shapes) shapes = shapes_new(found.workspace->run, matches_set(found.matches));
+    g_autoptr(GString) difference = g_string_new(NULL);
+    Record record = shape_record(shapes, NULL, difference);
+    Writer *writer = writer_new(stdout, arguments.format, &record, NULL, NULL);
+    for (guint i = 0; i < shapes->shapes->len; i++) {
+        record = shape_record(shapes, shapes->shapes->pdata[i], difference);
+        writer_add(writer, &record);
+    }
+    writer_finish(writer);
+    return EXIT_FINE;
+}

@@ -1,0 +1,190 @@
+/* What is drawn over the rows: search hits, the past and future of the selection, and marks. */
+#include "draw/chart_parts.h"
+
+void hits_clear(Hits *hits)
+{
+    g_clear_pointer(&hits->matches, matches_unref);
+    g_clear_pointer(&hits->tracks, g_hash_table_unref);
+    bitset_clear(&hits->tracked);
+    *hits = (Hits){0};
+}
+
+void chart_set_hits(Chart *chart, Matches *matches)
+{
+    Matches *kept = matches ? matches_ref(matches) : NULL;
+    hits_clear(&chart->hits);
+    chart->hits.matches = kept;
+    chart->hits.tracks = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)track_free);
+    chart->hits.stamp = chart->run
+                            ? (Stamp){chart->run->asked.start, chart->run->deliveries.forgotten}
+                            : (Stamp){0};
+    g_array_set_size(chart->overview_bins, 0);
+}
+
+static void refresh_track(void *module, void *track, void *run)
+{
+    (void)module;
+    track_refresh(track, run);
+}
+
+void update_hits(Chart *chart)
+{
+    Hits *hits = &chart->hits;
+    const Run *run = chart->run;
+    if (!hits->matches)
+        return;
+    if (hits->stamp.asked_start != run->asked.start ||
+        hits->stamp.forgotten != run->deliveries.forgotten)
+        chart_set_hits(chart, hits->matches);
+    if (hits->version == matches_version(hits->matches))
+        return;
+    hits->version = matches_version(hits->matches);
+    const Bitset *set = matches_set(hits->matches);
+    for (DeliveryId id = run->deliveries.forgotten;
+         (id = bitset_next(set, &hits->tracked, id + 1)) != BITSET_END;) {
+        void *module = GUINT_TO_POINTER(run_route(run, id)->to);
+        Track *known = g_hash_table_lookup(hits->tracks, module);
+        Track *track = known;
+        track_append(&track, TRACK_HITS, id);
+        if (!known)
+            g_hash_table_insert(hits->tracks, module, track);
+        bitset_put(&hits->tracked, id, true);
+    }
+    g_hash_table_foreach(hits->tracks, refresh_track, (void *)run);
+    g_array_set_size(chart->overview_bins, 0);
+}
+
+const Track *hits_track(const Chart *chart, const Row *row)
+{
+    return chart->hits.matches
+               ? g_hash_table_lookup(chart->hits.tracks, GUINT_TO_POINTER(row->module))
+               : NULL;
+}
+
+void tracer_clear(Tracer *trace)
+{
+    g_clear_pointer(&trace->related, g_array_unref);
+    g_clear_pointer(&trace->past, cone_free);
+    g_clear_pointer(&trace->future, cone_free);
+    trace->of = DELIVERY_NONE;
+}
+
+void chart_set_tracing(Chart *chart, Tracing tracing)
+{
+    tracer_clear(&chart->trace);
+    if ((tracing == TRACING_ORDER) != (chart->trace.mode == TRACING_ORDER))
+        chart->laid_out_version = 0;
+    chart->trace.mode = tracing;
+}
+
+void chart_show_deliveries(Chart *chart, const DeliveryId *ids, guint count)
+{
+    chart_set_tracing(chart, TRACING_GIVEN);
+    chart->trace.related =
+        g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(DeliveryId)), ids, count);
+}
+
+static GArray *nearest_causes_and_effects(const Run *run, DeliveryId id)
+{
+    GArray *ids = g_array_new(FALSE, FALSE, sizeof(DeliveryId));
+    for (DeliveryId cause = id;
+         ids->len < FLOW_ARROW_LIMIT &&
+         (cause = delivery_parent(&run->deliveries, cause)) != DELIVERY_NONE;)
+        g_array_append_val(ids, cause);
+    g_autoptr(GArray) effects = flow_effects(run, id, FLOW_ARROW_LIMIT + 1);
+    for (guint i = 1; i < effects->len; i++)
+        g_array_append_val(ids, g_array_index(effects, Hop, i).id);
+    return ids;
+}
+
+void update_trace(Chart *chart)
+{
+    Tracer *trace = &chart->trace;
+    /* Cones take a pass over the whole run, so a growing run redoes them only now and then. */
+    const bool outdated =
+        trace->growth != chart->run->growth &&
+        (trace->mode == TRACING_CAUSES || g_get_monotonic_time() - trace->made_at > G_USEC_PER_SEC);
+    if (trace->mode == TRACING_GIVEN || (trace->of == chart->selected && !outdated))
+        return;
+    tracer_clear(trace);
+    trace->of = chart->selected;
+    trace->growth = chart->run->growth;
+    trace->made_at = g_get_monotonic_time();
+    if (trace->of != DELIVERY_NONE && trace->mode == TRACING_CAUSES)
+        trace->related = nearest_causes_and_effects(chart->run, trace->of);
+    if (trace->of != DELIVERY_NONE && trace->mode == TRACING_ORDER) {
+        trace->past = cone_new(chart->run, trace->of, DIRECTION_BACK);
+        trace->future = cone_new(chart->run, trace->of, DIRECTION_FORWARD);
+    }
+}
+
+void draw_cones(const Chart *chart, const Painter *painter, const Row *row)
+{
+    if (!chart->trace.past || row_layout(chart, row)->squeezed)
+        return;
+    const Scale scale = scale_of(chart, chart->view);
+    const Box box = row_box(chart, row);
+    const Nanos past = cone_edge(chart->trace.past, row->module);
+    const Nanos future = cone_edge(chart->trace.future, row->module);
+    if (past != NANOS_UNKNOWN)
+        painter_box(painter,
+                    (Box){box.left, box.top, scale_pixel(&scale, past) + 1,
+                          box.bottom - chart->metrics.line},
+                    chart_colour(chart, ROLE_PAST));
+    if (future != NANOS_UNKNOWN)
+        painter_box(painter,
+                    (Box){scale_pixel(&scale, future), box.top, box.right,
+                          box.bottom - chart->metrics.line},
+                    chart_colour(chart, ROLE_FUTURE));
+}
+
+static const Bookmark *mark_at(const Chart *chart, guint index)
+{
+    return &g_array_index(chart->scene->view->marks, Bookmark, index);
+}
+
+static Text mark_label(const Bookmark *mark)
+{
+    return text_of(*mark->note ? mark->note : "mark");
+}
+
+static int mark_label_limit(const Chart *chart)
+{
+    return 16 * chart->metrics.em;
+}
+
+void draw_bookmarks(const Chart *chart, Painter *painter)
+{
+    const Scale scale = scale_of(chart, chart->view);
+    const Colour ink = chart_colour(chart, ROLE_TEXT);
+    painter_clip(painter,
+                 (Box){chart->plot.left, chart->ruler.top, chart->width, chart->plot.bottom});
+    for (guint i = 0; i < chart->scene->view->marks->len; i++) {
+        const Bookmark *mark = mark_at(chart, i);
+        if (mark->position < chart->view.start || mark->position > chart->view.end)
+            continue;
+        const int x = scale_pixel(&scale, mark->position);
+        painter_tint(
+            painter,
+            (Box){x, box_middle(chart->ruler), x + chart->metrics.line, chart->plot.bottom}, ink,
+            0.55);
+        painter_badge(painter, mark_label(mark), x, box_middle(chart->ruler),
+                      (TextStyle){FONT_SMALL, chart_colour(chart, ROLE_BACKGROUND), ANCHOR_LEFT,
+                                  mark_label_limit(chart)},
+                      ink);
+    }
+}
+
+int bookmark_at(const Chart *chart, int x)
+{
+    const Scale scale = scale_of(chart, chart->view);
+    for (guint i = chart->scene->view->marks->len; i-- > 0;) {
+        const int offset = x - scale_pixel(&scale, mark_at(chart, i)->position);
+        const int width = fonts_label(chart->fonts, FONT_SMALL, mark_label(mark_at(chart, i)),
+                                      mark_label_limit(chart))
+                              ->width;
+        if (offset >= -chart->metrics.padding && offset < width + chart->metrics.em)
+            return (int)i;
+    }
+    return -1;
+}

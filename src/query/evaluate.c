@@ -1,0 +1,208 @@
+/* Tries a compiled query on deliveries. Names and modules are tried once for each route. */
+#include "query/test.h"
+
+#include "model/delivery_text.h"
+
+enum { CACHED_PAGES = 48 };
+
+static bool route_matches(const Test *test, const Run *run, const Route *route, GString *scratch)
+{
+    if (test->names) {
+        text_append_valid(g_string_truncate(scratch, 0), run_text(run, route->name));
+        return g_hash_table_contains(test->names, scratch->str);
+    }
+    g_autofree char *file_name =
+        test->selector & PART_FILE
+            ? g_path_get_basename(log_text_source_name(run->text, route->source))
+            : NULL;
+    const struct {
+        unsigned part;
+        Text text;
+    } parts[] = {
+        {PART_NAME, run_text(run, route->name)},
+        {PART_FROM, run_text(run, route->from)},
+        {PART_TO, run_text(run, route->to)},
+        {PART_KIND, run_text(run, route->kind)},
+        {PART_FILE, text_of(log_text_source_name(run->text, route->source))},
+        {PART_FILE, text_of(file_name ? file_name : "")},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        if (test->selector & parts[i].part && parts[i].text.length > 0 &&
+            pattern_matches(test->pattern, parts[i].text, scratch))
+            return true;
+    }
+    return false;
+}
+
+static void prepare(Test *test, const Run *run, GString *scratch)
+{
+    for (guint i = 0; i < test->children->len; i++)
+        prepare(test->children->pdata[i], run, scratch);
+    if (test->kind == TEST_TIME)
+        test->integer = time_bound_resolve(test->time, run->first_time);
+    if (test->kind != TEST_ROUTE && test->kind != TEST_DATA_FIELD)
+        return;
+    for (RouteId id = test->by_route->len; id < run->routes->len; id++) {
+        const Route *route = &g_array_index(run->routes, Route, id);
+        g_array_set_size(test->by_route, id + 1);
+        if (test->kind == TEST_ROUTE)
+            g_array_index(test->by_route, bool, id) = route_matches(test, run, route, scratch);
+        else if (!field_name_resolve(&test->field, run, route->name,
+                                     &g_array_index(test->by_route, FieldPath, id)))
+            g_array_index(test->by_route, FieldPath, id).depth = 0;
+    }
+}
+
+void query_prepare(Query *query)
+{
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    prepare(query->root, query->run, scratch);
+}
+
+QueryContext query_context_new(const Run *run)
+{
+    return (QueryContext){line_reader_new(run->text, CACHED_PAGES), g_string_new(NULL),
+                          g_string_new(NULL), DELIVERY_NONE, NULL};
+}
+
+void query_context_clear(QueryContext *context)
+{
+    line_reader_free(context->lines);
+    g_string_free(context->payload, TRUE);
+    g_string_free(context->scratch, TRUE);
+    g_clear_error(&context->error);
+}
+
+/* `order` is negative, zero or positive as the value is below, at or above the query's. */
+static bool relation_holds(Relation relation, int order)
+{
+    static const bool table[][3] = {
+        [RELATION_MATCHES] = {false, true, false}, [RELATION_EQUAL] = {false, true, false},
+        [RELATION_UNEQUAL] = {true, false, true},  [RELATION_LESS] = {true, false, false},
+        [RELATION_AT_MOST] = {true, true, false},  [RELATION_MORE] = {false, false, true},
+        [RELATION_AT_LEAST] = {false, true, true},
+    };
+    return table[relation][order + 1];
+}
+
+/* An unknown value satisfies no comparison. */
+static bool integer_holds(const Test *test, int64_t value)
+{
+    return value != NANOS_UNKNOWN &&
+           relation_holds(test->relation, (value > test->integer) - (value < test->integer));
+}
+
+static bool load_payload(const Run *run, DeliveryId id, QueryContext *context)
+{
+    if (delivery_data_lines(&run->deliveries, id) == 0 || context->error)
+        return false;
+    if (context->payload_of != id &&
+        !delivery_text_read_data(run, context->lines, id, context->payload, &context->error))
+        return false;
+    context->payload_of = id;
+    return true;
+}
+
+static bool payload_field_holds(const Test *test, const Run *run, DeliveryId id,
+                                QueryContext *context)
+{
+    const FieldPath *path =
+        &g_array_index(test->by_route, FieldPath, delivery_route(&run->deliveries, id));
+    Text value;
+    if (path->depth == 0 || !load_payload(run, id, context) ||
+        !payload_field(text_of_string(context->payload), *path, &value))
+        return false;
+    if (test->pattern)
+        return relation_holds(test->relation,
+                              !pattern_matches(test->pattern, value, context->scratch));
+    long double number = 0;
+    if (!payload_number(value, &number))
+        return test->relation == RELATION_UNEQUAL;
+    return relation_holds(test->relation, (number > test->number) - (number < test->number));
+}
+
+static bool holds(const Test *test, const Run *run, DeliveryId id, QueryContext *context)
+{
+    const Deliveries *all = &run->deliveries;
+    switch (test->kind) {
+    case TEST_ROUTE:
+        return g_array_index(test->by_route, bool, delivery_route(all, id));
+    case TEST_OUTCOME:
+        return (test->selector >> delivery_outcome(all, id) & 1U) != 0;
+    case TEST_INFERRED:
+        return (test->selector & delivery_inferred(all, id)) != 0;
+    case TEST_ID:
+        return integer_holds(test, id);
+    case TEST_TIME:
+        return integer_holds(test, run_time(run, id, test->selector));
+    case TEST_QUEUED:
+        return integer_holds(test, run_queued(run, id));
+    case TEST_TOOK:
+        return integer_holds(test, run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED));
+    case TEST_LINE:
+        return integer_holds(test,
+                             log_text_place(run->text, delivery_line(all, id, STAGE_SENT)).line);
+    case TEST_DATA:
+        return load_payload(run, id, context) &&
+               pattern_matches(test->pattern, text_of_string(context->payload), context->scratch);
+    case TEST_DATA_FIELD:
+        return payload_field_holds(test, run, id, context);
+    default:
+        for (guint i = 0; i < test->children->len; i++) {
+            if (holds(test->children->pdata[i], run, id, context) != (test->kind == TEST_ALL))
+                return test->kind == TEST_ANY;
+        }
+        return test->kind != TEST_ANY;
+    }
+}
+
+bool query_matches(const Query *query, DeliveryId id, QueryContext *context)
+{
+    context->payload_of = DELIVERY_NONE;
+    return holds(query->root, query->run, id, context);
+}
+
+bool query_reads_payloads(const Query *query)
+{
+    return query->root->reads_payloads;
+}
+
+static bool bounds_time(const Test *test)
+{
+    return test->kind == TEST_TIME && test->selector == STAGE_SENT;
+}
+
+static bool holds_at_any_time(const Test *test, const Run *run, DeliveryId id,
+                              QueryContext *context)
+{
+    for (guint i = 0; test->kind == TEST_ALL && i < test->children->len; i++) {
+        if (!holds_at_any_time(test->children->pdata[i], run, id, context))
+            return false;
+    }
+    return test->kind == TEST_ALL || bounds_time(test) || holds(test, run, id, context);
+}
+
+bool query_matches_at_any_time(const Query *query, DeliveryId id, QueryContext *context)
+{
+    context->payload_of = DELIVERY_NONE;
+    return holds_at_any_time(query->root, query->run, id, context);
+}
+
+static void narrow(const Test *test, Interval *bounds)
+{
+    for (guint i = 0; test->kind == TEST_ALL && i < test->children->len; i++)
+        narrow(test->children->pdata[i], bounds);
+    if (!bounds_time(test))
+        return;
+    if (!relation_holds(test->relation, -1))
+        bounds->start = MAX(bounds->start, test->integer);
+    if (!relation_holds(test->relation, 1))
+        bounds->end = MIN(bounds->end, test->integer);
+}
+
+Interval query_time_bounds(const Query *query)
+{
+    Interval bounds = {NANOS_UNKNOWN, NANOS_FOREVER};
+    narrow(query->root, &bounds);
+    return bounds;
+}

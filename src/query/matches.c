@@ -1,0 +1,232 @@
+#include "query/matches.h"
+
+enum {
+    WORKER_LIMIT = 8,
+    /* Deliveries for each worker in one update, and the fewest that are worth a thread */
+    QUICK_SHARE = 1 << 19,
+    READING_SHARE = 1 << 15,
+    SMALLEST_SHARE = 1 << 13,
+};
+
+typedef struct {
+    Matches *matches;
+    DeliveryId first, end;
+    QueryContext context;
+    GArray *open;
+} Share;
+
+struct Matches {
+    const Run *run;
+    Query *query;
+    Bitset set;
+    DeliveryId tried; /* the highest id so far */
+    GArray *open;     /* those that had not ended when they were tried */
+    uint64_t growth_seen;
+    Nanos asked_start;
+    uint32_t changes_of_mind;
+    guint share_count;
+    Share shares[WORKER_LIMIT];
+};
+
+Matches *matches_new(const Run *run, const char *query, QuerySpan *where, GError **error)
+{
+    Query *compiled = query_new(run, query, where, error);
+    if (!compiled)
+        return NULL;
+    const guint processors = g_get_num_processors();
+    Matches *matches = g_rc_box_new(Matches);
+    *matches = (Matches){
+        .run = run,
+        .query = compiled,
+        .open = g_array_new(FALSE, FALSE, sizeof(DeliveryId)),
+        .asked_start = run->asked.start,
+        .share_count = MIN(processors, WORKER_LIMIT),
+    };
+    for (guint i = 0; i < matches->share_count; i++)
+        matches->shares[i] = (Share){matches, 0, 0, query_context_new(run),
+                                     g_array_new(FALSE, FALSE, sizeof(DeliveryId))};
+    return matches;
+}
+
+static void clear(void *data)
+{
+    Matches *matches = data;
+    for (guint i = 0; i < matches->share_count; i++) {
+        query_context_clear(&matches->shares[i].context);
+        g_array_unref(matches->shares[i].open);
+    }
+    query_free(matches->query);
+    bitset_clear(&matches->set);
+    g_array_unref(matches->open);
+}
+
+Matches *matches_ref(Matches *matches)
+{
+    return g_rc_box_acquire(matches);
+}
+
+void matches_unref(Matches *matches)
+{
+    g_rc_box_release_full(matches, clear);
+}
+
+void matches_add_names(Matches *matches, const char *const *names)
+{
+    query_add_names(matches->query, names);
+}
+
+uint64_t matches_version(const Matches *matches)
+{
+    return matches->growth_seen + matches->tried;
+}
+
+static bool is_match(const Matches *matches, DeliveryId id, QueryContext *context)
+{
+    return run_lists(matches->run, id) && query_matches(matches->query, id, context);
+}
+
+static void *try_share(void *data)
+{
+    Share *share = data;
+    Matches *matches = share->matches;
+    /* A copy of its own keeps the threads from writing to one cache line. */
+    QueryContext context = share->context;
+    for (DeliveryId id = share->first; id < share->end; id++) {
+        if (is_match(matches, id, &context))
+            bitset_put(&matches->set, id, true);
+        if (!delivery_is_over(&matches->run->deliveries, id))
+            g_array_append_val(share->open, id);
+    }
+    share->context = context;
+    return NULL;
+}
+
+static void try_new(Matches *matches)
+{
+    const uint32_t count = matches->run->deliveries.count;
+    const uint32_t largest = query_reads_payloads(matches->query) ? READING_SHARE : QUICK_SHARE;
+    const uint32_t size =
+        CLAMP((count - matches->tried) / matches->share_count + 64, SMALLEST_SHARE, largest);
+    GThread *threads[WORKER_LIMIT] = {0};
+    bitset_reserve(&matches->set, count);
+    guint used = 0;
+    for (; used < matches->share_count && matches->tried < count; used++) {
+        Share *share = &matches->shares[used];
+        share->first = matches->tried + 1;
+        /* Shares end on a word of the set, so that no two threads write to the same one. */
+        share->end = MIN((share->first + size) / 64 * 64, count + 1);
+        matches->tried = share->end - 1;
+        if (used > 0)
+            threads[used] = g_thread_new("query", try_share, share);
+    }
+    for (guint i = 0; i < used; i++) {
+        Share *share = &matches->shares[i];
+        if (threads[i])
+            g_thread_join(threads[i]);
+        else
+            try_share(share);
+        g_array_append_vals(matches->open, share->open->data, share->open->len);
+        g_array_set_size(share->open, 0);
+    }
+}
+
+static void try_open_again(Matches *matches)
+{
+    const Deliveries *all = &matches->run->deliveries;
+    guint kept = 0;
+    for (guint i = 0; i < matches->open->len; i++) {
+        const DeliveryId id = g_array_index(matches->open, DeliveryId, i);
+        if (!delivery_exists(all, id))
+            continue;
+        const bool matched = is_match(matches, id, &matches->shares[0].context);
+        matches->changes_of_mind += matched != bitset_has(&matches->set, id);
+        bitset_put(&matches->set, id, matched);
+        if (!delivery_is_over(all, id))
+            g_array_index(matches->open, DeliveryId, kept++) = id;
+    }
+    g_array_set_size(matches->open, kept);
+}
+
+static void drop_what_left_the_period(Matches *matches)
+{
+    const Run *run = matches->run;
+    matches->tried = MAX(matches->tried, run->deliveries.forgotten);
+    if (matches->asked_start == run->asked.start)
+        return;
+    matches->asked_start = run->asked.start;
+    BITSET_FOR_EACH (id, &matches->set) {
+        if (!delivery_exists(&run->deliveries, id) || !run_lists(run, id))
+            bitset_put(&matches->set, id, false);
+    }
+}
+
+bool matches_update(Matches *matches)
+{
+    const Run *run = matches->run;
+    query_prepare(matches->query);
+    drop_what_left_the_period(matches);
+    if (run->growth != matches->growth_seen)
+        try_open_again(matches);
+    matches->growth_seen = run->growth;
+    try_new(matches);
+    return matches->tried < run->deliveries.count;
+}
+
+const GError *matches_trouble(const Matches *matches)
+{
+    for (guint i = 0; i < matches->share_count; i++) {
+        if (matches->shares[i].context.error)
+            return matches->shares[i].context.error;
+    }
+    return NULL;
+}
+
+bool matches_finish(Matches *matches, GError **error)
+{
+    while (matches_update(matches))
+        continue;
+    const GError *trouble = matches_trouble(matches);
+    if (trouble)
+        g_propagate_error(error, g_error_copy(trouble));
+    return !trouble;
+}
+
+const Bitset *matches_set(const Matches *matches)
+{
+    return &matches->set;
+}
+
+uint32_t matches_count(const Matches *matches)
+{
+    return bitset_count_below(&matches->set, BITSET_END);
+}
+
+const Query *matches_query(const Matches *matches)
+{
+    return matches->query;
+}
+
+Bitset matches_sent_at_any_time(const Matches *matches)
+{
+    const Run *run = matches->run;
+    const Interval bounds = query_time_bounds(matches->query);
+    const Nanos start = MAX(bounds.start, run->asked.start);
+    Bitset set = {g_memdup2(matches->set.words, matches->set.word_count * sizeof(uint64_t)),
+                  matches->set.word_count};
+    if (start == NANOS_UNKNOWN)
+        return set;
+    QueryContext context = query_context_new(run);
+    FOR_EACH_DELIVERY (id, &run->deliveries) {
+        const Nanos ended = delivery_position(&run->deliveries, id, STAGE_ENDED);
+        if (run_time(run, id, STAGE_SENT) <= start && (ended == NANOS_UNKNOWN || ended >= start) &&
+            query_matches_at_any_time(matches->query, id, &context))
+            bitset_put(&set, id, true);
+    }
+    query_context_clear(&context);
+    return set;
+}
+
+uint32_t matches_changes_of_mind(const Matches *matches)
+{
+    return matches->changes_of_mind;
+}

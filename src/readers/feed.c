@@ -1,0 +1,233 @@
+#include "readers/feed.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+
+typedef struct {
+    ByteStream *stream;
+    Nanos offset;
+    bool is_later_piece; /* it need not show its format, and may be empty */
+} Piece;
+
+struct Feed {
+    Run *run;
+    const LoadOptions *options;
+    ScanOptions scan;
+    GQueue pieces; /* the first is being read */
+    uint64_t finished_size;
+
+    const Reader *reader;
+    void *linker; /* outlives a piece, since the next may continue it */
+
+    /* Of the piece being read */
+    BlockScanner *scanner;
+    bool has_source;
+    SourceId source;
+    uint64_t consumed;
+};
+
+Feed *feed_new(Run *run, const LoadOptions *options, ScanOptions scan)
+{
+    Feed *feed = g_new(Feed, 1);
+    *feed = (Feed){.run = run, .options = options, .scan = scan};
+    return feed;
+}
+
+static Piece *current_piece(const Feed *feed)
+{
+    return feed->pieces.head ? feed->pieces.head->data : NULL;
+}
+
+static bool add_piece(Feed *feed, const char *path, bool follow, Piece piece, GError **error)
+{
+    piece.stream = byte_stream_open(path, follow, error);
+    if (!piece.stream)
+        return false;
+    g_queue_push_tail(&feed->pieces, g_new(Piece, 1));
+    *(Piece *)feed->pieces.tail->data = piece;
+    return true;
+}
+
+bool feed_add_log(Feed *feed, const GPtrArray *pieces, GError **error)
+{
+    const Nanos *shared = load_options_offset(feed->options, pieces->pdata[pieces->len - 1]);
+    for (guint i = 0; i < pieces->len; i++) {
+        const Nanos *own = load_options_offset(feed->options, pieces->pdata[i]);
+        const Nanos *offset = own ? own : shared;
+        const Piece piece = {.offset = offset ? *offset : 0, .is_later_piece = i > 0};
+        if (!add_piece(feed, pieces->pdata[i], feed->options->follow && i + 1 == pieces->len, piece,
+                       error))
+            return false;
+    }
+    return true;
+}
+
+static void warn_of_unread_lines(Run *run, const Source *source)
+{
+    if (source->unread_lines == 1)
+        run_warn(run, source->first_unread_line, "This line could not be read.");
+    else if (source->unread_lines > 1)
+        run_warn(run, source->first_unread_line, "%s lines could not be read; this is the first.",
+                 count_as_caption(source->unread_lines).text);
+}
+
+static bool finish_linking(Feed *feed, GError **error)
+{
+    if (!feed->linker)
+        return true;
+    const bool finished = feed->reader->linker_finish(g_steal_pointer(&feed->linker), error);
+    feed->run->growth++;
+    const SourceId first_piece = run_source(feed->run, feed->source)->first_piece;
+    for (SourceId source = first_piece; source <= feed->source; source++) {
+        if (run_source(feed->run, source)->first_piece == first_piece)
+            warn_of_unread_lines(feed->run, run_source(feed->run, source));
+    }
+    return finished;
+}
+
+static void close_piece(Feed *feed)
+{
+    g_clear_pointer(&feed->scanner, block_scanner_free);
+    Piece *piece = g_queue_pop_head(&feed->pieces);
+    feed->finished_size += byte_stream_size(piece->stream);
+    feed->consumed = 0;
+    feed->has_source = false;
+    byte_stream_free(piece->stream);
+    g_free(piece);
+}
+
+void feed_free(Feed *feed)
+{
+    finish_linking(feed, NULL);
+    while (current_piece(feed))
+        close_piece(feed);
+    g_free(feed);
+}
+
+static bool begin_source(Feed *feed, const Block *block, GError **error)
+{
+    const Piece *piece = current_piece(feed);
+    const char *name = byte_stream_name(piece->stream);
+    const int descriptor = byte_stream_duplicate(piece->stream);
+    if (descriptor < 0) {
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FILE, "Cannot open %s: %s.", name,
+                    g_strerror(errno));
+        return false;
+    }
+    const Reader *reader = block->reader;
+    const Source description = {
+        .reader = reader->name,
+        .format_title = reader->title,
+        .join_payload = reader->join_payload,
+        .tick = reader->tick,
+        .offset = piece->offset,
+        .first_piece = feed->run->sources->len,
+    };
+    const SourceId source = run_add_source(feed->run, name, descriptor, description);
+    feed->has_source = true;
+    if (feed->linker && feed->reader == reader &&
+        run_source(feed->run, feed->source)->offset == piece->offset &&
+        reader->continue_with(feed->linker, block->records, source)) {
+        run_source(feed->run, source)->first_piece =
+            run_source(feed->run, feed->source)->first_piece;
+    } else {
+        if (!finish_linking(feed, error))
+            return false;
+        feed->linker = reader->linker_new(feed->run, source, feed->options);
+    }
+    feed->reader = reader;
+    feed->source = source;
+    return true;
+}
+
+static bool check_limits(const Feed *feed, GError **error)
+{
+    const char *name = byte_stream_name(current_piece(feed)->stream);
+    if (log_text_line_count(feed->run->text) > LINE_LIMIT)
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_LIMIT,
+                    "%s takes the run past the limit of %s lines.", name,
+                    count_as_caption(LINE_LIMIT).text);
+    else if (feed->run->axis == AXIS_ORDER &&
+             (time_range_is_set(&feed->options->range) || feed->options->last > 0))
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                    "%s has no times, so a time range cannot be taken from it.", name);
+    else
+        return true;
+    return false;
+}
+
+static bool link_block(Feed *feed, const Block *block, GError **error)
+{
+    if (!block->reader || (!feed->has_source && block->error && block->pages->len == 0)) {
+        /* A followed file that was replaced before it showed a format is simply passed over. */
+        if (byte_stream_was_replaced(current_piece(feed)->stream))
+            return true;
+        g_propagate_error(error, g_error_copy(block->error));
+        return false;
+    }
+    if (!feed->has_source && !begin_source(feed, block, error))
+        return false;
+    LogText *text = feed->run->text;
+    const LineNumber first_line = log_text_line_count(text) + 1;
+    for (guint i = 0; i < block->pages->len; i++)
+        log_text_add_page(text, feed->source, g_array_index(block->pages, Page, i));
+    feed->reader->link(feed->linker, block->records, first_line);
+    if (feed->run->axis == AXIS_TIME) {
+        Interval *asked = &feed->run->asked;
+        const Interval range =
+            time_range_resolve(&feed->options->range, feed->run->first_time, run_tick(feed->run));
+        *asked = (Interval){MAX(asked->start, range.start), range.end};
+    }
+    feed->run->growth++;
+    feed->consumed = block->consumed;
+    if (block->error)
+        run_warn(feed->run, log_text_line_count(text), "Loaded only up to this line. %s",
+                 block->error->message);
+    return check_limits(feed, error);
+}
+
+static bool turn_to_next_piece(Feed *feed, GError **error)
+{
+    const Piece *piece = current_piece(feed);
+    const Piece successor = {.offset = piece->offset, .is_later_piece = true};
+    if (byte_stream_was_replaced(piece->stream) &&
+        !add_piece(feed, byte_stream_name(piece->stream), true, successor, error))
+        return false;
+    close_piece(feed);
+    return current_piece(feed) || finish_linking(feed, error);
+}
+
+LoadStatus feed_step(Feed *feed, GError **error)
+{
+    const Piece *piece = current_piece(feed);
+    if (!piece)
+        return LOAD_FINISHED;
+    if (!feed->scanner) {
+        ScanOptions scan = feed->scan;
+        if (piece->is_later_piece && feed->reader)
+            scan.reader = feed->reader;
+        feed->scanner = block_scanner_new(piece->stream, scan);
+    }
+    const Block *block = block_scanner_next(feed->scanner);
+    if (!block)
+        return LOAD_WAITING;
+    if (!link_block(feed, block, error))
+        return LOAD_FAILED;
+    if (block->last)
+        return turn_to_next_piece(feed, error) ? LOAD_PROGRESSED : LOAD_FAILED;
+    block_scanner_release(feed->scanner);
+    return LOAD_PROGRESSED;
+}
+
+void feed_add_progress(const Feed *feed, LoadProgress *progress)
+{
+    progress->done += feed->finished_size + feed->consumed;
+    progress->total += feed->finished_size;
+    for (const GList *link = feed->pieces.head; link; link = link->next) {
+        const ByteStream *stream = ((const Piece *)link->data)->stream;
+        progress->total += byte_stream_size(stream);
+        progress->backlog += byte_stream_backlog(stream);
+        progress->unbounded |= link == feed->pieces.head && byte_stream_size(stream) == 0;
+    }
+}

@@ -1,0 +1,59 @@
+#include "report/figures.h"
+
+#include <math.h>
+
+Record statistics_record(const Run *run, const GroupStatistics *group, Grouping grouping)
+{
+    Record record = {0};
+    if (grouping == GROUP_BY_MESSAGE || grouping == GROUP_BY_NAME)
+        record_add(&record, "name", value_text(run_text(run, group->name)));
+    if (grouping == GROUP_BY_MESSAGE || grouping == GROUP_BY_LINK)
+        record_add(&record, "from", value_text(run_text(run, group->from)));
+    if (grouping != GROUP_BY_NAME)
+        record_add(&record, "to", value_text(run_text(run, group->to)));
+    record_add(&record, "count", value_count(group->count));
+    record_add(&record, "rate", group->rate < 0 ? value_unknown() : value_real(group->rate));
+    record_add(&record, "busy", value_share(group->busy));
+    record_add(&record, "queued_p50", value_duration(group->queued.p50));
+    record_add(&record, "queued_p90", value_duration(group->queued.p90));
+    record_add(&record, "queued_p99", value_duration(group->queued.p99));
+    record_add(&record, "queued_max", value_duration(group->queued.max));
+    record_add(&record, "took_p50", value_duration(group->took.p50));
+    record_add(&record, "took_p90", value_duration(group->took.p90));
+    record_add(&record, "took_p99", value_duration(group->took.p99));
+    record_add(&record, "took_max", value_duration(group->took.max));
+    record_add(&record, "faults", value_count(group->faults));
+    record_add(&record, "inferred", value_count(group->inferred_times));
+    return record;
+}
+
+static Value value_in(const Series *series, double value)
+{
+    return series->is_duration ? value_duration(llround(value)) : value_real(value);
+}
+
+Record point_record(const Series *series, const Point *point)
+{
+    const Run *run = series->run;
+    const bool known = point && delivery_exists(&run->deliveries, point->id);
+    Record record = {0};
+    record_add(&record, "id", value_ordinal(point ? point->id : DELIVERY_NONE));
+    record_add(&record, "line",
+               value_ordinal(known ? log_text_place(run->text, delivery_line(&run->deliveries,
+                                                                             point->id, STAGE_SENT))
+                                         .line
+                                   : 0));
+    record_add(&record, "sent",
+               value_nanos(known ? run_time(run, point->id, STAGE_SENT) : NANOS_UNKNOWN));
+    record_add(&record, "value", point ? value_in(series, point->value) : value_unknown());
+    return record;
+}
+
+Record bin_record(const Series *series, const Bin *bin)
+{
+    Record record = {0};
+    record_add(&record, "from", value_in(series, bin ? bin->from : 0));
+    record_add(&record, "to", value_in(series, bin ? bin->to : 0));
+    record_add(&record, "count", value_count(bin ? bin->count : 0));
+    return record;
+}

@@ -1,0 +1,108 @@
+# Everything that the user can do. The menus, the keys, the toolbar and the list of keys are all made
+# from this.
+
+namespace eval actions {
+    # For each menu: name, label, keys, what it needs, and a part (or `app`) with its method.
+    # "-" is a gap.
+    variable table {
+        File {
+            {open      "Open…"                  Control-o {}        {files chooseLogs}}
+            {add       "Add logs…"              {}        file      {files chooseMoreLogs}}
+            {reload    "Read again"             Control-r file      {session reopen}}
+            {range     "Load a time range…"     {}        file      {files askForRange}}
+            {offsets   "Clock offsets…"         {}        file      {files askForOffsets}}
+            {all       "Show housekeeping"      {}        file      {files toggleHousekeeping}}
+            -
+            {follow    "Follow"                 Control-l run       {live toggleFollowing}}
+            {replay    "Replay…"                {}        file      {files askForReplay}}
+            {stop      "Stop when…"             {}        live      {live askToStop}}
+            -
+            {export    "Save as a picture…"     Control-e run       {files choosePicture}}
+            {excerpt   "Save as a log…"         Control-s run       {files chooseExcerpt}}
+            {close     "Close"                  Control-w run       {session close}}
+            -
+            {quit      "Quit"                   Control-q {}        {app quit}}
+        }
+        Edit {
+            {find      "Search"                 {slash Control-f} run {search begin}}
+            {findText  "Find in the log's text" Control-F run       {log beginFinding}}
+            -
+            {copy      "Copy the log lines"     Control-c run       {log copyLines}}
+            {copyData  "Copy the payload"       Control-C payload   {side copyPayload}}
+            {fields    "Name the fields…"       {}        payload   {arrangement askForFields}}
+            {mark      "Mark…"                  m         run       {marks add}}
+            -
+            {clear     "Clear the selection, or stop loading" Escape {} {app escape}}
+        }
+        View {
+            {timeline  "Timeline"               Control-1 run       {layout showPage timeline}}
+            {tree      "Tree"                   Control-2 run       {layout showPage tree}}
+            {figures   "Statistics"             Control-3 run       {layout showPage statistics}}
+            {console   "Console"                Control-4 run       {layout showTab console}}
+            -
+            {zoomIn    "Zoom in"                {w plus equal KP_Add} run {chart zoom 1.5}}
+            {zoomOut   "Zoom out"               {s minus KP_Subtract} run {chart zoom 0.6667}}
+            {frame     "Zoom to the selection"  f         framable  {chart frame}}
+            {whole     "Show the whole run"     {0 Home}  run       {chart move whole}}
+            {left      "Pan left"               a         run       {chart pan -0.15}}
+            {right     "Pan right"              d         run       {chart pan 0.15}}
+            {pageUp    "Scroll up"              Prior     run       {chart move yview scroll -1 pages}}
+            {pageDown  "Scroll down"            Next      run       {chart move yview scroll 1 pages}}
+            -
+            {larger    "Larger text"            {Control-plus Control-equal} {} {app changeTextSize 1}}
+            {smaller   "Smaller text"           Control-minus {}    {app changeTextSize -1}}
+            {normal    "Normal text"            Control-0 {}        {app changeTextSize 0}}
+            {dark      "Dark theme"             Control-d {}        {app toggleTheme}}
+        }
+        Go {
+            {nextHit   "Next hit"               {Return F3} run     {search step next}}
+            {lastHit   "Previous hit"           {Shift-Return Shift-F3} run {search step previous}}
+            {goTo      "To a time or line…"     {g Control-g} run   {log askWhere}}
+            {end       "To the end"             End       run       {chart goToEnd}}
+            -
+            {previous  "Previous on the row"    {comma Left}   run  {chart step previous}}
+            {next      "Next on the row"        {period Right} run  {chart step next}}
+            {up        "Row above"              Up        run       {chart step up}}
+            {down      "Row below"              Down      run       {chart step down}}
+            -
+            {cause     "To the cause"           bracketleft  cause  {side goToCause}}
+            {effect    "To the first effect"    bracketright effect {side goToEffect}}
+            {longest   "To the longest wait"    l         run       {side goToLongestWait}}
+        }
+        Analyse {
+            {age       "How old is its data?"   o         payload   {flow followField}}
+            {order     "Shade its past and future" h      run       {flow toggleMode}}
+            {compare   "Test others for concurrency with it" c selection {flow compareWithSelection}}
+            {faults    "List what went wrong"   {}        run       {side listFaults}}
+        }
+        Arrange {
+            {modules   "Modules…"               r         run       {arrangement showDialog modules}}
+            {messages  "Messages…"              {}        run       {arrangement showDialog messages}}
+            {colours   "Colours…"               {}        run       {arrangement showDialog colours}}
+            {hide      "Hide by query…"         {}        run       {arrangement askToHide}}
+            {unhide    "Show all that is hidden" {}       hidden    {arrangement showEverything}}
+            -
+            {byFlow    "Sort by message flow"   {}        run       {arrangement change sort flow}}
+            {byName    "Sort by name"           {}        run       {arrangement change sort name}}
+            {byLoad    "Sort by load"           {}        run       {arrangement change sort load}}
+            {byWait    "Sort by waiting"        {}        run       {arrangement change sort wait}}
+            -
+            {saveView  "Save the view…"         {}        run       {files chooseViewTarget}}
+            {applyView "Apply a view…"          {}        run       {files chooseView}}
+            {reset     "Reset the view"         {}        run       {arrangement reset}}
+        }
+        Help {
+            {keys      "Keys and mouse"         {question F1} {}    {actions showKeys}}
+            {about     "About runview"          {}        {}        {app showAbout}}
+        }
+    }
+    variable checked {dark all follow order}
+    # These keys also work while the user types in an entry.
+    variable everywhere {open quit find findText goTo timeline tree figures console follow nextHit lastHit}
+    variable toolbar {open folder follow dot - - zoomIn zoom-in zoomOut zoom-out frame frame whole whole}
+    variable contextMenu {frame cause effect age compare - mark fields copy copyData}
+    variable keyNames {
+        plus + minus − comma , period . bracketleft [ bracketright ] question ? slash / Escape Esc
+        Prior PgUp Next PgDn Left ← Right → Up ↑ Down ↓ Return Enter
+    }
+}

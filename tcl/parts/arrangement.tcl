@@ -1,0 +1,244 @@
+# The user's view of the run: its rows, what is hidden, its colours and marks. Every change is applied
+# to the chart, and kept for the next time that these logs are opened.
+
+oo::class create Arrangement {
+    superclass Part
+    variable App State
+
+    constructor {app path} {
+        next $app [ttk::frame $path]
+        set State [viewFile::plain]
+    }
+
+    method get {key} {
+        dict get $State $key
+    }
+
+    # As the chart takes it, and as a file holds it.
+    method groups {} {
+        viewFile::toGroups $State
+    }
+
+    # Throws, and changes nothing, if the chart refuses the result.
+    method change {args} {
+        my Apply [dict merge $State $args]
+        my Remember
+    }
+
+    method Apply {state} {
+        $App chart arrange [viewFile::toGroups $state]
+        set State $state
+        [$App part chart] refresh
+        $App notify onArranged
+    }
+
+    # Adds the item to a list, or takes it out.
+    method include {key item isIncluded} {
+        set others [lsearch -all -inline -exact -not [my get $key] $item]
+        my change $key [expr {$isIncluded ? [linsert $others end $item] : $others}]
+    }
+
+    method toggle {key item} {
+        my include $key $item [expr {$item ni [my get $key]}]
+    }
+
+    # Files
+
+    method KeptPath {} {
+        set session [$App part session]
+        if {![$session canReopen]} {
+            return ""
+        }
+        set paths [lmap path [$session paths] {$session absolutePath $path}]
+        set name [regsub -all {[^\w.-]} [string range [file tail [lindex $paths 0]] 0 60] _]
+        return [file dirname [settings::path]]/views/$name-[format %08x [zlib crc32 [encoding convertto utf-8 $paths]]].view
+    }
+
+    method FieldsPath {} {
+        return [file dirname [settings::path]]/fields.view
+    }
+
+    method Keep {path state} {
+        try {
+            file mkdir [file dirname $path]
+            runview::keyfile write $path [viewFile::toGroups $state]
+        } on error {problem} {
+            $App warn "The view was not saved. $problem"
+        }
+    }
+
+    method Remember {} {
+        if {[my KeptPath] ne ""} {
+            my Keep [my KeptPath] [dict replace $State fields {}]
+        }
+    }
+
+    # A file that cannot be used is set aside, so that the next change does not overwrite it.
+    method Recall {path script} {
+        if {$path eq "" || ![file exists $path]} {
+            return
+        }
+        try {
+            uplevel 1 [list set kept [viewFile::fromGroups [runview::keyfile read $path]]]
+            uplevel 1 $script
+        } trap RUNVIEW {problem} {
+            catch {file rename -force $path $path.damaged}
+            $App warn "$problem The file is now $path.damaged."
+        }
+    }
+
+    method onOpened {same} {
+        if {![$App has run]} {
+            return
+        }
+        if {$same} {
+            return [$App guard {*}[my Callback Apply $State]]
+        }
+        set State [viewFile::plain]
+        my Recall [my FieldsPath] {my Apply [dict replace $State fields [dict get $kept fields]]}
+        my Recall [my KeptPath] {my Apply [dict replace $kept fields [my get fields]]}
+    }
+
+    method save {path} {
+        runview::keyfile write $path [my groups]
+    }
+
+    # The run's own marks stay, and so do the names of fields that the view does not know.
+    method load {path} {
+        set state [viewFile::fromGroups [runview::keyfile read $path]]
+        my change {*}$state marks [lsort -unique [concat [my get marks] [dict get $state marks]]]  \
+            fields [dict merge [my get fields] [dict get $state fields]]
+        my KeepFields
+    }
+
+    method reset {} {
+        my change {*}[dict remove [viewFile::plain] marks fields]
+    }
+
+    method showEverything {} {
+        my change hiddenModules {} hiddenMessages {} hiddenQueries {} filter ""
+    }
+
+    # Fields
+
+    method askForFields {} {
+        set delivery [$App delivery]
+        set message [dict get $delivery name]
+        Prompt new "Name the fields" "The fields of $message, in order:\n[captions::shorten [dict get $delivery data] 200]" \
+            [list Names [join [[$App run] fields $message] ", "] "seq, time, position"] [my Callback NameFields $message]
+    }
+
+    method NameFields {message names} {
+        my change fields [dict replace [my get fields] $message [[$App run] fields $message $names]]
+        my KeepFields
+    }
+
+    method KeepFields {} {
+        my Keep [my FieldsPath] [dict replace [viewFile::plain] fields [my get fields]]
+    }
+
+    # Rows
+
+    method moveRow {module before} {
+        set shown [dict keys [$App chart rows]]
+        set order [concat $shown [lmap name [my get order] {expr {$name in $shown ? [continue] : $name}}]]
+        set order [lsearch -all -inline -exact -not $order $module]
+        set index [lsearch -exact $order $before]
+        my change sort custom order [linsert $order [expr {$index < 0 ? [llength $shown] - 1 : $index}] $module]
+    }
+
+    method groupOf {module} {
+        dict for {title group} [my get groups] {
+            if {$module in [dict get $group modules]} {
+                return $title
+            }
+        }
+    }
+
+    # An empty title takes the modules out of their groups.
+    method group {modules title} {
+        set groups [dict map {name group} [my get groups] {
+            dict set group modules [lmap member [dict get $group modules] {expr {$member in $modules ? [continue] : $member}}]
+            expr {[dict get $group modules] eq {} ? [continue] : $group}
+        }]
+        if {$title ne ""} {
+            set group [expr {[dict exists $groups $title] ? [dict get $groups $title] : {collapsed 0 modules {}}}]
+            dict set groups $title [dict lappend group modules {*}$modules]
+        }
+        my change groups $groups
+    }
+
+    method askForGroup {modules} {
+        Prompt new Group "Modules with the same group are shown together, and can be collapsed into one row." \
+            [list Group [my groupOf [lindex $modules 0]] "a name, or nothing for no group"] [list [self] group $modules]
+    }
+
+    method toggleGroup {index} {
+        set groups [my get groups]
+        set title [lindex [dict keys $groups] $index]
+        my change groups [dict set groups $title collapsed [expr {![dict get $groups $title collapsed]}]]
+    }
+
+    method sortMenu {} {
+        concat {*}[lmap {sort label} {flow "by message flow" name "by name" load "by load" wait "by waiting"} {
+            list "Sort $label" [list [self] change sort $sort]
+        }]
+    }
+
+    method moduleMenu {module} {
+        set value [runview::look quote $module]
+        list "Search for its messages" [list [$App part search] search module:$value] "" "" \
+            [expr {$module in [my get pinned] ? "Unpin" : "Pin to the top"}] [list [self] toggle pinned $module] \
+            "Hide the row" [list [self] include hiddenModules $module 1] \
+            "Group…" [list [self] askForGroup [list $module]] "" "" {*}[my sortMenu] "" "" \
+            "Arrange…" [list [self] showDialog modules]
+    }
+
+    method groupMenu {index} {
+        list "Collapse or expand" [list [self] toggleGroup $index] \
+            "Ungroup" [list [self] group [dict get [lindex [dict values [my get groups]] $index] modules] ""]
+    }
+
+    # Messages and colours
+
+    method askToHide {} {
+        Prompt new "Hide by query" "The deliveries that match are left out of the chart." \
+            [list Query [[$App part search] query] name:heartbeat*] [my Callback HideQuery]
+    }
+
+    method HideQuery {query} {
+        if {$query ne ""} {
+            my include hiddenQueries $query 1
+        }
+    }
+
+    method askToColour {{query ""} {colour #eedd88}} {
+        Prompt new "Colour by query" "The first rule that matches a delivery gives it its colour." \
+            [list Query [expr {$query eq "" ? [[$App part search] query] : $query}] name:imu_* Colour $colour colour] \
+            [my Callback SetRule $query] \
+            [expr {[dict exists [my get rules] $query] ? [list Remove [my Callback SetRule $query "" ""]] : {}}]
+    }
+
+    method SetRule {old query colour} {
+        set rules [expr {$query eq $old ? [my get rules] : [dict remove [my get rules] $old]}]
+        my change rules [expr {$query eq "" || $colour eq "" ? [dict remove $rules $query] : [dict replace $rules $query $colour]}]
+    }
+
+    method askForStatusColour {status} {
+        Prompt new Colour "Leave it empty for the theme's own." \
+            [list [string totitle $status] [dict get [dict merge [list $status ""] [my get colours]] $status] colour] \
+            [my Callback SetStatusColour $status]
+    }
+
+    method SetStatusColour {status colour} {
+        my change colours [dict filter [dict replace [my get colours] $status $colour] value ?*]
+    }
+
+    method toggleColourByName {} {
+        my change colourBy [expr {[my get colourBy] eq "name" ? "status" : "name"}]
+    }
+
+    method showDialog {{page modules}} {
+        [ArrangeDialog new $App] showPage $page
+    }
+}

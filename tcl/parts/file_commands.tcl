@@ -1,0 +1,128 @@
+# The commands of the File menu that ask for something first.
+
+oo::class create FileCommands {
+    superclass Part
+    variable App
+
+    constructor {app path} {
+        next $app [ttk::frame $path]
+    }
+
+    method Session {args} {
+        [$App part session] {*}$args
+    }
+
+    method Folder {} {
+        expr {[$App has file] ? [file dirname [my Session absolutePath [lindex [my Session paths] 0]]] : [pwd]}
+    }
+
+    method chooseLogs {} {
+        FileDialog new "Open logs" [my Folder] "Choose one log or several, or type a path." [my Callback Session open]
+    }
+
+    method chooseMoreLogs {} {
+        FileDialog new "Add logs" [my Folder] "They are merged with those that are open." [my Callback AddLogs]
+    }
+
+    method AddLogs {paths} {
+        my Session open [concat [my Session paths] $paths] [my Session options]
+    }
+
+    method toggleHousekeeping {} {
+        my Session reopen -all {*}[expr {[$App has all] ? {} : "-all"}]
+    }
+
+    method askForRange {} {
+        set ends [lmap option {-from -to -last} {lindex [my Session option $option] end}]
+        if {[$App has range]} {
+            set ends [list {*}[lmap position [$App chart range] {runview::look seconds [expr {$position / 1000000 * 1000000}]}] ""]
+        }
+        Prompt new "Load a time range" "Leave all empty for the whole log. While following, the last one is a sliding window." \
+            [list From [lindex $ends 0] 16:40:02.5 To [lindex $ends 1] 16:41 "Only the last" [lindex $ends 2] 5min] \
+            [my Callback LoadRange]
+    }
+
+    method LoadRange {from to last} {
+        my Reopen {-from -to -last} [dict filter [list -from $from -to $to -last $last] value ?*]
+    }
+
+    # Mistakes in the options are found while the dialog is still open.
+    method Reopen {without options} {
+        [runview::open -command list {*}$options -- {*}[my Session paths]] close
+        my Session reopen $without {*}$options
+    }
+
+    method askForOffsets {} {
+        set offsets {}
+        foreach assignment [my Session option -offset] {
+            regexp {^(.*)=(.*)$} $assignment -> name offset
+            dict set offsets $name $offset
+        }
+        Prompt new "Clock offsets" "Each is added to the times of its log, to line up clocks that disagree." \
+            [concat {*}[lmap path [my Session paths] {
+                set names [lmap name [list $path [captions::fileName $path]] {expr {[dict exists $offsets $name] ? $name : [continue]}}]
+                list $path [expr {[llength $names] > 0 ? [dict get $offsets [lindex $names 0]] : ""}] -1.5s
+            }]] [my Callback SetOffsets]
+    }
+
+    method SetOffsets {args} {
+        my Reopen -offset [concat {*}[lmap path [my Session paths] offset $args {
+            expr {$offset eq "" ? {} : [list -offset $path=$offset]}
+        }]]
+    }
+
+    method askForReplay {} {
+        Prompt new Replay "Reads the log again at the pace of its own clock." {Speed 1 "1 is real time"} [my Callback Replay]
+    }
+
+    method Replay {speed} {
+        my Reopen {-replay -follow} [list -replay $speed]
+    }
+
+    method ChooseTarget {title hint name method} {
+        FileDialog new $title [pwd] $hint [my Callback Save $method] $name
+    }
+
+    method Save {method paths} {
+        if {[$App has run]} {
+            my $method [lindex $paths 0]
+            $App inform "Saved [lindex $paths 0]."
+        }
+    }
+
+    method choosePicture {} {
+        my ChooseTarget "Save as a picture" "End the name in .png, .svg or .pdf." chart.png savePicture
+    }
+
+    method savePicture {path} {
+        set chart [$App chart]
+        [$App run] render -o $path -theme [theme::name] -view [$chart view] -width [expr {max([winfo width $chart], 600)}] \
+            -fontsize [$chart cget -fontsize] -select [$App selected] -hits [[$App part search] hits] \
+            -arrange [[$App part arrangement] groups] -tracing [expr {[$App has order] ? "order" : "causes"}]
+    }
+
+    method chooseExcerpt {} {
+        my ChooseTarget "Save as a log" [expr {[$App has range] ? "The deliveries under way in the selected range." \
+            : "All that was read. Select a range first to save less."}] part.log saveExcerpt
+    }
+
+    method saveExcerpt {path} {
+        [$App run] extract $path {*}[$App chart range]
+    }
+
+    method chooseViewTarget {} {
+        my ChooseTarget "Save the view" "Rows, hiding, colours, marks and field names." system.view SaveView
+    }
+
+    method SaveView {path} {
+        [$App part arrangement] save $path
+    }
+
+    method chooseView {} {
+        FileDialog new "Apply a view" [pwd] "It is applied by the names of modules and messages." [my Callback ApplyView]
+    }
+
+    method ApplyView {paths} {
+        [$App part arrangement] load [lindex $paths 0]
+    }
+}

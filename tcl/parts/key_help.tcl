@@ -1,0 +1,46 @@
+# The list of keys and mouse gestures.
+
+namespace eval keyHelp {
+    namespace path ::runview::window
+    variable gestures {
+        "Click"             "Select a delivery, a queue bar, a point or a log line"
+        "Double-click"      "Select and zoom to it"
+        "Right-click"       "Search for, hide, colour or trace it; arrange a row"
+        "Drag"              "Select a range and see its duration"
+        "Drag a name"       "Move the row"
+        "Ctrl+wheel"        "Zoom at the pointer"
+        "Wheel"             "Scroll the rows, or zoom if they all fit"
+        "Shift+wheel"       "Pan"
+        "Shift+drag"        "Pan; so does dragging the ruler"
+        "Drag on the strip" "Move the view, or choose a new one"
+    }
+}
+
+# `sections` is a dict from a title to a list of keys and what they do.
+proc keyHelp::show {sections} {
+    variable gestures
+    destroy .keys
+    set dialog [widgets::dialog .keys "Keys and mouse"]
+    set text [text $dialog.text -font RunviewText -wrap word -width 62 -cursor arrow -padx [theme::px 20] \
+        -height [expr {min(34, [winfo screenheight .] * 2 / 3 / [font metrics RunviewText -linespace])}] \
+        -tabs [theme::px 190] -spacing1 [theme::px 3] -yscrollcommand [list $dialog.bar set]]
+    theme::styleText $text
+    $text tag configure title -font RunviewBold -spacing1 [theme::px 14] -spacing3 [theme::px 3]
+    $text tag configure keys -foreground [theme::colour accent] -lmargin2 [theme::px 190]
+    set all [dict merge [list Mouse $gestures] $sections]
+    foreach title {View Go Mouse Edit Analyse Arrange File Help} {
+        $text insert end $title\n title
+        foreach {keys meaning} [dict get $all $title] {
+            $text insert end $keys\t keys $meaning\n
+        }
+    }
+    $text configure -state disabled
+    foreach {key step} {Up {-1 units} Down {1 units}} {
+        bind $text <$key> "$text yview scroll $step; break"
+    }
+    grid $text [ttk::scrollbar $dialog.bar -command [list $text yview]] -sticky nswe
+    grid [ttk::button $dialog.close -text Close -command [list destroy $dialog]] - -sticky e -padx [theme::px 12] -pady [theme::px 10]
+    grid rowconfigure $dialog 0 -weight 1
+    grid columnconfigure $dialog 0 -weight 1
+    widgets::showDialog $dialog $text
+}

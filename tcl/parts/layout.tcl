@@ -1,0 +1,108 @@
+# Where the parts go: the toolbar, the three panes, and the pages and tabs within them.
+
+oo::class create Layout {
+    superclass Part
+    variable App Pages Lower
+
+    constructor {app path} {
+        next $app [ttk::panedwindow $path -orient horizontal]
+        ttk::frame .toolbar
+        ttk::panedwindow .panes.main -orient vertical
+        ttk::frame .panes.main.pages -style Page.TFrame
+        ttk::frame .panes.main.lower -style Page.TFrame
+        ttk::frame .panes.side -style Page.TFrame
+        ttk::frame .panes.main.lower.head
+        set Pages [TabBar new .toolbar.pages {timeline Timeline tree Tree statistics Statistics} \
+            [my Callback Raise .panes.main.pages]]
+        set Lower [TabBar new .panes.main.lower.head.tabs {log Log results Results marks Marks console Console} \
+            [my Callback Raise .panes.main.lower]]
+    }
+
+    # Once all the parts exist.
+    method place {} {
+        foreach {paned pane weight} {
+            .panes.main .panes.main.pages 3  .panes.main .panes.main.lower 1  .panes .panes.main 3  .panes .panes.side 1
+        } {
+            $paned add $pane -weight $weight
+        }
+        foreach pane {.panes.main.pages .panes.main.lower .panes.side} {
+            grid propagate $pane 0
+            grid columnconfigure $pane 0 -weight 1
+            grid rowconfigure $pane 1 -weight 1
+        }
+        grid .panes.main.lower.head -row 0 -sticky we
+        pack .panes.main.lower.head.tabs -side left -fill y
+        grid .panes.side.text -row 1 -sticky nswe
+        grid .toolbar.buttons .toolbar.search .toolbar.pages -sticky nswe
+        grid columnconfigure .toolbar 1 -weight 1
+
+        foreach part [list .toolbar [widgets::rule .top] .live .banner .panes [widgets::rule .bottom] .status] {
+            grid $part -sticky nswe
+        }
+        grid .welcome -row 4 -column 0 -sticky nswe
+        grid rowconfigure . 4 -weight 1
+        grid columnconfigure . 0 -weight 1
+        grid propagate . 0
+        grid remove .banner
+        my Raise .panes.main.pages timeline
+        my Raise .panes.main.lower log
+        my FollowTheme
+    }
+
+    method Restyle {} {
+        .toolbar configure -padding [theme::px 6 0 10 0]
+        grid configure .toolbar.search -padx [theme::px 8 14] -pady [theme::px 2 5]
+        grid configure .toolbar.buttons -pady [theme::px 2 5]
+    }
+
+    method Raise {parent name} {
+        foreach page [grid slaves $parent -row 1] {
+            grid forget $page
+        }
+        grid $parent.$name -row 1 -column 0 -sticky nswe
+        if {$parent eq ".panes.main.lower"} {
+            [$App part log] showTools [expr {$name eq "log"}]
+        }
+        [$App part [expr {$name eq "timeline" ? "chart" : $name}]] onRaised
+    }
+
+    method showPage {name} {
+        $Pages choose $name
+    }
+
+    method showTab {name} {
+        $Lower choose $name
+    }
+
+    method onOpened {same} {
+        set isOpen [$App has run]
+        widgets::showIf $isOpen .panes .toolbar.search .toolbar.pages
+        widgets::showIf [expr {!$isOpen}] .welcome
+        wm title . [expr {$isOpen ? "[[$App part session] names] – runview" : "runview"}]
+        if {!$same} {
+            focus [expr {$isOpen ? [$App chart] : "."}]
+        }
+    }
+
+    method restore {} {
+        set width [expr {int(min([settings::getNumber width [theme::px 1500] 300 32000], [winfo screenwidth .]))}]
+        set height [expr {int(min([settings::getNumber height [theme::px 900] 200 32000], [winfo screenheight .] - [theme::px 60]))}]
+        wm geometry . ${width}x$height
+        # A paned window starts from the sizes that its panes ask for.
+        set side [expr {int($width * [settings::getNumber side_share 0.25 0.1 0.7])}]
+        set lower [expr {int($height * [settings::getNumber log_share 0.25 0.05 0.7])}]
+        .panes.side configure -width $side
+        .panes.main.lower configure -height $lower -width 1
+        .panes.main.pages configure -width [expr {$width - $side - [theme::px 3]}] \
+            -height [expr {max($height - $lower - [theme::px 72], 1)}]
+    }
+
+    method save {} {
+        set layout [list width [winfo width .] height [winfo height .]]
+        if {[winfo ismapped .panes]} {
+            lappend layout side_share [format %.3f [expr {[winfo width .panes.side] / double([winfo width .])}]] \
+                log_share [format %.3f [expr {[winfo height .panes.main.lower] / double([winfo height .])}]]
+        }
+        settings::put {*}$layout
+    }
+}

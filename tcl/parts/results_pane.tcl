@@ -1,0 +1,96 @@
+# The hits of the search, as a list that sorts by any column.
+
+oo::class create ResultsPane {
+    superclass Part
+    variable App List Sort Sorted
+
+    constructor {app path} {
+        next $app [ttk::frame $path]
+        lassign {{line 0} ""} Sort Sorted
+        set List [ListView new $path.list rows [my Callback Rows] choose [my Callback Choose] \
+            activate [my Callback Activate] sort [my Callback SortBy] menu [my Callback ShowMenu]]
+        $List setColumns {
+            line Line 70 e  sent Sent 104 e  name Name -3 w  from From -2 w  to To -2 w
+            queued Queued 80 e  took Handled 80 e  outcome Outcome 92 w  data Data -5 w
+        }
+        pack $path.list -fill both -expand 1
+    }
+
+    method Hits {} {
+        set hits [[$App part search] hits]
+        if {$hits ne "" && $hits ne $Sorted} {
+            $hits sort {*}$Sort
+            set Sorted $hits
+        }
+        return $hits
+    }
+
+    method onRaised {} {
+        my Refresh
+    }
+
+    # A new query shows at once. Sorting a growing list again is left for now and then.
+    method onSearched {} {
+        if {[[$App part search] hits] ne $Sorted} {
+            $List setCurrent 0
+            my Refresh
+        } else {
+            my Throttled Refresh
+        }
+    }
+
+    method onSelected {} {
+        my Later idle ShowSelection
+    }
+
+    method Refresh {} {
+        set hits [my Hits]
+        $List setCount [expr {$hits eq "" ? 0 : [$hits count]}] \
+            [expr {$hits eq "" ? "Search, or right-click a delivery, to list deliveries here." : "Nothing matches."}]
+        if {[$List current] eq "" || [my IdAt [$List current]] ne [$App selected]} {
+            my ShowSelection
+        }
+    }
+
+    method ShowSelection {} {
+        set isShown [expr {[my Hits] ne "" && [$App selected] ne "" && [winfo ismapped [$List canvas]]}]
+        $List setCurrent [expr {$isShown ? [[my Hits] index [$App selected]] : ""}]
+    }
+
+    method SortBy {key decreasing} {
+        set Sort [list $key $decreasing]
+        set Sorted ""
+        $List setCurrent ""
+    }
+
+    method IdAt {index} {
+        expr {[my Hits] eq "" || ![winfo ismapped [$List canvas]] ? "" : [[my Hits] ids $index 1]}
+    }
+
+    method Rows {first count} {
+        set run [$App run]
+        lmap id [expr {[my Hits] eq "" ? {} : [[my Hits] ids $first $count]}] {
+            # A sliding window may have just let go of it.
+            if {[catch {$run delivery $id} delivery]} {
+                continue
+            }
+            dict with delivery {}
+            dict create ink [expr {[captions::isFault $delivery] ? "alarm" : "text"}] cells [list $line \
+                [expr {$sent eq "" ? "–" : [$run caption $sent]}] $name $from $to \
+                [captions::cell $queued [expr {"started" in $inferred}]] \
+                [captions::cell $took [expr {"ended" in $inferred}]] $outcome $data]
+        }
+    }
+
+    method Choose {index} {
+        $App select [my IdAt $index]
+    }
+
+    method Activate {index} {
+        $App zoomTo [my IdAt $index]
+    }
+
+    method ShowMenu {index rootX rootY} {
+        [$App part actions] showContextMenu $rootX $rootY
+    }
+}

@@ -1,0 +1,180 @@
+# The search box: it finds hits as the user types, and steps through them.
+
+oo::class create SearchBar {
+    superclass Part
+    variable Widget App Entry Suggestions Query Hits Searching
+
+    constructor {app path} {
+        next $app [ttk::frame $path]
+        lassign {"" "" 0} Query Hits Searching
+        set Entry [widgets::entry $path.entry "Search: a word, or  to:acs queued>20ms" -width 10]
+        $Entry configure -font RunviewFixed
+        ttk::label $path.count -style Muted.TLabel -anchor e
+        foreach {name shape direction tip} {previous above previous "Previous hit  (Shift+Enter)" next down next "Next hit  (Enter)"} {
+            ttk::button $path.$name -style Tool.TButton -takefocus 0 -command [list [self] step $direction] \
+                -image [list [theme::icon $shape] disabled [theme::icon $shape activity]]
+            [$app part tooltip] attach $path.$name $tip
+        }
+        grid $Entry $path.count $path.previous $path.next -sticky nswe
+        grid columnconfigure $path 0 -weight 1
+        grid rowconfigure $path 0 -weight 1
+        set Suggestions [Suggestions new $app .suggestions $Entry [my Callback Edited]]
+        foreach event {<KeyRelease> <<Paste>> <<PasteSelection>> <<Cut>>} {
+            bind $Entry $event [my Callback Later 40 Edited]
+        }
+        widgets::bindReturn $Entry [my Callback Enter next]
+        bind $Entry <Shift-Return> "[my Callback Enter previous]; break"
+        bind $Entry <Escape> "[my Callback Leave]; break"
+    }
+
+    destructor {
+        my Replace Hits
+        next
+    }
+
+    # The query that the hits are of; empty while there is none, or it has a mistake.
+    method query {} {
+        expr {$Hits eq "" ? "" : $Query}
+    }
+
+    method hits {} {
+        return $Hits
+    }
+
+    method begin {} {
+        focus $Entry
+        $Entry selection range 0 end
+    }
+
+    method search {query} {
+        widgets::setText $Entry $query
+        my Restart
+        if {$query ne ""} {
+            [$App part layout] showTab results
+        }
+    }
+
+    method onOpened {same} {
+        if {!$same} {
+            widgets::setText $Entry ""
+        }
+        my Restart
+    }
+
+    method onGrew {} {
+        if {$Hits ne "" && !$Searching} {
+            my Work
+        }
+    }
+
+    method onSelected {} {
+        my ShowCount
+    }
+
+    # The names of fields may have changed.
+    method onArranged {} {
+        if {[string match -nocase *data.* $Query]} {
+            my Restart
+        }
+    }
+
+    method Edited {} {
+        if {[$Entry get] ne $Query} {
+            my Restart
+        }
+    }
+
+    method Restart {} {
+        set Query [$Entry get]
+        set hits ""
+        set mistake {}
+        if {[$App has run] && [string trim $Query] ne ""} {
+            try {
+                set hits [[$App run] find $Query]
+            } trap {RUNVIEW QUERY} {problem options} {
+                set mistake [list $problem {*}[lrange [dict get $options -errorcode] 2 3]]
+            }
+        }
+        $App chart hits $hits
+        my Replace Hits $hits
+        $Entry state [expr {$mistake eq {} ? "!invalid" : "invalid"}]
+        $Suggestions update $mistake
+        my Work
+    }
+
+    method Work {} {
+        my CancelLater Work
+        try {
+            set Searching [expr {$Hits ne "" && [$Hits update]}]
+        } trap RUNVIEW {problem} {
+            set Searching 0
+            $App alarm $problem
+        }
+        my ShowCount
+        if {$Searching} {
+            my Later 1 Work
+        } else {
+            [$App part chart] refresh
+            $App notify onSearched
+        }
+    }
+
+    method ShowCount {} {
+        set count [expr {$Hits eq "" ? 0 : [$Hits count]}]
+        set rank [expr {$Hits eq "" || [$App selected] eq "" ? "" : [$Hits rank [$App selected]]}]
+        set text [expr {$rank eq "" ? [captions::counted $count hit hits] : "[runview::look count $rank] of [runview::look count $count]"}]
+        $Widget.count configure -padding [theme::px 8 0 2 0] -text [expr {
+            [$Entry instate invalid] ? "mistake" : $Hits eq "" ? "" : $Searching ? "$text…" : $text}]
+        foreach button {previous next} {
+            $Widget.$button state [expr {$count > 0 ? "!disabled" : "disabled"}]
+        }
+    }
+
+    method Enter {direction} {
+        if {![$Suggestions accept]} {
+            my Edited
+            $Suggestions dismiss
+            my step $direction
+        }
+    }
+
+    method Leave {} {
+        if {![$Suggestions dismiss]} {
+            [$App part chart] takeFocus
+        }
+    }
+
+    # Goes on from the selection, or else from the start of the view, and around at the end.
+    method step {direction} {
+        if {$Hits eq ""} {
+            return
+        }
+        while {[$Hits count] == 0 && [$Hits update]} {}
+        set from [$App selected]
+        if {$from eq "" && [$Hits count] > 0} {
+            set from [expr {[[$App run] nearest [lindex [$App chart view] 0]] - ($direction eq "next")}]
+        }
+        set id [expr {$from eq "" ? "" : [$Hits $direction $from]}]
+        if {$id eq ""} {
+            set id [$Hits $direction [expr {$direction eq "next" ? 0 : 2147483647}]]
+        }
+        if {$id ne ""} {
+            $App select $id
+        }
+    }
+
+    # What can be done about a delivery without writing a query.
+    method menuFor {delivery} {
+        dict with delivery {}
+        set same name:[runview::look quote $name]
+        set arrangement [$App part arrangement]
+        set entries [list "Same name" [list [self] search $same]]
+        foreach {label field module} [list "From this module" from $from "To this module" to $to] {
+            if {$module ne ""} {
+                lappend entries "$label ($module)" [list [self] search $field:[runview::look quote $module]]
+            }
+        }
+        lappend entries "Hide these" [list $arrangement include hiddenMessages $name 1] \
+            "Colour these…" [list $arrangement askToColour $same]
+    }
+}

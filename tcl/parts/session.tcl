@@ -1,0 +1,230 @@
+# The logs that are open, and the loading of the next. What is open stays until its successor has
+# something to show, so that a wrong file loses nothing.
+
+oo::class create Session {
+    superclass Part
+    variable App Run Request Coming Startup Place WarningCount
+
+    constructor {app path} {
+        next $app [ttk::frame $path]
+        lassign {"" {paths {} options {}} {} {} {} 0} Run Request Coming Startup Place WarningCount
+    }
+
+    destructor {
+        my DropComing
+        my Replace Run
+        next
+    }
+
+    method run {} {
+        return $Run
+    }
+
+    method paths {} {
+        dict get $Request paths
+    }
+
+    method options {} {
+        dict get $Request options
+    }
+
+    method names {} {
+        captions::shorten [join [lmap path [my paths] {captions::fileName $path}] ", "] 80
+    }
+
+    # The status of what is being loaded, or of what is open.
+    method status {} {
+        expr {$Coming ne {} ? [[dict get $Coming run] status] : $Run ne "" ? [$Run status] : {state closed}}
+    }
+
+    method isLoading {} {
+        expr {[dict get [my status] state] eq "loading"}
+    }
+
+    method absolutePath {path} {
+        file normalize [expr {[string index $path 0] eq "/" ? $path : "./$path"}]
+    }
+
+    # A pipe cannot be read twice.
+    method canReopen {} {
+        foreach path [my paths] {
+            if {$path eq "-" || ([file exists [my absolutePath $path]] && ![file isfile [my absolutePath $path]])} {
+                return 0
+            }
+        }
+        return 1
+    }
+
+    method isLive {} {
+        expr {$Coming eq {} && [my isLoading] && ([my IsEndless [my options]] || ![my canReopen])}
+    }
+
+    method IsEndless {options} {
+        expr {"-follow" in $options || "-replay" in $options}
+    }
+
+    method open {paths {options {}}} {
+        [$App part banner] hide
+        my DropComing
+        try {
+            set run [runview::open -command [my Callback Report] {*}$options -- {*}$paths]
+        } trap RUNVIEW {problem} {
+            return [my Refuse $problem]
+        }
+        set Coming [dict create run $run paths $paths options $options]
+        [$App part status] onGrew
+    }
+
+    # For logs named on the command line: one that is refused at once is an error for the terminal.
+    method openFirst {paths options whenOpen} {
+        set Startup [dict create whenOpen $whenOpen]
+        my open $paths $options
+        my Later 250 StopWaiting
+        while {![dict exists $Startup outcome]} {
+            vwait [my varname Startup]
+        }
+        if {[dict get $Startup outcome] ne ""} {
+            error [dict get $Startup outcome]
+        }
+    }
+
+    method StopWaiting {{problem ""}} {
+        if {![dict exists $Startup outcome]} {
+            dict set Startup outcome $problem
+        }
+    }
+
+    # The options as they are, without those named, of which all but two take a value.
+    method optionsWithout {args} {
+        set kept {}
+        for {set rest [my options]} {[llength $rest] > 0} {set rest [lrange $rest $size end]} {
+            set size [expr {[lindex $rest 0] in {-all -follow} ? 1 : 2}]
+            if {[lindex $rest 0] ni $args} {
+                lappend kept {*}[lrange $rest 0 $size-1]
+            }
+        }
+        return $kept
+    }
+
+    # Every value that an option was given.
+    method option {name} {
+        lmap index [lsearch -all -exact [my options] $name] {lindex [my options] $index+1}
+    }
+
+    # Reads the logs again with some options taken away and others added.
+    method reopen {{without {}} args} {
+        my open [my paths] [concat [my optionsWithout {*}$without] $args]
+    }
+
+    method cancel {} {
+        if {$Coming ne {}} {
+            my Refuse ""
+        } elseif {$Run ne ""} {
+            $Run cancel
+        }
+    }
+
+    method close {} {
+        my DropComing
+        [$App part banner] hide
+        my Adopt {run "" paths {} options {}}
+    }
+
+    method DropComing {} {
+        if {$Coming ne {}} {
+            [dict get $Coming run] close
+        }
+        set Coming {}
+    }
+
+    method Refuse {problem} {
+        my DropComing
+        my StopWaiting $problem
+        [$App part status] onGrew
+        if {$problem ne ""} {
+            $App alarm $problem
+        }
+    }
+
+    method Report {run} {
+        set status [$run status]
+        dict with status {}
+        if {$run ne $Run && $state eq "failed"} {
+            return [my Refuse $error]
+        }
+        if {$run ne $Run && $state eq "loading" && $deliveries == 0 && ![my IsEndless [dict get $Coming options]]} {
+            return [[$App part status] onGrew]
+        }
+        if {$run ne $Run} {
+            my Adopt $Coming
+        }
+        if {$state ne "loading" || ($caught_up && "-follow" in [my options])} {
+            my ReturnToPlace
+        }
+        $App notify onGrew
+        if {$state ne "loading" || [llength $warnings] > $WarningCount} {
+            my ShowOutcome $status
+        }
+    }
+
+    method Adopt {request} {
+        set same [expr {$Run ne "" && [dict get $request paths] eq [my paths]}]
+        set options [dict get $request options]
+        set Place {}
+        if {$same && "-replay" ni $options && [my optionsWithout -follow -all] eq [lsearch -all -inline -not -regexp $options {^-(follow|all)$}]} {
+            set Place [[$App part chart] place]
+        }
+        set old $Run
+        set Coming {}
+        set Run [dict get $request run]
+        set Request [dict remove $request run]
+        set WarningCount 0
+        $App notify onOpened $same
+        my Replace old
+        foreach path [my paths] {
+            if {$path ne "-" && [file isfile [my absolutePath $path]]} {
+                settings::addRecent [my absolutePath $path]
+            }
+        }
+        my FinishStartup
+    }
+
+    method FinishStartup {} {
+        if {![dict exists $Startup whenOpen]} {
+            return
+        }
+        set problem ""
+        try {
+            {*}[dict get $Startup whenOpen]
+        } trap RUNVIEW {problem} {
+            $App alarm $problem
+        }
+        dict unset Startup whenOpen
+        my StopWaiting $problem
+    }
+
+    method ReturnToPlace {} {
+        if {$Place ne {}} {
+            [$App part chart] returnTo $Place
+        }
+        set Place {}
+    }
+
+    method ShowOutcome {status} {
+        dict with status {}
+        set WarningCount [llength $warnings]
+        if {$state eq "cancelled" && ![my IsEndless [my options]]} {
+            set warnings [linsert $warnings 0 "Loading was stopped. This is only the first\
+                [captions::counted $lines line lines] of the log."]
+        }
+        if {$state ne "loading"} {
+            dict set Request options [my optionsWithout -follow -replay]
+        }
+        if {$state eq "failed"} {
+            $App alarm [join [list $error {*}$warnings] \n]
+        } elseif {[llength $warnings] > 0} {
+            $App warn [join $warnings \n] {*}[expr {$first_unread eq "" ? {} \
+                : [list "Show the line" [list [$App part log] goToLine $first_unread]]}]
+        }
+    }
+}

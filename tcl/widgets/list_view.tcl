@@ -1,0 +1,231 @@
+# A table that holds only the rows on screen, however many there are.
+
+oo::class create ListView {
+    superclass Component
+    variable Widget Canvas Options Columns Edges Count First Current Sort
+
+    # Options, all commands:
+    #   rows FIRST COUNT   returns dicts with `cells`, and optionally `ink` (a role), `indent`, `icon`
+    #   choose INDEX       a row was clicked or stepped to
+    #   activate INDEX     it was double-clicked, or its icon was clicked, or Space was pressed
+    #   sort KEY DECREASING
+    #   decorate ROW EDGES TOP BOTTOM   draws more on the canvas
+    #   menu INDEX X Y
+    constructor {path args} {
+        next [ttk::frame $path -style Page.TFrame]
+        set Options $args
+        lassign {{} 0 0 "" {}} Columns Count First Current Sort
+        set Canvas [canvas $path.canvas -highlightthickness 0 -takefocus 1 -width 50 -height 50]
+        ttk::scrollbar $path.bar -command [my Callback Scroll] -takefocus 0
+        grid $Canvas $path.bar -sticky nswe
+        grid rowconfigure $path 0 -weight 1
+        grid columnconfigure $path 0 -weight 1
+        bind $Canvas <Configure> [list [self] refresh]
+        bind $Canvas <ButtonPress-1> [my Callback Click %x %y 1]
+        bind $Canvas <Double-1> [my Callback Click %x %y 2]
+        bind $Canvas <ButtonPress-3> [my Callback ShowMenu %y %X %Y]
+        bind $Canvas <space> "[my Callback Activate]; break"
+        widgets::bindWheel $Canvas "" [my Callback Wheel]
+        foreach {key step} {Up {-1 units} Down {1 units} Prior {-1 pages} Next {1 pages} Home {-1 lists} End {1 lists}} {
+            bind $Canvas <$key> "[my Callback Step {*}$step]; break"
+        }
+        my FollowTheme
+    }
+
+    method Restyle {} {
+        $Canvas configure -background [theme::colour background]
+        my refresh
+    }
+
+    method canvas {} {
+        return $Canvas
+    }
+
+    # Each column is a key, a title, a width and w or e. A negative width is a share of what is left.
+    method setColumns {columns} {
+        set Columns $columns
+        set Sort {}
+        my refresh
+    }
+
+    method setCount {count {emptyText ""}} {
+        set Count $count
+        dict set Options empty $emptyText
+        my refresh
+    }
+
+    method current {} {
+        return $Current
+    }
+
+    method setCurrent {index} {
+        set Current $index
+        if {$index ne "" && ($index < $First || $index >= $First + [my Room])} {
+            set First [expr {$index - [my Room] / 3}]
+        }
+        my refresh
+    }
+
+    method refresh {} {
+        my Later idle Draw
+    }
+
+    method Tell {option args} {
+        if {[dict exists $Options $option]} {
+            {*}[dict get $Options $option] {*}$args
+        }
+    }
+
+    method Room {} {
+        expr {max([winfo height $Canvas] / [theme::px 22] - 1, 1)}
+    }
+
+    method MeasureColumns {} {
+        set fixed 0
+        set shares 0
+        foreach {key title width side} $Columns {
+            incr [expr {$width < 0 ? "shares" : "fixed"}] [expr {$width < 0 ? -$width : [theme::px $width]}]
+        }
+        set room [expr {[winfo width $Canvas] - [theme::px 12]}]
+        # In a narrow window the fixed columns give way too.
+        set squeeze [expr {min(1.0, ($shares > 0 ? 0.7 : 1.0) * $room / max($fixed, 1))}]
+        set spare [expr {$room - $fixed * $squeeze}]
+        set x [theme::px 6]
+        set Edges {}
+        foreach {key title width side} $Columns {
+            set right [expr {$x + int($width < 0 ? $spare * -$width / $shares : [theme::px $width] * $squeeze)}]
+            dict set Edges $key [list $x $right]
+            set x $right
+        }
+    }
+
+    method DrawCells {cells top ink font {inset 0}} {
+        set pad [theme::px 6]
+        foreach {key title width side} $Columns cell $cells {
+            lassign [dict get $Edges $key] left right
+            incr left $inset
+            set inset 0
+            $Canvas create text [expr {$side eq "e" ? $right - $pad : $left + $pad}] [expr {$top + [theme::px 11]}] \
+                -anchor $side -font $font -fill [theme::colour $ink] \
+                -text [widgets::fit $cell $font [expr {$right - $left - $pad * 3 / 2}]]
+        }
+    }
+
+    method DrawRow {row index top} {
+        set row [dict merge {ink text indent 0} $row]
+        set bottom [expr {$top + [theme::px 22]}]
+        if {$index eq $Current} {
+            $Canvas create rectangle 0 $top [winfo width $Canvas] $bottom -width 0 -fill [theme::colour selection]
+        }
+        set inset [expr {[dict get $row indent] * [theme::px 14]}]
+        if {[dict exists $row icon]} {
+            $Canvas create image [expr {$inset + [theme::px 18]}] [expr {($top + $bottom) / 2}] \
+                -image [theme::icon [dict get $row icon] muted] -tags icon
+            incr inset [theme::px 18]
+        }
+        my Tell decorate $row $Edges $top $bottom
+        my DrawCells [dict get $row cells] $top [dict get $row ink] RunviewList $inset
+    }
+
+    method Draw {} {
+        if {![winfo ismapped $Canvas]} {
+            bind $Canvas <Map> [list [self] refresh]
+            return
+        }
+        set room [my Room]
+        set height [theme::px 22]
+        set First [expr {max(min($First, $Count - $room), 0)}]
+        $Canvas delete all
+        my MeasureColumns
+        my DrawCells [lmap {key title width side} $Columns {
+            expr {$key ne [lindex $Sort 0] ? $title : [lindex $Sort 1] ? "$title ▾" : "$title ▴"}
+        }] 0 muted RunviewSmall
+        $Canvas create line 0 [expr {$height - 1}] [winfo width $Canvas] [expr {$height - 1}] -fill [theme::colour border]
+        set index $First
+        foreach row [expr {$Count > 0 ? [my Tell rows $First [expr {min($room + 1, $Count - $First)}]] : {}}] {
+            my DrawRow $row $index [expr {($index - $First + 1) * $height}]
+            incr index
+        }
+        if {$Count == 0 && [dict exists $Options empty]} {
+            $Canvas create text [theme::px 12] [expr {$height * 3 / 2}] -anchor nw -text [dict get $Options empty] \
+                -font RunviewList -fill [theme::colour muted] -width [expr {[winfo width $Canvas] - [theme::px 24]}]
+        }
+        set total [expr {double(max($Count, $room))}]
+        $Widget.bar set [expr {$First / $total}] [expr {($First + $room) / $total}]
+    }
+
+    method Scroll {how amount {unit ""}} {
+        if {$how eq "moveto"} {
+            set First [expr {round($amount * $Count)}]
+        } else {
+            incr First [expr {round($amount * ($unit eq "pages" ? [my Room] : 1))}]
+        }
+        my refresh
+    }
+
+    method Wheel {notches x y} {
+        my Scroll scroll [expr {$notches * 3}] units
+    }
+
+    method Choose {index} {
+        set Current $index
+        set First [expr {max(min($First, $index), $index - [my Room] + 1)}]
+        my refresh
+        my Tell choose $index
+    }
+
+    method Step {direction unit} {
+        if {$Count > 0} {
+            set size [dict get [list units 1 pages [my Room] lists $Count] $unit]
+            my Choose [expr {max(min(($Current eq "" ? -1 : $Current) + $direction * $size, $Count - 1), 0)}]
+        }
+    }
+
+    method Activate {} {
+        if {$Current ne "" && $Current < $Count} {
+            my Tell activate $Current
+        }
+    }
+
+    method IndexAt {y} {
+        set index [expr {$First + $y / [theme::px 22] - 1}]
+        expr {$y >= [theme::px 22] && $index < $Count ? $index : ""}
+    }
+
+    method Click {x y clicks} {
+        focus $Canvas
+        if {$y < [theme::px 22]} {
+            return [my SortAt $x]
+        }
+        set index [my IndexAt $y]
+        if {$index eq ""} {
+            return
+        }
+        set onIcon [lmap item [$Canvas find overlapping $x $y $x $y] {expr {"icon" in [$Canvas gettags $item]}}]
+        my Choose $index
+        if {1 in $onIcon || $clicks == 2} {
+            my Activate
+        }
+    }
+
+    method SortAt {x} {
+        foreach {key title width side} $Columns {
+            lassign [dict get $Edges $key] left right
+            if {$x >= $left && $x < $right && [dict exists $Options sort] && $key ne "data"} {
+                # Numbers are mostly wanted largest first.
+                set Sort [list $key [expr {$key eq [lindex $Sort 0] ? ![lindex $Sort 1] : $side eq "e" && $key ni {line sent}}]]
+                set First 0
+                my Tell sort {*}$Sort
+                my refresh
+            }
+        }
+    }
+
+    method ShowMenu {y rootX rootY} {
+        set index [my IndexAt $y]
+        if {$index ne ""} {
+            my Choose $index
+            my Tell menu $index $rootX $rootY
+        }
+    }
+}

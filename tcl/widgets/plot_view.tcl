@@ -1,0 +1,70 @@
+# Shows a series from the package, and selects the delivery of a point that is clicked.
+
+oo::class create PlotView {
+    superclass Part
+    variable Widget App Series Histogram Image
+
+    constructor {app path} {
+        set Image [image create photo]
+        next $app [canvas $path -highlightthickness 0 -width 50 -height 50 -takefocus 0]
+        $path create image 0 0 -anchor nw -image $Image
+        lassign {"" 0} Series Histogram
+        foreach event {<Configure> <Map>} {
+            bind $path $event [list [self] refresh]
+        }
+        bind $path <ButtonPress-1> [my Callback Click %x %y]
+        bind $path <Motion> "[list [$app part tooltip] request] \[list [my Callback Tip] %x %y\] %X %Y"
+        bind $path <Leave> [list [$app part tooltip] hide]
+        my FollowTheme
+    }
+
+    destructor {
+        my Replace Series
+        catch {image delete $Image}
+        next
+    }
+
+    method Restyle {} {
+        $Widget configure -background [theme::colour background]
+        my refresh
+    }
+
+    # Takes over the series, which may be empty for none.
+    method show {series {histogram 0}} {
+        my Replace Series $series
+        set Histogram $histogram
+        my refresh
+    }
+
+    method refresh {} {
+        my Later idle Draw
+    }
+
+    method Draw {} {
+        if {$Series eq ""} {
+            $Image blank
+        } elseif {[winfo ismapped $Widget]} {
+            $Image configure -width [winfo width $Widget] -height [winfo height $Widget] -format ppm \
+                -data [$Series image -width [winfo width $Widget] -height [winfo height $Widget] \
+                    -theme [theme::name] -fontfamily [theme::family] -fontsize [theme::px 13] \
+                    -histogram $Histogram -select [$App selected]]
+        }
+    }
+
+    method At {x y} {
+        expr {$Series eq "" ? "" : [$Series at $x $y]}
+    }
+
+    method Tip {x y} {
+        if {[my At $x $y] ne "" && !$Histogram} {
+            captions::deliveryTip [$App run] [my At $x $y]
+        }
+    }
+
+    method Click {x y} {
+        [$App part tooltip] hide
+        if {[my At $x $y] ne ""} {
+            $App select [my At $x $y]
+        }
+    }
+}

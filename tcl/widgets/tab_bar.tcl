@@ -1,0 +1,44 @@
+# A row of titles, one of which is chosen and underlined.
+
+oo::class create TabBar {
+    superclass Component
+    variable Widget Names Chosen Command
+
+    # `tabs` is a dict from a name to its title. The command gets the name that is chosen.
+    constructor {path tabs command} {
+        next [ttk::frame $path]
+        set Names [dict keys $tabs]
+        set Chosen [lindex $Names 0]
+        set Command $command
+        set column 0
+        dict for {name title} $tabs {
+            ttk::button $path.$name -style Tab.TButton -text $title -takefocus 0 -command [list [self] choose $name]
+            ttk::frame $path.$name-line
+            grid $path.$name -row 0 -column $column -sticky nswe
+            grid $path.$name-line -row 1 -column $column -sticky we
+            incr column
+        }
+        grid rowconfigure $path 0 -weight 1
+        my FollowTheme
+    }
+
+    method Restyle {} {
+        foreach name $Names {
+            $Widget.$name state [expr {$name eq $Chosen ? "selected" : "!selected"}]
+            $Widget.$name-line configure -height [theme::px 2] \
+                -style [expr {$name eq $Chosen ? "Accent.TFrame" : "TFrame"}]
+        }
+    }
+
+    method chosen {} {
+        return $Chosen
+    }
+
+    method choose {name {tell 1}} {
+        set Chosen $name
+        my Restyle
+        if {$tell} {
+            {*}$Command $name
+        }
+    }
+}

@@ -1,0 +1,137 @@
+# Small pieces that several components use.
+
+namespace eval widgets {
+    namespace path ::runview::window
+}
+
+proc widgets::rule {path} {
+    ttk::frame $path -style Rule.TFrame -width 1 -height 1
+}
+
+# Calls the command with the number of notches (down is positive) and the pointer's x and y.
+proc widgets::bindWheel {widget modifier command} {
+    set prefix [expr {$modifier eq "" ? "" : "$modifier-"}]
+    bind $widget <${prefix}MouseWheel> "$command \[expr {-%D / 120.0}\] %x %y; break"
+    if {![package vsatisfies [package present Tk] 8.7-]} {
+        bind $widget <${prefix}Button-4> "$command -1 %x %y; break"
+        bind $widget <${prefix}Button-5> "$command 1 %x %y; break"
+    }
+}
+
+# Changes a read-only text widget.
+proc widgets::editText {text script} {
+    $text configure -state normal
+    try {
+        uplevel 1 $script
+    } finally {
+        $text configure -state disabled
+    }
+}
+
+proc widgets::copy {string} {
+    clipboard clear
+    clipboard append -- $string
+}
+
+# A hidden toplevel that stays above the main window. `showDialog` puts it on screen.
+proc widgets::dialog {path title} {
+    toplevel $path -class Runview -background [theme::colour panel]
+    wm withdraw $path
+    wm title $path $title
+    wm transient $path .
+    bind $path <Escape> [list destroy $path]
+    return $path
+}
+
+proc widgets::showDialog {path focus} {
+    update idletasks
+    set roomAcross [expr {[winfo screenwidth .] - 20}]
+    set roomDown [expr {[winfo screenheight .] - 60}]
+    wm maxsize $path $roomAcross $roomDown
+    set x [expr {[winfo rootx .] + ([winfo width .] - [winfo reqwidth $path]) / 2}]
+    set y [expr {[winfo rooty .] + ([winfo height .] - [winfo reqheight $path]) / 3}]
+    wm geometry $path +[expr {max(min($x, $roomAcross - [winfo reqwidth $path]), 0)}]+[expr {max(min($y, $roomDown - [winfo reqheight $path]), 0)}]
+    wm deiconify $path
+    focus -force $focus
+}
+
+# Shortens text with an ellipsis until it fits.
+proc widgets::fit {text font width} {
+    set text [string map {\n ⏎} [string range $text 0 [expr {max($width / 3, 1)}]]]
+    set whole [font measure $font $text]
+    if {$whole <= $width} {
+        return $text
+    }
+    set count [expr {[string length $text] * $width / $whole}]
+    while {$count > 0 && [font measure $font [string range $text 0 $count-1]…] > $width} {
+        incr count -1
+    }
+    return [string range $text 0 $count-1]…
+}
+
+# An entry in which Ctrl+A selects everything, with a grey hint while it is empty.
+proc widgets::entry {path hint args} {
+    ttk::entry $path -font RunviewText {*}$args
+    ttk::label $path.hint -style Muted.Page.TLabel -text $hint -cursor xterm -width 1
+    bind $path.hint <ButtonPress-1> [list focus $path]
+    bind $path <Control-a> "$path selection range 0 end; break"
+    $path configure -validate key -validatecommand "[list after idle [namespace code [list showHint $path]]]; expr 1"
+    showHint $path
+    return $path
+}
+
+proc widgets::showHint {entry} {
+    if {![winfo exists $entry]} {
+        return
+    }
+    if {[$entry get] eq "" && [$entry.hint cget -text] ne ""} {
+        set inset [theme::px 10]
+        place $entry.hint -x $inset -rely 0.5 -anchor w -relwidth 1 -width [expr {-2 * $inset}]
+    } else {
+        place forget $entry.hint
+    }
+}
+
+proc widgets::setText {entry text} {
+    $entry delete 0 end
+    $entry insert 0 $text
+    showHint $entry
+}
+
+proc widgets::bindReturn {widget script} {
+    bind $widget <Return> "$script; break"
+    bind $widget <KP_Enter> "$script; break"
+}
+
+# Grids the widget again where it was, or takes it out.
+proc widgets::showIf {condition args} {
+    foreach widget $args {
+        grid [expr {$condition ? "configure" : "remove"}] $widget
+    }
+}
+
+# `entries` are pairs of a label and a command; an empty label is a gap, an empty command is disabled.
+proc widgets::fillMenu {menu entries} {
+    $menu delete 0 end
+    foreach {label command} $entries {
+        addMenuEntry $menu $label $command
+    }
+}
+
+proc widgets::addMenuEntry {menu label command {isChecked 0} {key ""}} {
+    if {$label eq ""} {
+        # Tk's own separator is always drawn as a groove.
+        $menu add command -state disabled -font [list [theme::family] -[theme::px 3]]
+        return
+    }
+    $menu add command -label " [captions::shorten $label 70]   " -command $command -compound left \
+        -hidemargin 1 -accelerator "$key  " -state [expr {$command eq "" ? "disabled" : "normal"}] \
+        -image [theme::icon [expr {$isChecked ? "check" : "blank"}] text 22]
+}
+
+proc widgets::popUp {entries rootX rootY} {
+    destroy .popup
+    theme::styleMenu [menu .popup] hover
+    fillMenu .popup $entries
+    tk_popup .popup $rootX $rootY
+}
