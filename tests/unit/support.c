@@ -3,6 +3,7 @@
 #include "model/delivery_text.h"
 #include "report/records.h"
 #include "report/writer.h"
+#include "simulator.h"
 
 #include <signal.h>
 #include <sys/ioctl.h>
@@ -10,7 +11,7 @@
 #include <unistd.h>
 
 /* Takes over the descriptor. Reading it as standard input gives every load the same file name. */
-static Workspace *load_descriptor(int descriptor, gint64 patience)
+static Workspace *load_descriptor(int descriptor, gint64 patience, Watcher *watcher, void *data)
 {
     g_assert_cmpint(dup2(descriptor, STDIN_FILENO), ==, STDIN_FILENO);
     close(descriptor);
@@ -21,6 +22,8 @@ static Workspace *load_descriptor(int descriptor, gint64 patience)
         status = workspace_step(workspace, patience, NULL);
         if (status == LOAD_WAITING)
             workspace_refresh(workspace);
+        if (watcher)
+            watcher(workspace->run, data);
     }
     return status == LOAD_FINISHED ? g_steal_pointer(&workspace) : NULL;
 }
@@ -29,7 +32,7 @@ Workspace *load_text(Text log)
 {
     const int descriptor = memfd_create("log", 0);
     g_assert_cmpint(pwrite(descriptor, log.bytes, log.length, 0), ==, (ssize_t)log.length);
-    return load_descriptor(descriptor, G_USEC_PER_SEC);
+    return load_descriptor(descriptor, G_USEC_PER_SEC, NULL, NULL);
 }
 
 typedef struct {
@@ -56,13 +59,18 @@ static void *feed_pieces(void *data)
 
 Workspace *load_in_pieces(Text log, guint32 seed, int largest)
 {
+    return load_watched(log, seed, largest, NULL, NULL);
+}
+
+Workspace *load_watched(Text log, guint32 seed, int largest, Watcher *watcher, void *data)
+{
     int ends[2];
     g_assert_cmpint(pipe(ends), ==, 0);
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     Feeder feed = {log, random, largest, ends[1]};
     GThread *feeder = g_thread_new("feed", feed_pieces, &feed);
     /* With so little patience, the timeline is updated after nearly every piece. */
-    Workspace *workspace = load_descriptor(ends[0], 1);
+    Workspace *workspace = load_descriptor(ends[0], 1, watcher, data);
     g_thread_join(feeder);
     return workspace;
 }
@@ -74,6 +82,32 @@ GString *sample_text(const char *name)
     gsize length = 0;
     g_assert_true(g_file_get_contents(path, &contents, &length, NULL));
     return g_string_new_len(contents, (gssize)length);
+}
+
+void check_varied_runs(const void *check)
+{
+    static const char *const flags[] = {"mstdrp", "mstd", "msdrp", "mtr"};
+    static const char *const samples[] = {"stale.log",   "backlog-no-ids.log", "faults-no-ids.log",
+                                          "queries.log", "midnight.log",       "no-times.log"};
+    for (guint32 seed = 0; seed < 16 + G_N_ELEMENTS(samples); seed++) {
+        g_auto(Simulation) simulation = simulate(seed, flags[seed % 4], 2000);
+        g_autoptr(GString) sample = seed < 16 ? NULL : sample_text(samples[seed - 16]);
+        g_autoptr(Workspace) workspace =
+            load_text(text_of_string(sample ? sample : simulation.log));
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        g_test_message("seed %u", seed);
+        (*(RunCheck *const *)check)(workspace->run, random);
+    }
+}
+
+uint32_t random_below(GRand *random, size_t limit)
+{
+    return (uint32_t)g_rand_int_range(random, 0, (gint32)limit);
+}
+
+DeliveryId random_delivery(const Run *run, GRand *random)
+{
+    return 1 + random_below(random, run->deliveries.count);
 }
 
 static void dump_delivery(const Run *run, DeliveryId id, Writer *writer)
