@@ -8,7 +8,7 @@ namespace eval captions {
         failed     "failed"
         dropped    "dropped before it was handled"
         lost       "lost with its receiver"
-        open       "unfinished when the log ends"
+        open       "unfinished, as far as the log goes"
     }
 }
 

@@ -206,6 +206,30 @@ static void label_arrow(const Chart *chart, const Painter *painter, const Arrow 
     }
 }
 
+/* Between two carriers of a payload field, the time for which a module kept it. */
+static void draw_holding(Chart *chart, Painter *painter, DeliveryId taken, DeliveryId passed_on)
+{
+    const Deliveries *all = &chart->run->deliveries;
+    const Metrics *metrics = &chart->metrics;
+    Box box;
+    if (!delivery_exists(all, taken) || !delivery_exists(all, passed_on) ||
+        !chart_delivery_box(chart, taken, &box))
+        return;
+    const Scale scale = scale_of(chart, chart->view);
+    const int left = MAX(box.right, chart->plot.left);
+    const int right =
+        MIN(scale_pixel(&scale, delivery_position(all, passed_on, STAGE_SENT)), chart->plot.right);
+    if (right - left < metrics->em)
+        return;
+    const int y = box.bottom + metrics->padding;
+    draw_arrow(chart, painter, &(Arrow){ARROW_WAIT, left, y, right, y, false});
+    const TextStyle style = {FONT_SMALL_BOLD, chart_colour(chart, ROLE_TEXT), ANCHOR_RIGHT, 0};
+    const bool fits = right - left > 5 * metrics->em;
+    painter_badge(painter, text_of("held"),
+                  fits ? (left + right) / 2 + metrics->em : left - metrics->padding, y, style,
+                  chart_colour(chart, ROLE_BACKGROUND));
+}
+
 static void draw_selected_box(const Chart *chart, Painter *painter, Box box)
 {
     const Metrics *metrics = &chart->metrics;
@@ -229,6 +253,10 @@ static void draw_selected_box(const Chart *chart, Painter *painter, Box box)
 void draw_selection(Chart *chart, Painter *painter)
 {
     draw_related(chart, painter);
+    const GArray *carriers = chart->trace.mode == TRACING_GIVEN ? chart->trace.related : NULL;
+    for (guint i = 1; carriers && i < carriers->len; i++)
+        draw_holding(chart, painter, g_array_index(carriers, DeliveryId, i - 1),
+                     g_array_index(carriers, DeliveryId, i));
     Box box;
     if (chart->selected == DELIVERY_NONE || !chart_delivery_box(chart, chart->selected, &box))
         return;

@@ -90,7 +90,7 @@ static bool hit_lanes(const Chart *chart, int y, ChartHit *hit)
     const int below_top = MAX(y - lane_box(chart, row, 0).top, 0);
     const guint lane = MIN((guint)(below_top / (metrics->lane_height + metrics->lane_gap)),
                            MAX(row->lane_count, 1) - 1);
-    Nearest nearest = within_pixels(chart, 3 * metrics->line);
+    Nearest nearest = within_pixels(chart, 6 * metrics->line);
     if (hit->position > chart->run->extent.end + nearest.distance)
         return false;
     consider(chart, row->lanes[lane].handling, hit->position, &nearest);

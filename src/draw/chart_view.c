@@ -73,7 +73,9 @@ static void place_view(Chart *chart, double start_offset, double length)
     chart->view = (Interval){start, start + width};
     const Interval whole = whole_view(chart);
     chart->shows_all = chart->view.start == whole.start && chart->view.end == whole.end;
-    chart->follows_end = chart->follows_end && chart->view.end >= whole.end;
+    /* Zooming around the right edge may round to just short of it. */
+    const Nanos pixel = width / MAX(box_width(chart->plot), 1);
+    chart->follows_end = chart->follows_end && chart->view.end + pixel >= whole.end;
 }
 
 void chart_set_view(Chart *chart, Interval view)

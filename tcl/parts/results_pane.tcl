@@ -2,7 +2,7 @@
 
 oo::class create ResultsPane {
     superclass Part
-    variable App List Sort Sorted
+    variable Widget App List Sort Sorted
 
     constructor {app path} {
         next $app [ttk::frame $path]
@@ -14,6 +14,10 @@ oo::class create ResultsPane {
             queued Queued 80 e  took Handled 80 e  outcome Outcome 92 w  data Data -5 w
         }
         pack $path.list -fill both -expand 1
+    }
+
+    method IsShown {} {
+        expr {[winfo manager $Widget] ne ""}
     }
 
     method Hits {} {
@@ -45,15 +49,16 @@ oo::class create ResultsPane {
 
     method Refresh {} {
         set hits [my Hits]
-        $List setCount [expr {$hits eq "" ? 0 : [$hits count]}] \
-            [expr {$hits eq "" ? "Search, or right-click a delivery, to list deliveries here." : "Nothing matches."}]
+        set mistake [[$App part search] mistake]
+        $List setCount [expr {$hits eq "" ? 0 : [$hits count]}] [expr {$hits ne "" ? "Nothing matches." \
+            : $mistake ne "" ? $mistake : "Search, or right-click a delivery, to list deliveries here."}]
         if {[$List current] eq "" || [my IdAt [$List current]] ne [$App selected]} {
             my ShowSelection
         }
     }
 
     method ShowSelection {} {
-        set isShown [expr {[my Hits] ne "" && [$App selected] ne "" && [winfo ismapped [$List canvas]]}]
+        set isShown [expr {[my Hits] ne "" && [$App selected] ne "" && [my IsShown]}]
         $List setCurrent [expr {$isShown ? [[my Hits] index [$App selected]] : ""}]
     }
 
@@ -64,7 +69,7 @@ oo::class create ResultsPane {
     }
 
     method IdAt {index} {
-        expr {[my Hits] eq "" || ![winfo ismapped [$List canvas]] ? "" : [[my Hits] ids $index 1]}
+        expr {[my Hits] eq "" || ![my IsShown] ? "" : [[my Hits] ids $index 1]}
     }
 
     method Rows {first count} {

@@ -2,14 +2,14 @@
 
 oo::class create SearchBar {
     superclass Part
-    variable Widget App Entry Suggestions Query Hits Searching
+    variable Widget App Entry Suggestions Query Hits Searching Mistake
 
     constructor {app path} {
         next $app [ttk::frame $path]
-        lassign {"" "" 0} Query Hits Searching
+        lassign {"" "" 0 {}} Query Hits Searching Mistake
         set Entry [widgets::entry $path.entry "Search: a word, or  to:acs queued>20ms" -width 10]
         $Entry configure -font RunviewFixed
-        ttk::label $path.count -style Muted.TLabel -anchor e
+        ttk::label $path.count -style Muted.TLabel -anchor e -width -9
         foreach {name shape direction tip} {previous above previous "Previous hit  (Shift+Enter)" next down next "Next hit  (Enter)"} {
             ttk::button $path.$name -style Tool.TButton -takefocus 0 -command [list [self] step $direction] \
                 -image [list [theme::icon $shape] disabled [theme::icon $shape activity]]
@@ -39,6 +39,11 @@ oo::class create SearchBar {
 
     method hits {} {
         return $Hits
+    }
+
+    # What is wrong with the query, as a sentence, or nothing.
+    method mistake {} {
+        lindex $Mistake 0
     }
 
     method begin {} {
@@ -81,24 +86,25 @@ oo::class create SearchBar {
     method Edited {} {
         if {[$Entry get] ne $Query} {
             my Restart
+            [$App part layout] showTab [expr {$Query eq "" ? "log" : "results"}]
         }
     }
 
     method Restart {} {
         set Query [$Entry get]
         set hits ""
-        set mistake {}
+        set Mistake {}
         if {[$App has run] && [string trim $Query] ne ""} {
             try {
                 set hits [[$App run] find $Query]
             } trap {RUNVIEW QUERY} {problem options} {
-                set mistake [list $problem {*}[lrange [dict get $options -errorcode] 2 3]]
+                set Mistake [list $problem {*}[lrange [dict get $options -errorcode] 2 3]]
             }
         }
         $App chart hits $hits
         my Replace Hits $hits
-        $Entry state [expr {$mistake eq {} ? "!invalid" : "invalid"}]
-        $Suggestions update $mistake
+        $Entry state [expr {$Mistake eq {} ? "!invalid" : "invalid"}]
+        $Suggestions update $Mistake
         my Work
     }
 

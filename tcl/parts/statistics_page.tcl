@@ -33,6 +33,7 @@ oo::class create StatisticsPage {
         lassign {{} {}} Rows Chosen
         $List setCount 0
         $Plot show ""
+        my Later idle Recompute
     }
 
     method onRaised {} {

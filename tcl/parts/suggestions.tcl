@@ -120,7 +120,7 @@ oo::class create Suggestions {
                 $Widget tag add chosen [expr {$Chosen + 1}].0 [expr {$Chosen + 2}].0
             }
         }
-        place $Widget -in $Entry -rely 1 -y 2 -width [expr {max([winfo width $Entry], [theme::px 320])}] -height 1 -bordermode outside
+        place $Widget -in $Entry -rely 1 -y 2 -relwidth 1 -width [expr {max([theme::px 320] - [winfo width $Entry], 0)}] -height 1 -bordermode outside
         raise $Widget
         update idletasks
         place $Widget -height [expr {[$Widget count -update -ypixels 1.0 end] + 2 * [theme::px 4] + 2}]

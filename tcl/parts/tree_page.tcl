@@ -12,7 +12,7 @@ oo::class create TreePage {
         ttk::frame $path.bottom -style Page.TFrame
         set ShapeList [ListView new $path.top.shapes rows [my Callback ShapeRows] choose [my Callback ChooseShape]]
         $ShapeList setColumns {count Trees 96 e root Root -3 w size Size 52 e difference "Against the usual shape" -4 w}
-        set Plot [PlotView new $app $path.top.plot]
+        set Plot [PlotView new $app $path.top.plot [my Callback Root]]
         ttk::label $path.top.caption -style Muted.Page.TLabel -font RunviewSmall -width 1 -padding {12 3}
         grid $path.top.shapes $path.top.caption -sticky nswe
         grid ^ $path.top.plot -sticky nswe
@@ -54,6 +54,7 @@ oo::class create TreePage {
         $Plot show ""
         $ShapeList setCount 0
         $Outline setCount 0
+        my Later idle Rebuild
     }
 
     method onRaised {} {
@@ -103,8 +104,12 @@ oo::class create TreePage {
         $App select [$Shapes roots $index 0 1]
     }
 
+    method Root {} {
+        expr {$Tree eq {} ? "" : [dict get $Tree root]}
+    }
+
     method OpenTree {id} {
-        set oldRoot [expr {$Tree eq {} ? "" : [dict get $Tree root]}]
+        set oldRoot [my Root]
         set Tree [$Shapes open $id]
         dict with Tree {}
         if {$root ne $oldRoot} {

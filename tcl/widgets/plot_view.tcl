@@ -2,9 +2,11 @@
 
 oo::class create PlotView {
     superclass Part
-    variable Widget App Series Histogram Image
+    variable Widget App Series Histogram Image Ringed
 
-    constructor {app path} {
+    # `ringed` is a command that names the delivery to ring, if that is not the selected one.
+    constructor {app path {ringed {}}} {
+        set Ringed [expr {$ringed eq {} ? [list $app selected] : $ringed}]
         set Image [image create photo]
         next $app [canvas $path -highlightthickness 0 -width 50 -height 50 -takefocus 0]
         $path create image 0 0 -anchor nw -image $Image
@@ -47,7 +49,7 @@ oo::class create PlotView {
             $Image configure -width [winfo width $Widget] -height [winfo height $Widget] -format ppm \
                 -data [$Series image -width [winfo width $Widget] -height [winfo height $Widget] \
                     -theme [theme::name] -fontfamily [theme::family] -fontsize [theme::px 13] \
-                    -histogram $Histogram -select [$App selected]]
+                    -histogram $Histogram -select [{*}$Ringed]]
         }
     }
 

@@ -86,7 +86,8 @@ proc widgets::showHint {entry} {
     }
     if {[$entry get] eq "" && [$entry.hint cget -text] ne ""} {
         set inset [theme::px 10]
-        place $entry.hint -x $inset -rely 0.5 -anchor w -relwidth 1 -width [expr {-2 * $inset}]
+        place $entry.hint -x $inset -rely 0.5 -anchor w -relwidth 1 -width [expr {-2 * $inset}] \
+            -relheight 1 -height -4
     } else {
         place forget $entry.hint
     }

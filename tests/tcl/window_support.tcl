@@ -4,9 +4,9 @@ source [file dirname [info script]]/support.tcl
 package require runview::window
 runview::window::startTk
 
-set chart .panes.main.plot.chart
-set logText .panes.main.log.text
-set sideText .panes.side.text
+set chart .panes.main.pages.timeline.chart
+set logText .panes.main.lower.log.text
+set sideText .panes.side.text.text
 set app [runview::window::Application new]
 wm deiconify .
 
@@ -26,14 +26,18 @@ proc await {condition} {
     }
 }
 
+proc part {name args} {
+    [$::app part $name] {*}$args
+}
+
 proc awaitLoading {} {
-    await {![winfo ismapped .status.cancel]}
+    await {![part session isLoading]}
     focus -force $::chart
     update
 }
 
 proc openLog {args} {
-    $::app open $args
+    part session open $args
     awaitLoading
 }
 
@@ -91,6 +95,68 @@ proc highlightedLines {} {
 
 proc detail {label} {
     lindex [regexp -inline -line "^$label\t(.*)" [$::sideText get 1.0 end]] 1
+}
+
+# The lines of the side pane that match, with tabs as " | ".
+proc sideLines {pattern} {
+    lmap line [lsearch -all -inline [split [$::sideText get 1.0 end] \n] $pattern] {
+        string map {\t " | " \u00a0 " "} [string trim $line]
+    }
+}
+
+# The cells that a list shows, row by row.
+proc listed {list} {
+    update
+    set rows {}
+    foreach item [$list.canvas find all] {
+        if {[$list.canvas type $item] eq "text"} {
+            dict lappend rows [lindex [$list.canvas coords $item] 1] [$list.canvas itemcget $item -text]
+        }
+    }
+    lrange [dict values $rows] 1 end
+}
+
+proc clickCell {list text {dx 0}} {
+    foreach item [$list.canvas find all] {
+        if {[$list.canvas type $item] eq "text" && [string match $text [$list.canvas itemcget $item -text]]} {
+            lassign [$list.canvas bbox $item] left top right bottom
+            return [click $list.canvas [expr {$left + 3 + $dx}] [expr {($top + $bottom) / 2}]]
+        }
+    }
+    error "no cell shows $text"
+}
+
+# Fills in the prompt that is open, and returns its complaint, if it stays open.
+proc answer {args} {
+    set index -1
+    foreach value $args {
+        runview::window::widgets::setText .prompt.body.field[incr index] $value
+    }
+    .prompt.body.end.accept invoke
+    update
+    if {[winfo exists .prompt]} {
+        return [.prompt.body.problem cget -text]
+    }
+    focus -force $::chart
+    update
+}
+
+proc chooseFromPopup {widget x y label} {
+    mouse $widget <ButtonPress-3> $x $y
+    .popup unpost
+    grab release .popup
+    .popup invoke "*$label*"
+    focus -force $::chart
+    update
+}
+
+proc search {query} {
+    part search search $query
+    update
+}
+
+proc hitCount {} {
+    .toolbar.search.count cget -text
 }
 
 proc viewSeconds {} {
