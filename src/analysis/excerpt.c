@@ -10,9 +10,12 @@ static Bitset choose_lines(const Run *run, Interval range)
     const Deliveries *all = &run->deliveries;
     Bitset lines = {0};
     LineNumber last = LINE_NONE;
+    Nanos until = range.end;
     FOR_EACH_DELIVERY (id, all) {
         if (span_whole(all, id).start > range.end || span_whole(all, id).end < range.start)
             continue;
+        if (delivery_outcome(all, id) == OUTCOME_LOST)
+            until = MAX(until, span_whole(all, id).end);
         g_autoptr(GArray) ranges = delivery_text_lines(run, id);
         for (guint i = 0; i < ranges->len; i++) {
             const LineRange *own = &g_array_index(ranges, LineRange, i);
@@ -20,6 +23,12 @@ static Bitset choose_lines(const Run *run, Interval range)
                 bitset_put(&lines, own->first + j, true);
             last = MAX(last, own->first);
         }
+    }
+    /* A crash may come after the last delivery's lines, and be all that tells of its loss. */
+    for (guint i = 0; i < run->module_events->len; i++) {
+        const ModuleEvent *event = &g_array_index(run->module_events, ModuleEvent, i);
+        if (event->position >= range.start && event->position <= until)
+            last = MAX(last, event->line + 1);
     }
     for (guint i = 0; i < run->setting_lines->len &&
                       (i == 0 || g_array_index(run->setting_lines, LineNumber, i) < last);

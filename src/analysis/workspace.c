@@ -46,7 +46,7 @@ static void slide_window(Workspace *workspace, Freshness freshness)
     const Nanos duration = run_duration(run);
     const Nanos slack[] = {
         [FRESH_ENOUGH] = workspace->kept, [FRESH_NOW] = workspace->kept / 4, [FRESH_FINAL] = 0};
-    if (workspace->kept > 0 && duration != NANOS_UNKNOWN &&
+    if (workspace->kept > 0 && !workspace->slides_on_request && duration != NANOS_UNKNOWN &&
         duration - workspace->kept > slack[freshness]) {
         run->asked.start = nanos_floor(run_period(run).end, run_tick(run)) - workspace->kept;
         run_forget(run, run->asked.start - WINDOWS_OF_PATIENCE * workspace->kept, 1);
@@ -111,6 +111,26 @@ bool workspace_refresh(Workspace *workspace)
 void workspace_trim(Workspace *workspace)
 {
     slide_window(workspace, FRESH_FINAL);
+}
+
+void workspace_release(Workspace *workspace)
+{
+    Run *run = workspace->run;
+    const Nanos duration = run_duration(run);
+    if (workspace->kept == 0 || duration == NANOS_UNKNOWN || duration / 2 <= workspace->kept)
+        return;
+    Nanos start = nanos_floor(run_period(run).end, run_tick(run)) - workspace->kept;
+    const Nanos given_up = start - WINDOWS_OF_PATIENCE * workspace->kept;
+    FOR_EACH_DELIVERY (id, &run->deliveries) {
+        const Nanos sent = delivery_position(&run->deliveries, id, STAGE_SENT);
+        if (sent >= given_up && !delivery_is_over(&run->deliveries, id))
+            start = MIN(start, nanos_floor(sent, run_tick(run)));
+    }
+    /* In large steps only, or a hung delivery would have everything begin again at each call. */
+    if (start - run_period(run).start < workspace->kept)
+        return;
+    run->asked.start = start;
+    run_forget(run, given_up, 1);
 }
 
 void workspace_cancel(Workspace *workspace)

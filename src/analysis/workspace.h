@@ -11,6 +11,7 @@ typedef struct {
     Loader *loader; /* NULL once nothing more will be read */
     Nanos kept;     /* the sliding window, or 0 */
     bool follows, replays, cancelled;
+    bool slides_on_request; /* only workspace_release then moves the sliding window */
     uint32_t blocks_since_update;
     bool timeline_behind;
 } Workspace;
@@ -34,6 +35,9 @@ bool workspace_refresh(Workspace *workspace);
 
 /* Cuts the run down to exactly its sliding window, which otherwise moves in large steps. */
 void workspace_trim(Workspace *workspace);
+
+/* Moves the sliding window on, but not past a delivery that has yet to end and is not given up. */
+void workspace_release(Workspace *workspace);
 
 /* Stops reading and keeps what was read. Further steps still finish the timeline. */
 void workspace_cancel(Workspace *workspace);

@@ -107,6 +107,8 @@ static bool print_as_they_end(Output *output, Workspace *workspace, Matches *mat
     bool caught_up = workspace->kept == 0 || workspace->replays;
     for (LoadStatus status = LOAD_WAITING;
          status != LOAD_FINISHED && !interrupted && wants_more(output);) {
+        /* Nothing may leave the window before it has had its chance to be printed. */
+        workspace->slides_on_request = caught_up;
         status = read_batch(workspace, error);
         if (status == LOAD_FAILED)
             return false;
@@ -118,6 +120,8 @@ static bool print_as_they_end(Output *output, Workspace *workspace, Matches *mat
         if ((caught_up || status == LOAD_FINISHED) &&
             !print_matches(output, matches, status == LOAD_FINISHED, error))
             return false;
+        if (caught_up)
+            workspace_release(workspace);
         warned = print_warnings(workspace->run, warned);
     }
     return true;

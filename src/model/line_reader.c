@@ -2,8 +2,6 @@
 
 #include "base/error.h"
 
-#include <unistd.h>
-
 typedef struct {
     PageEntry entry; /* its line count is 0 while the slot is empty */
     char *bytes;
@@ -40,9 +38,7 @@ static bool read_page(const LogText *text, const PageEntry *entry, CachedPage *c
     const Page *page = &entry->page;
     cached->entry.page.line_count = 0;
     cached->bytes = g_realloc(cached->bytes, page->length);
-    if (pread(log_text_descriptor(text, entry->first_place.source), cached->bytes, page->length,
-              (off_t)page->offset) != (ssize_t)page->length ||
-        page_fingerprint((Text){cached->bytes, page->length}) != page->fingerprint)
+    if (!log_text_read_page(text, entry, cached->bytes))
         return false;
 
     cached->line_starts = g_renew(uint32_t, cached->line_starts, page->line_count + 1);

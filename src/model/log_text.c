@@ -10,6 +10,7 @@ typedef struct {
     char *name;
     int descriptor;
     uint32_t line_count;
+    GString *lead;
 } File;
 
 struct LogText {
@@ -49,6 +50,7 @@ void log_text_free(LogText *text)
 {
     for (SourceId source = 0; source < text->files->len; source++) {
         g_free(file_of(text, source)->name);
+        g_string_free(file_of(text, source)->lead, TRUE);
         close(file_of(text, source)->descriptor);
     }
     g_array_unref(text->files);
@@ -58,9 +60,15 @@ void log_text_free(LogText *text)
 
 SourceId log_text_add_source(LogText *text, const char *name, int descriptor)
 {
-    const File file = {.name = g_strdup(name), .descriptor = descriptor};
+    const File file = {
+        .name = g_strdup(name), .descriptor = descriptor, .lead = g_string_new(NULL)};
     g_array_append_val(text->files, file);
     return text->files->len - 1;
+}
+
+void log_text_set_lead(LogText *text, SourceId source, Text lead)
+{
+    text_append(g_string_truncate(file_of(text, source)->lead, 0), lead);
 }
 
 void log_text_add_page(LogText *text, SourceId source, Page page)
@@ -136,7 +144,13 @@ const PageEntry *log_text_page(const LogText *text, guint index)
     return &g_array_index(text->index, PageEntry, index);
 }
 
-int log_text_descriptor(const LogText *text, SourceId source)
+bool log_text_read_page(const LogText *text, const PageEntry *entry, char *bytes)
 {
-    return file_of(text, source)->descriptor;
+    const File *file = file_of(text, entry->first_place.source);
+    const Page *page = &entry->page;
+    const size_t lead = entry->first_place.line == 1 ? file->lead->len : 0;
+    memcpy(bytes, file->lead->str, lead);
+    return pread(file->descriptor, bytes + lead, page->length - lead, (off_t)page->offset) ==
+               (ssize_t)(page->length - lead) &&
+           page_fingerprint((Text){bytes, page->length}) == page->fingerprint;
 }

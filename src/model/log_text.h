@@ -42,6 +42,10 @@ void log_text_free(LogText *text);
 
 /* Takes over `descriptor`, from which the pages can be read again. */
 SourceId log_text_add_source(LogText *text, const char *name, int descriptor);
+
+/* The start of the source's first line, which the piece before it held. It counts in the length
+ * of the first page, but not in its offset. */
+void log_text_set_lead(LogText *text, SourceId source, Text lead);
 void log_text_add_page(LogText *text, SourceId source, Page page);
 
 const char *log_text_source_name(const LogText *text, SourceId source);
@@ -54,4 +58,6 @@ LineNumber log_text_find_line(const LogText *text, const char *place, GError **e
 /* For reading the text again. */
 guint log_text_page_of(const LogText *text, LineNumber line);
 const PageEntry *log_text_page(const LogText *text, guint index);
-int log_text_descriptor(const LogText *text, SourceId source);
+
+/* Fills `bytes` with the page. Returns false if the file no longer holds it. */
+bool log_text_read_page(const LogText *text, const PageEntry *entry, char *bytes);

@@ -129,7 +129,7 @@ BlockScanner *block_scanner_new(ByteStream *stream, ScanOptions options)
         .options = options,
         .stream = stream,
         .reader = options.reader,
-        .pacer = options.replay ? pacer_new(options.replay) : NULL,
+        .pacer = options.pacer,
     };
     line_splitter_init(&scanner->splitter);
     g_mutex_init(&scanner->reading);
@@ -164,7 +164,6 @@ void block_scanner_free(BlockScanner *scanner)
         g_byte_array_unref(scanner->ring[i].records);
         g_clear_error(&scanner->ring[i].error);
     }
-    g_clear_pointer(&scanner->pacer, pacer_free);
     line_splitter_clear(&scanner->splitter);
     g_mutex_clear(&scanner->reading);
     g_mutex_clear(&scanner->lock);

@@ -22,7 +22,7 @@ typedef struct BlockScanner BlockScanner;
 
 typedef struct {
     const Reader *reader; /* NULL to recognise the format */
-    ReplaySpeed *replay;  /* NULL to read at full speed */
+    Pacer *pacer;         /* borrowed; NULL to read at full speed */
     BlockReady *ready;
     void *ready_data;
 } ScanOptions;

@@ -13,12 +13,15 @@ typedef struct {
 struct Feed {
     Run *run;
     const LoadOptions *options;
-    ScanOptions scan;
+    ScanOptions scan; /* the feed owns its pacer */
+    ReplayClock *replay;
     GQueue pieces; /* the first is being read */
     uint64_t finished_size;
 
     const Reader *reader;
-    void *linker; /* outlives a piece, since the next may continue it */
+    void *linker;      /* outlives a piece, since the next may continue it */
+    GString *cut_line; /* a piece's unfinished last line, until the next shows if it has the rest */
+    Page cut_page;
 
     /* Of the piece being read */
     BlockScanner *scanner;
@@ -27,10 +30,14 @@ struct Feed {
     uint64_t consumed;
 };
 
-Feed *feed_new(Run *run, const LoadOptions *options, ScanOptions scan)
+Feed *feed_new(Run *run, const LoadOptions *options, ScanOptions scan, ReplayClock *replay)
 {
     Feed *feed = g_new(Feed, 1);
-    *feed = (Feed){.run = run, .options = options, .scan = scan};
+    *feed = (Feed){.run = run,
+                   .options = options,
+                   .scan = scan,
+                   .replay = replay,
+                   .cut_line = g_string_new(NULL)};
     return feed;
 }
 
@@ -52,6 +59,8 @@ static bool add_piece(Feed *feed, const char *path, bool follow, Piece piece, GE
 bool feed_add_log(Feed *feed, const GPtrArray *pieces, GError **error)
 {
     const Nanos *shared = load_options_offset(feed->options, pieces->pdata[pieces->len - 1]);
+    if (feed->replay && !feed->scan.pacer)
+        feed->scan.pacer = pacer_new(feed->replay, shared ? *shared : 0);
     for (guint i = 0; i < pieces->len; i++) {
         const Nanos *own = load_options_offset(feed->options, pieces->pdata[i]);
         const Nanos *offset = own ? own : shared;
@@ -72,10 +81,62 @@ static void warn_of_unread_lines(Run *run, const Source *source)
                  count_as_caption(source->unread_lines).text);
 }
 
+/* No piece had the rest of the line, so it stands as it is. */
+static void link_cut_line(Feed *feed)
+{
+    if (feed->cut_line->len == 0)
+        return;
+    g_autoptr(GByteArray) records = g_byte_array_new();
+    log_text_add_page(feed->run->text, feed->source, feed->cut_page);
+    feed->reader->scan(g_string_truncate(feed->cut_line, feed->cut_page.length), records);
+    feed->reader->link(feed->linker, records, log_text_line_count(feed->run->text));
+    g_string_truncate(feed->cut_line, 0);
+}
+
+/* Rotation can fall in the middle of a line, since a server writes whole buffers. */
+static bool is_cut_line(Feed *feed, const Block *block)
+{
+    const Piece *next = g_queue_peek_nth(&feed->pieces, 1);
+    return block->last && !block->error && block->pages->len == 1 &&
+           !memchr(block->lines->str, '\n', g_array_index(block->pages, Page, 0).length) &&
+           (byte_stream_was_replaced(current_piece(feed)->stream) ||
+            (next && next->is_later_piece));
+}
+
+static void hold_cut_line(Feed *feed, const Block *block)
+{
+    const Page page = g_array_index(block->pages, Page, 0);
+    if (feed->cut_line->len == 0)
+        feed->cut_page = page;
+    text_append(feed->cut_line, (Text){block->lines->str, page.length});
+}
+
+/* Puts the cut line before the first block of the next piece, if that has the rest of it. */
+static void mend_cut_line(Feed *feed, Block *block)
+{
+    if (feed->cut_line->len == 0)
+        return;
+    if (!current_piece(feed)->is_later_piece ||
+        !feed->reader->completes_line(text_of_string(feed->cut_line), block->records)) {
+        link_cut_line(feed);
+        return;
+    }
+    Page *page = &g_array_index(block->pages, Page, 0);
+    size_t length = 0;
+    for (guint i = 0; i < block->pages->len; i++)
+        length += page[i].length;
+    g_string_truncate(block->lines, length);
+    g_string_prepend_len(block->lines, feed->cut_line->str, (gssize)feed->cut_line->len);
+    *page =
+        page_describe((Text){block->lines->str, feed->cut_line->len + page->length}, page->offset);
+    feed->reader->scan(block->lines, block->records);
+}
+
 static bool finish_linking(Feed *feed, GError **error)
 {
     if (!feed->linker)
         return true;
+    link_cut_line(feed);
     const bool finished = feed->reader->linker_finish(g_steal_pointer(&feed->linker), error);
     feed->run->growth++;
     const SourceId first_piece = run_source(feed->run, feed->source)->first_piece;
@@ -102,10 +163,12 @@ void feed_free(Feed *feed)
     finish_linking(feed, NULL);
     while (current_piece(feed))
         close_piece(feed);
+    g_clear_pointer(&feed->scan.pacer, pacer_free);
+    g_string_free(feed->cut_line, TRUE);
     g_free(feed);
 }
 
-static bool begin_source(Feed *feed, const Block *block, GError **error)
+static bool begin_source(Feed *feed, Block *block, GError **error)
 {
     const Piece *piece = current_piece(feed);
     const char *name = byte_stream_name(piece->stream);
@@ -115,6 +178,7 @@ static bool begin_source(Feed *feed, const Block *block, GError **error)
                     g_strerror(errno));
         return false;
     }
+    mend_cut_line(feed, block);
     const Reader *reader = block->reader;
     const Source description = {
         .reader = reader->name,
@@ -126,6 +190,8 @@ static bool begin_source(Feed *feed, const Block *block, GError **error)
     };
     const SourceId source = run_add_source(feed->run, name, descriptor, description);
     feed->has_source = true;
+    log_text_set_lead(feed->run->text, source, text_of_string(feed->cut_line));
+    g_string_truncate(feed->cut_line, 0);
     if (feed->linker && feed->reader == reader &&
         run_source(feed->run, feed->source)->offset == piece->offset &&
         reader->continue_with(feed->linker, block->records, source)) {
@@ -157,7 +223,7 @@ static bool check_limits(const Feed *feed, GError **error)
     return false;
 }
 
-static bool link_block(Feed *feed, const Block *block, GError **error)
+static bool link_block(Feed *feed, Block *block, GError **error)
 {
     if (!block->reader || (!feed->has_source && block->error && block->pages->len == 0)) {
         /* A followed file that was replaced before it showed a format is simply passed over. */
@@ -166,8 +232,15 @@ static bool link_block(Feed *feed, const Block *block, GError **error)
         g_propagate_error(error, g_error_copy(block->error));
         return false;
     }
-    if (!feed->has_source && !begin_source(feed, block, error))
+    const bool cut = is_cut_line(feed, block);
+    /* A piece that does not finish the line before it adds no line of its own. */
+    const bool still_cut = feed->cut_line->len > 0 && (cut || block->pages->len == 0);
+    if (!feed->has_source && !still_cut && !begin_source(feed, block, error))
         return false;
+    if (cut)
+        hold_cut_line(feed, block);
+    if (cut || still_cut)
+        return true;
     LogText *text = feed->run->text;
     const LineNumber first_line = log_text_line_count(text) + 1;
     for (guint i = 0; i < block->pages->len; i++)
@@ -195,6 +268,8 @@ static bool turn_to_next_piece(Feed *feed, GError **error)
         !add_piece(feed, byte_stream_name(piece->stream), true, successor, error))
         return false;
     close_piece(feed);
+    if (!current_piece(feed))
+        g_clear_pointer(&feed->scan.pacer, pacer_free);
     return current_piece(feed) || finish_linking(feed, error);
 }
 
@@ -209,7 +284,7 @@ LoadStatus feed_step(Feed *feed, GError **error)
             scan.reader = feed->reader;
         feed->scanner = block_scanner_new(piece->stream, scan);
     }
-    const Block *block = block_scanner_next(feed->scanner);
+    Block *block = block_scanner_next(feed->scanner);
     if (!block)
         return LOAD_WAITING;
     if (!link_block(feed, block, error))

@@ -13,8 +13,8 @@ typedef enum {
 
 typedef struct Feed Feed;
 
-/* Borrows the run and the options. */
-Feed *feed_new(Run *run, const LoadOptions *options, ScanOptions scan);
+/* Borrows the run, the options and the clock, which is NULL unless the logs are replayed. */
+Feed *feed_new(Run *run, const LoadOptions *options, ScanOptions scan, ReplayClock *replay);
 
 /* May be called early: the run then keeps what was read. */
 void feed_free(Feed *feed);

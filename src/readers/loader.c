@@ -5,7 +5,7 @@
 
 struct Loader {
     LoadOptions options;
-    ReplaySpeed speed;
+    ReplayClock *replay; /* NULL unless replaying */
     GPtrArray *feeds;
     guint turn;
     BlockReady *ready;
@@ -50,14 +50,13 @@ static bool add_feeds(Loader *loader, Run *run, const char *const *paths, GError
     LoadOptions *options = &loader->options;
     const ScanOptions scan = {
         .reader = options->reader ? reader_named(options->reader, NULL) : NULL,
-        .replay = options->replay_speed > 0 ? &loader->speed : NULL,
         .ready = on_block_ready,
         .ready_data = loader,
     };
     g_autoptr(GPtrArray) logs = rotation_group(paths);
     for (guint i = 0; i < logs->len; i++) {
-        if (i == 0 || options->follow || scan.replay)
-            g_ptr_array_add(loader->feeds, feed_new(run, options, scan));
+        if (i == 0 || options->follow || loader->replay)
+            g_ptr_array_add(loader->feeds, feed_new(run, options, scan, loader->replay));
         if (!feed_add_log(loader->feeds->pdata[loader->feeds->len - 1], logs->pdata[i], error))
             return false;
     }
@@ -70,7 +69,9 @@ Loader *loader_new(Run *run, const char *const *paths, const LoadOptions *option
     Loader *loader = g_new(Loader, 1);
     *loader = (Loader){
         .options = *options,
-        .speed = options->replay_speed,
+        .replay = options->replay_speed > 0
+                      ? replay_clock_new(options->replay_speed, options->range)
+                      : NULL,
         .feeds = g_ptr_array_new_with_free_func((GDestroyNotify)feed_free),
         .ready = ready,
         .ready_data = data,
@@ -88,6 +89,7 @@ Loader *loader_new(Run *run, const char *const *paths, const LoadOptions *option
 void loader_free(Loader *loader)
 {
     g_ptr_array_unref(loader->feeds);
+    g_clear_pointer(&loader->replay, replay_clock_free);
     g_mutex_clear(&loader->lock);
     g_cond_clear(&loader->woken);
     g_free(loader);
@@ -137,5 +139,6 @@ LoadProgress loader_progress(const Loader *loader)
 
 void loader_set_speed(Loader *loader, double speed)
 {
-    loader->speed = speed;
+    if (loader->replay)
+        replay_clock_set_speed(loader->replay, speed);
 }

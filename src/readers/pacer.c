@@ -2,32 +2,40 @@
 
 #include "readers/day_clock.h"
 
+#include <math.h>
+
 enum { STEP_MILLISECONDS = 10, PAUSED_MILLISECONDS = 100 };
 
-/* A replay does not sit through a longer silence than this, in real time. */
-#define LONGEST_SILENCE (3.0 * NANOS_SECOND)
 /* The pace of a log without times. */
 #define UNTIMED_LINE (50.0 * NANOS_MILLISECOND)
 
 struct Pacer {
-    ReplaySpeed *speed;
+    ReplayClock *clock;
+    guint seat;
+    Nanos offset;
     GString *held;
     size_t released;   /* of the held bytes */
     Nanos time_of_day; /* of the last line that had one */
-    double credit;     /* log time that has passed and that no line has used up */
-    gint64 last_look;
+    double due;        /* of the last line released; it never goes back */
     bool timed;
 };
 
-Pacer *pacer_new(ReplaySpeed *speed)
+Pacer *pacer_new(ReplayClock *clock, Nanos offset)
 {
     Pacer *pacer = g_new(Pacer, 1);
-    *pacer = (Pacer){speed, g_string_new(NULL), 0, NANOS_UNKNOWN, 0, g_get_monotonic_time(), false};
+    *pacer = (Pacer){
+        .clock = clock,
+        .seat = replay_clock_join(clock),
+        .offset = offset,
+        .held = g_string_new(NULL),
+        .time_of_day = NANOS_UNKNOWN,
+    };
     return pacer;
 }
 
 void pacer_free(Pacer *pacer)
 {
+    replay_clock_leave(pacer->clock, pacer->seat);
     g_string_free(pacer->held, TRUE);
     g_free(pacer);
 }
@@ -37,13 +45,14 @@ size_t pacer_held(const Pacer *pacer)
     return pacer->held->len - pacer->released;
 }
 
-static double cost_of(const Pacer *pacer, Nanos time_of_day, bool log_is_timed)
+static double due_time(const Pacer *pacer, Nanos time_of_day)
 {
-    if (pacer->time_of_day == NANOS_UNKNOWN)
-        return log_is_timed ? 0 : UNTIMED_LINE;
     if (time_of_day == NANOS_UNKNOWN)
-        return 0;
-    return (double)MAX(day_clock_follow(pacer->time_of_day, time_of_day) - pacer->time_of_day, 0);
+        return pacer->due + UNTIMED_LINE;
+    if (pacer->time_of_day == NANOS_UNKNOWN)
+        return (double)(replay_clock_place(pacer->clock, time_of_day) + pacer->offset);
+    const Nanos step = day_clock_follow(pacer->time_of_day, time_of_day) - pacer->time_of_day;
+    return pacer->due + (double)MAX(step, 0);
 }
 
 static Text first_line_of(Text lines)
@@ -61,17 +70,20 @@ static bool has_times(const Reader *reader, Text lines)
     return false;
 }
 
-static void release_due(Pacer *pacer, const Reader *reader, double speed, GString *lines)
+static void release_due(Pacer *pacer, const Reader *reader, GString *lines)
 {
-    while (speed > 0 && pacer_held(pacer) > 0) {
+    for (double now = -INFINITY; pacer_held(pacer) > 0;) {
         const Text line = first_line_of(text_skip(text_of_string(pacer->held), pacer->released));
         const Nanos time_of_day = reader->time_of_line(line);
-        const double cost = MIN(cost_of(pacer, time_of_day, pacer->timed), LONGEST_SILENCE * speed);
-        if (cost > pacer->credit)
-            return;
-        pacer->credit -= cost;
-        if (time_of_day != NANOS_UNKNOWN)
+        if (time_of_day != NANOS_UNKNOWN || !pacer->timed) {
+            const double due = due_time(pacer, time_of_day);
+            if (due > now)
+                now = replay_clock_read(pacer->clock, pacer->seat, due);
+            if (due > now)
+                return;
+            pacer->due = due;
             pacer->time_of_day = time_of_day;
+        }
         text_append(lines, line);
         pacer->released += line.length;
     }
@@ -86,15 +98,11 @@ bool pacer_release(Pacer *pacer, const Reader *reader, const ByteStream *stream,
         g_string_truncate(lines, 0);
     }
     for (;;) {
-        const double speed = *pacer->speed;
-        const gint64 now = g_get_monotonic_time();
-        pacer->credit += (double)(now - pacer->last_look) * NANOS_MICROSECOND * speed;
-        pacer->credit = MIN(pacer->credit, 2 * LONGEST_SILENCE * speed);
-        pacer->last_look = now;
-        release_due(pacer, reader, speed, lines);
+        release_due(pacer, reader, lines);
         if (lines->len > 0)
             return true;
-        if (!byte_stream_sleep(stream, speed > 0 ? STEP_MILLISECONDS : PAUSED_MILLISECONDS))
+        const bool paused = replay_clock_is_paused(pacer->clock);
+        if (!byte_stream_sleep(stream, paused ? PAUSED_MILLISECONDS : STEP_MILLISECONDS))
             return false;
     }
 }

@@ -1,15 +1,15 @@
-/* Holds a finished log's lines back until their time has come, to replay it. */
+/* Holds a finished log's lines back until their time has come, to replay it. One thread at a time.
+ */
 #pragma once
 
 #include "input/byte_stream.h"
 #include "readers/reader.h"
-
-/* 1 is real time, and 0 pauses. Any thread may change it. */
-typedef _Atomic double ReplaySpeed;
+#include "readers/replay_clock.h"
 
 typedef struct Pacer Pacer;
 
-Pacer *pacer_new(ReplaySpeed *speed);
+/* Borrows the clock. `offset` is added to the log's times. */
+Pacer *pacer_new(ReplayClock *clock, Nanos offset);
 void pacer_free(Pacer *pacer);
 
 /* How many bytes it holds. */

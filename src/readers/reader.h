@@ -23,6 +23,10 @@ typedef struct {
     /* Any thread. The time of day on one line, or NANOS_UNKNOWN; it paces a replay. */
     Nanos (*time_of_line)(Text line);
 
+    /* Whether the first of these records is the rest of the line on which the piece before ended.
+     */
+    bool (*completes_line)(Text cut_line, const GByteArray *records);
+
     /* The options outlive the linker. */
     void *(*linker_new)(Run *run, SourceId source, const LoadOptions *options);
     void (*link)(void *linker, const GByteArray *records, LineNumber first_line);

@@ -72,12 +72,22 @@ bool duration_parse(const char *text, Nanos *duration, GError **error)
     return false;
 }
 
+/* "12:00" to "17:00" is one afternoon, even in a log that begins so late that noon alone would be
+ * the next day's. */
+static Nanos resolve_start(const TimeRange *range, Nanos first_time)
+{
+    if (range->from.kind == BOUND_TIME_OF_DAY && range->to.kind == BOUND_TIME_OF_DAY &&
+        range->from.time <= range->to.time)
+        return time_bound_resolve(range->to, first_time) - (range->to.time - range->from.time);
+    return time_bound_resolve(range->from, first_time);
+}
+
 Interval time_range_resolve(const TimeRange *range, Nanos first_time, Nanos tick)
 {
     return (Interval){
         range->from.kind == BOUND_NONE
             ? NANOS_UNKNOWN
-            : nanos_floor(time_bound_resolve(range->from, first_time) + tick - 1, tick),
+            : nanos_floor(resolve_start(range, first_time) + tick - 1, tick),
         range->to.kind == BOUND_NONE
             ? NANOS_FOREVER
             : nanos_floor(time_bound_resolve(range->to, first_time), tick) + tick - 1,

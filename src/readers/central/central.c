@@ -53,6 +53,16 @@ static Nanos time_of_line(Text line)
     return count > 0 ? parsed->time : NANOS_UNKNOWN;
 }
 
+/* What is left of a line may well parse, so only a header or a second time speaks against it. */
+static bool completes_line(Text cut_line, const GByteArray *records)
+{
+    size_t count = 0;
+    const CentralLine *first = lines_of(records, &count);
+    return count == 0 || first->index > 0 ||
+           (first->type != CENTRAL_HEADER &&
+            (first->time == NANOS_UNKNOWN || time_of_line(cut_line) == NANOS_UNKNOWN));
+}
+
 static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
 {
     Linker *linker = g_new(Linker, 1);
@@ -173,6 +183,7 @@ const Reader central_reader = {
     .recognise = recognise,
     .scan = central_scan,
     .time_of_line = time_of_line,
+    .completes_line = completes_line,
     .continue_with = continue_with,
     .linker_new = linker_new,
     .link = link_lines,
