@@ -61,13 +61,18 @@ void query_prepare(Query *query)
 
 QueryContext query_context_new(const Run *run)
 {
-    return (QueryContext){line_reader_new(run->text, CACHED_PAGES), g_string_new(NULL),
-                          g_string_new(NULL), DELIVERY_NONE, NULL};
+    return (QueryContext){line_reader_new(run->text, CACHED_PAGES),
+                          sieve_new(run->text),
+                          g_string_new(NULL),
+                          g_string_new(NULL),
+                          DELIVERY_NONE,
+                          NULL};
 }
 
 void query_context_clear(QueryContext *context)
 {
     line_reader_free(context->lines);
+    sieve_free(context->sieve);
     g_string_free(context->payload, TRUE);
     g_string_free(context->scratch, TRUE);
     g_clear_error(&context->error);
@@ -101,6 +106,15 @@ static bool load_payload(const Run *run, DeliveryId id, QueryContext *context)
         return false;
     context->payload_of = id;
     return true;
+}
+
+/* A payload on one line is part of that line's text. In a longer one a word may be wrapped. */
+static bool payload_holds(const Test *test, const Run *run, DeliveryId id, QueryContext *context)
+{
+    const LineRange lines = delivery_text_data(run, id);
+    return (lines.count != 1 || sieve_passes(context->sieve, test->pattern, lines.first)) &&
+           load_payload(run, id, context) &&
+           pattern_matches(test->pattern, text_of_string(context->payload), context->scratch);
 }
 
 static bool payload_field_holds(const Test *test, const Run *run, DeliveryId id,
@@ -143,8 +157,7 @@ static bool holds(const Test *test, const Run *run, DeliveryId id, QueryContext 
         return integer_holds(test,
                              log_text_place(run->text, delivery_line(all, id, STAGE_SENT)).line);
     case TEST_DATA:
-        return load_payload(run, id, context) &&
-               pattern_matches(test->pattern, text_of_string(context->payload), context->scratch);
+        return payload_holds(test, run, id, context);
     case TEST_DATA_FIELD:
         return payload_field_holds(test, run, id, context);
     default:

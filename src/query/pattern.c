@@ -88,16 +88,70 @@ void pattern_free(Pattern *pattern)
     g_free(pattern);
 }
 
-static bool has_substring(const Pattern *pattern, Text text)
+typedef unsigned char Block __attribute__((vector_size(16)));
+
+/* Setting this bit makes a letter lower case. It also confuses some signs, which does no harm in a
+ * first look. */
+enum { CASE_BIT = 0x20 };
+
+/* One byte of a word, to be tried at a block's worth of places at once. */
+typedef struct {
+    size_t index;
+    Block byte;
+} Probe;
+
+static Probe probe_of(const Pattern *pattern, size_t index)
 {
-    const char first = pattern->lower_case[0];
-    const char first_upper = g_ascii_toupper(first);
-    for (size_t i = 0; i + pattern->length <= text.length; i++) {
-        if ((text.bytes[i] == first || text.bytes[i] == first_upper) &&
-            g_ascii_strncasecmp(text.bytes + i, pattern->lower_case, pattern->length) == 0)
+    return (Probe){index, (Block){0} | (unsigned char)(pattern->lower_case[index] | CASE_BIT)};
+}
+
+static Block probe_fits(Probe probe, const char *bytes)
+{
+    Block block;
+    memcpy(&block, bytes + probe.index, sizeof block);
+    return (Block)((block | CASE_BIT) == probe.byte);
+}
+
+static bool any_fits(Block fits)
+{
+    uint64_t halves[2];
+    memcpy(halves, &fits, sizeof halves);
+    return (halves[0] | halves[1]) != 0;
+}
+
+static bool starts_at_any(const Pattern *pattern, const char *bytes, size_t places)
+{
+    for (const char *at = bytes; at < bytes + places; at++) {
+        if ((*at | CASE_BIT) == (*pattern->lower_case | CASE_BIT) &&
+            g_ascii_strncasecmp(at, pattern->lower_case, pattern->length) == 0)
             return true;
     }
-    return pattern->length == 0;
+    return false;
+}
+
+static bool has_substring(const Pattern *pattern, Text text)
+{
+    if (pattern->length == 0 || text.length < pattern->length)
+        return pattern->length == 0;
+    const size_t places = text.length - pattern->length + 1;
+    if (places < sizeof(Block))
+        return starts_at_any(pattern, text.bytes, places);
+    const Probe first = probe_of(pattern, 0);
+    const Probe middle = probe_of(pattern, pattern->length / 2);
+    const Probe last = probe_of(pattern, pattern->length - 1);
+    for (size_t i = 0; i < places; i += sizeof(Block)) {
+        const char *block = text.bytes + MIN(i, places - sizeof(Block));
+        if (any_fits(probe_fits(first, block) & probe_fits(middle, block) &
+                     probe_fits(last, block)) &&
+            starts_at_any(pattern, block, sizeof(Block)))
+            return true;
+    }
+    return false;
+}
+
+bool pattern_is_substring(const Pattern *pattern)
+{
+    return !pattern->regex;
 }
 
 bool pattern_matches(const Pattern *pattern, Text text, GString *scratch)

@@ -19,6 +19,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pattern, pattern_free)
 /* For a search box that takes plain text, or a regular expression between slashes. */
 Pattern *pattern_from_search_text(const char *text, GError **error);
 
+/* If so, it also matches any text that holds a match, and needs no `scratch`. */
+bool pattern_is_substring(const Pattern *pattern);
+
 bool pattern_matches(const Pattern *pattern, Text text, GString *scratch);
 
 /* Writes text as a value of a query that matches just that text. The caller frees it. */

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/run.h"
+#include "query/sieve.h"
 #include "query/syntax.h"
 
 typedef struct Query Query;
@@ -18,9 +19,10 @@ void query_add_names(Query *query, const char *const *names);
 /* Call after the run has grown and before trying deliveries, on the thread that owns it. */
 void query_prepare(Query *query);
 
-/* What one thread needs to try deliveries. */
+/* What one thread needs to try deliveries against one query. */
 typedef struct {
     LineReader *lines;
+    Sieve *sieve;
     GString *payload, *scratch;
     DeliveryId payload_of;
     GError *error; /* why a payload could not be read */

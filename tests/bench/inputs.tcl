@@ -51,6 +51,20 @@ proc inputs::tiled {folder copies} {
     }
 }
 
+# Each handler sends the next message, round a ring of modules.
+proc inputs::chain {folder count} {
+    Make $folder/chain-$count.log channel {
+        for {set i 0} {$i < $count} {incr i} {
+            set time [Clock [expr {3600000 + $i}]]
+            puts $channel "Inform token {[expr {$i % 2}]}: node_[expr {$i % 8}] {[expr {$i == 0 ? -1 : 1 - $i % 2}]}\
+                --> node_[expr {($i + 1) % 8}] (Sent) $time\n    {$i}"
+            if {$i > 0} {
+                puts $channel "  Done token {[expr {1 - $i % 2}]}: $time"
+            }
+        }
+    }
+}
+
 proc inputs::withoutIds {log} {
     Make [file rootname $log]-no-ids.log channel {
         exec env LC_ALL=C sed -E {/^    /!s/ \{-?[0-9]+\}//g} $log >@ $channel

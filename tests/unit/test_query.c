@@ -152,6 +152,25 @@ static void test_quoting(void)
     }
 }
 
+/* The signs are pairs that differ only in the bit that tells a letter's case. */
+static void test_substrings(void)
+{
+    static const char alphabet[] = "abAB[{@`";
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    for (int round = 0; round < 20000; round++) {
+        const size_t length = random_below(random, 70);
+        g_autofree char *text = g_malloc0(length + 1);
+        char word[6] = {0};
+        for (size_t i = 0; i < length; i++)
+            text[i] = alphabet[random_below(random, strlen(alphabet))];
+        for (size_t i = random_below(random, sizeof word); i-- > 0;)
+            word[i] = alphabet[random_below(random, strlen(alphabet))];
+        g_autoptr(Pattern) pattern = pattern_from_search_text(word, NULL);
+        g_assert_cmpint(pattern_matches(pattern, text_of(text), NULL), ==,
+                        strcasestr(text, word) != NULL);
+    }
+}
+
 static void test_bitset(void)
 {
     enum { SIZE = 400 };
@@ -193,6 +212,7 @@ int main(int argc, char **argv)
     g_test_add_func("/query/threads", test_shared_among_threads);
     g_test_add_func("/query/kept-current", test_kept_current);
     g_test_add_func("/query/any-text", test_any_text);
+    g_test_add_func("/query/substrings", test_substrings);
     g_test_add_func("/query/quoting", test_quoting);
     return g_test_run();
 }
