@@ -136,6 +136,15 @@ static double load_of(const Run *run, const GArray *ids, Interval period)
     return (double)covered_time(handlers, period) / (double)(period.end - period.start);
 }
 
+/* A module that spends the whole period in one long handler is sent nothing in it, but matters. */
+static void add_only_busy(GArray *groups, Symbol module, double busy)
+{
+    const Percentiles none = {NANOS_UNKNOWN, NANOS_UNKNOWN, NANOS_UNKNOWN, NANOS_UNKNOWN};
+    const GroupStatistics group = {.to = module, .busy = busy, .queued = none, .took = none};
+    if (busy > 0)
+        g_array_append_val(groups, group);
+}
+
 /* Handlers that run in the period count toward its load whenever their message was sent. */
 static void add_loads(const Run *run, const Matches *matches, Grouping grouping, Interval period,
                       GArray *groups)
@@ -143,6 +152,7 @@ static void add_loads(const Run *run, const Matches *matches, Grouping grouping,
     g_auto(Bitset) chosen = matches_sent_at_any_time(matches);
     g_autoptr(GArray) wider = g_array_new(FALSE, FALSE, sizeof(GroupStatistics));
     g_autoptr(GPtrArray) members = sort_into_groups(run, &chosen, grouping, wider);
+    g_auto(Bitset) listed = {0};
     Symbols *loads = symbols_new(NULL);
     for (guint i = 0; i < wider->len; i++)
         symbols_intern(loads, (Text){(const char *)&g_array_index(wider, GroupStatistics, i),
@@ -151,8 +161,14 @@ static void add_loads(const Run *run, const Matches *matches, Grouping grouping,
         GroupStatistics *group = &g_array_index(groups, GroupStatistics, i);
         const Symbol index = symbols_intern(loads, (Text){(const char *)group, 3 * sizeof(Symbol)});
         group->busy = index <= members->len ? load_of(run, members->pdata[index - 1], period) : 0;
+        bitset_put(&listed, index - 1, true);
     }
     symbols_free(loads);
+    for (guint i = 0; grouping == GROUP_BY_MODULE && i < wider->len; i++) {
+        if (!bitset_has(&listed, i))
+            add_only_busy(groups, g_array_index(wider, GroupStatistics, i).to,
+                          load_of(run, members->pdata[i], period));
+    }
 }
 
 GArray *statistics_compute(const Run *run, const Matches *matches, Grouping grouping)

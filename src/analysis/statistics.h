@@ -26,5 +26,6 @@ typedef struct {
 } GroupStatistics;
 
 /* An array of GroupStatistics in order of first appearance. The period is the run's, cut to the
- * query's bounds on the time of sending. The caller frees the array. */
+ * query's bounds on the time of sending. Modules that were busy in it only with earlier messages
+ * come last. The caller frees the array. */
 GArray *statistics_compute(const Run *run, const Matches *matches, Grouping grouping);

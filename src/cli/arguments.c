@@ -79,6 +79,18 @@ static void add_shared_options(GOptionGroup *group, Arguments *arguments, unsign
     g_option_group_add_entries(group, loading);
 }
 
+/* The settings have a format too, and lie in the same folder as the window's own views. */
+static GKeyFile *read_view(const char *path, GError **error)
+{
+    g_autoptr(GKeyFile) file = key_file_read(path, error);
+    if (!file || (g_key_file_has_key(file, "runview", "format", NULL) &&
+                  !g_key_file_has_group(file, "window") && !g_key_file_has_group(file, "recent")))
+        return g_steal_pointer(&file);
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "%s is not a view that runview saved.",
+                path);
+    return NULL;
+}
+
 bool arguments_parse(Arguments *arguments, const Command *command, const GOptionEntry *options,
                      int argc, char **argv, GError **error)
 {
@@ -115,7 +127,7 @@ bool arguments_parse(Arguments *arguments, const Command *command, const GOption
         return false;
     }
     arguments->view_file =
-        arguments->view_path ? key_file_read(arguments->view_path, error) : g_key_file_new();
+        arguments->view_path ? read_view(arguments->view_path, error) : g_key_file_new();
     return arguments->view_file != NULL;
 }
 

@@ -81,6 +81,10 @@ ExitStatus run_render(const Command *command, int argc, char **argv, GError **er
         !load_and_search(&found, &arguments, mark ? mark : "id<0", arguments.words, error) ||
         !select_line(&picture, found.workspace->run, error))
         return EXIT_TROUBLE;
+    /* The chart would refuse a mistake too, but without pointing at it. */
+    g_autoptr(Matches) hidden = compile_query(found.workspace->run, hide ? hide : "", error);
+    if (!hidden)
+        return EXIT_TROUBLE;
     if (hide)
         g_key_file_set_string(arguments.view_file, "hidden queries", "0", hide);
     picture.options.hits = found.matches;

@@ -73,7 +73,10 @@ static bool read_numbered_group(View *view, GKeyFile *file, const char *group, G
         const FieldNames names = {string_of(file, group, "message"), list_of(file, group)};
         g_array_append_val(view->fields, names);
     } else if (g_str_has_prefix(group, "mark ")) {
-        const Nanos position = g_key_file_get_int64(file, group, "time", NULL);
+        g_autofree char *time = g_strstrip(string_of(file, group, "time"));
+        Nanos position = 0;
+        if (!g_ascii_string_to_signed(time, 10, INT64_MIN, INT64_MAX, &position, NULL))
+            return refuse(error, group, "time", "whole nanoseconds", time);
         const Bookmark mark = {CLAMP(position, INT64_MIN / 4, INT64_MAX / 4),
                                string_of(file, group, "note")};
         g_array_append_val(view->marks, mark);
@@ -91,7 +94,8 @@ static bool read_settings(View *view, GKeyFile *file, GError **error)
 {
     unsigned sort = 0;
     unsigned by_name = 0;
-    if (g_key_file_get_integer(file, "runview", "format", NULL) > VIEW_FORMAT) {
+    g_autofree char *format = g_strstrip(string_of(file, "runview", "format"));
+    if (*format && !g_ascii_string_to_unsigned(format, 10, 1, VIEW_FORMAT, NULL, NULL)) {
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
                     "The view was saved by a later version of runview.");
         return false;
