@@ -37,8 +37,8 @@ static gboolean take_format(const char *option, const char *value, void *argumen
 
 #define LOAD_OPTION(name, value, help)                                                             \
     {                                                                                              \
-        name, 0, (value) ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK,   \
-            take_load_option, help, value                                                          \
+        name, 0, (value) != NULL ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG,                  \
+            G_OPTION_ARG_CALLBACK, take_load_option, help, value                                   \
     }
 
 static void add_shared_options(GOptionGroup *group, Arguments *arguments, unsigned takes)

@@ -46,4 +46,4 @@ struct Query {
     Test *root;
 };
 
-void test_free(void *test);
+void test_free(void *data);
