@@ -1,0 +1,33 @@
+/* One problem in a run, with one cause, whoever found it. */
+#pragma once
+
+#include "model/run.h"
+
+typedef enum {
+    VERDICT_FAULT,
+    VERDICT_PROVISIONAL, /* a fault unless a line that is overdue by the wall clock still comes */
+    VERDICT_UNDECIDED,   /* the log ends first; it fails nothing */
+} Verdict;
+
+typedef struct {
+    const char *kind; /* static: "backlog", "rule" */
+    Verdict verdict;
+    Symbol module, name;  /* either may be SYMBOL_NONE */
+    char *subject;        /* tells apart findings that share the fields above; may be NULL */
+    char *text;           /* a sentence or two, with the numbers */
+    char *usual, *actual; /* to be shown side by side, or both NULL */
+    GArray *deliveries;   /* of DeliveryId: every occurrence */
+    GArray *lines;        /* of LineNumber: every occurrence, in order */
+    Interval evidence;    /* the positions to frame on the chart */
+    double severity;      /* the greatest is listed first */
+    bool inferred;        /* it rests on values that were not logged */
+} Finding;
+
+/* An empty list that owns its findings. */
+GPtrArray *findings_new(void);
+
+/* Adds a fault without text or occurrences, for the caller to fill in. */
+Finding *findings_add(GPtrArray *findings, const char *kind, Symbol module, Symbol name);
+
+/* Adds an occurrence: the delivery and its first line. */
+void finding_add_delivery(Finding *finding, const Run *run, DeliveryId id);
