@@ -177,17 +177,29 @@ static bool is_hidden(const Timeline *timeline, DeliveryId id)
     return timeline->hidden && bitset_has(timeline->hidden, id);
 }
 
+/* A broadcast is one send, which goes by the first of its deliveries that is shown. */
+static bool stands_for_send(const Timeline *timeline, DeliveryId id)
+{
+    const Deliveries *all = &timeline->run->deliveries;
+    const DeliveryId send = delivery_send(all, id);
+    if (send != id && !is_hidden(timeline, send))
+        return false;
+    for (DeliveryId other = id - 1; other > MAX(send, all->forgotten); other--) {
+        if (!is_hidden(timeline, other) && delivery_send(all, other) == send)
+            return false;
+    }
+    return true;
+}
+
 static void note_send(Timeline *timeline, Row *sender, DeliveryId id)
 {
     const Run *run = timeline->run;
     const Deliveries *all = &run->deliveries;
     const DeliveryId parent = delivery_parent(all, id);
     const bool from_handler =
-        parent != DELIVERY_NONE && !is_hidden(timeline, parent) &&
-        run_route(run, parent)->to == sender->module &&
+        parent != DELIVERY_NONE && run_route(run, parent)->to == sender->module &&
         span_handling(all, parent).end >= delivery_position(all, id, STAGE_SENT);
-    const DeliveryId send = delivery_send(all, id);
-    if (send == id || (is_hidden(timeline, send) && is_hidden(timeline, id - 1))) {
+    if (stands_for_send(timeline, id)) {
         sender->sent += run_lists(run, id);
         if (!from_handler)
             track_append(&sender->sends, TRACK_SENDS, id);
@@ -195,7 +207,8 @@ static void note_send(Timeline *timeline, Row *sender, DeliveryId id)
     if (!run_route(run, id)->expects_reply)
         return;
     track_append(&sender->awaiting, TRACK_AWAITING, id);
-    if (from_handler && timeline_lane(timeline, parent) < sender->lane_count)
+    if (from_handler && !is_hidden(timeline, parent) &&
+        timeline_lane(timeline, parent) < sender->lane_count)
         track_append(&sender->lanes[timeline_lane(timeline, parent)].blocked, TRACK_BLOCKED, id);
 }
 

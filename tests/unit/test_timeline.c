@@ -172,6 +172,25 @@ static void check_load(const Workspace *workspace, const Row *row, GRand *random
     g_assert_cmpfloat_with_epsilon(row_load(row, run), (double)busy_ticks / (double)ticks, 1e-12);
 }
 
+static void test_hiding_invents_no_sends(void)
+{
+    g_autoptr(Workspace) workspace = load_text(text_of("Inform go {1}: a {-1} --> b (Sent)\n"
+                                                       "Broadcast m {2}: b {1} --> c (Sent)\n"
+                                                       "Broadcast m {3}: b {1} --> d (Sent)\n"
+                                                       "Broadcast m {4}: b {1} --> e (Sent)\n"
+                                                       "Broadcast m {5}: b {1} --> f (Sent)\n"));
+    g_auto(Bitset) hidden = {0};
+    bitset_put(&hidden, 1, true);
+    bitset_put(&hidden, 2, true);
+    bitset_put(&hidden, 4, true);
+    g_autoptr(Timeline) timeline = timeline_new(workspace->run, &hidden);
+    while (timeline_update(timeline, FRESH_FINAL, UINT32_MAX))
+        continue;
+    const Row *sender = timeline_row_of(timeline, run_route(workspace->run, 1)->to);
+    g_assert_null(sender->sends);
+    g_assert_cmpuint(sender->sent, ==, 1);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -185,5 +204,6 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(checks); i++)
         g_test_add_data_func(checks[i].path, &checks[i].check, check_rows);
+    g_test_add_func("/timeline/hiding", test_hiding_invents_no_sends);
     return g_test_run();
 }
