@@ -143,8 +143,10 @@ Series *series_of_trees(const Shapes *shapes, const Shape *shape)
         const Shape *member = shapes->shapes->pdata[i];
         for (guint j = 0; member->usual == shape->usual && j < member->roots->len; j++) {
             const Nanos duration = shapes_duration(shapes, shape_root(member, j));
-            add_point(series, shape_root(member, j),
-                      timed ? (double)MAX(duration, 0) : member->size, member != member->usual);
+            if (!timed || duration != NANOS_UNKNOWN)
+                add_point(series, shape_root(member, j),
+                          timed ? (double)MAX(duration, 0) : member->size,
+                          shape_is_unusual(member));
         }
     }
     g_array_sort(series->points, log_order);

@@ -29,7 +29,7 @@ static void free_shape(void *shape)
 typedef struct {
     uint64_t hash; /* the sum of its children's, until it is visited itself */
     uint32_t size;
-    bool unfinished;
+    bool unfinished, faulty;
 } Subtree;
 
 /* Children have higher ids than their parents, so one pass downward sums up every tree. */
@@ -43,15 +43,20 @@ static Subtree *sum_up(const Shapes *shapes)
     for (DeliveryId id = all->count; id > all->forgotten; id--) {
         const uint32_t index = id - shapes->first;
         Subtree *tree = &trees[index];
+        const Outcome outcome = delivery_outcome(all, id);
         *tree = (Subtree){hash_of(node_hash(run, id), tree->hash), tree->size + 1,
-                          tree->unfinished || delivery_outcome(all, id) == OUTCOME_OPEN};
-        shapes->ends[index] = MAX(shapes->ends[index], run_time(run, id, STAGE_ENDED));
+                          tree->unfinished || outcome == OUTCOME_OPEN,
+                          tree->faulty || outcome_is_fault(outcome)};
+        const bool never_ended = outcome == OUTCOME_OPEN || outcome == OUTCOME_LOST;
+        const Nanos end = never_ended ? NANOS_FOREVER : run_time(run, id, STAGE_ENDED);
+        shapes->ends[index] = MAX(shapes->ends[index], end);
         if (delivery_parent(all, id) == DELIVERY_NONE)
             continue;
         const uint32_t parent = delivery_parent(all, id) - shapes->first;
         trees[parent].hash += tree->hash;
         trees[parent].size += tree->size;
         trees[parent].unfinished |= tree->unfinished;
+        trees[parent].faulty |= tree->faulty;
         shapes->ends[parent] = MAX(shapes->ends[parent], shapes->ends[index]);
     }
     return trees;
@@ -62,6 +67,16 @@ static void **slot_for(Symbols *table, uint64_t key)
     return symbols_value(table, symbols_intern(table, (Text){(const char *)&key, sizeof key}));
 }
 
+/* A healthy, whole tree shows what should happen, even where most trees go wrong. */
+static bool is_better_yardstick(const Shape *shape, const Shape *other)
+{
+    if (shape->faulty != other->faulty)
+        return other->faulty;
+    if (shape->unfinished != other->unfinished)
+        return other->unfinished;
+    return shape->roots->len > other->roots->len;
+}
+
 static void find_usual_shapes(const Shapes *shapes)
 {
     Symbols *families = symbols_new(NULL);
@@ -70,7 +85,7 @@ static void find_usual_shapes(const Shapes *shapes)
         Shape **usual =
             (Shape **)slot_for(families, message_hash(shapes->run, shape_root(shape, 0)));
         const uint32_t total = shape->roots->len + (*usual ? (*usual)->family_size : 0);
-        if (!*usual || shape->roots->len > (*usual)->roots->len)
+        if (!*usual || is_better_yardstick(shape, *usual))
             *usual = shape;
         (*usual)->family_size = total;
     }
@@ -82,16 +97,21 @@ static void find_usual_shapes(const Shapes *shapes)
     symbols_free(families);
 }
 
-/* Trees that the end of the log cut short are rare for no fault of theirs, so they come last. */
-static int rare_first(const void *a, const void *b)
+/* Trees that the end of the log cut short differ for no fault of theirs, so they come between. */
+static int rank_of(const Shape *shape)
+{
+    if (!shape_is_unusual(shape))
+        return 2;
+    return shape->unfinished && !shape->faulty;
+}
+
+static int unusual_first(const void *a, const void *b)
 {
     const Shape *first = *(const Shape *const *)a;
     const Shape *second = *(const Shape *const *)b;
-    if (first->unfinished != second->unfinished)
-        return first->unfinished - second->unfinished;
-    if (first->roots->len != second->roots->len)
-        return first->roots->len < second->roots->len ? -1 : 1;
-    return (first->usual == first) - (second->usual == second);
+    if (rank_of(first) != rank_of(second))
+        return rank_of(first) - rank_of(second);
+    return (first->roots->len > second->roots->len) - (first->roots->len < second->roots->len);
 }
 
 Shapes *shapes_new(const Run *run, const Bitset *chosen)
@@ -112,14 +132,15 @@ Shapes *shapes_new(const Run *run, const Bitset *chosen)
             *shape = g_new(Shape, 1);
             **shape = (Shape){.roots = g_array_new(FALSE, FALSE, sizeof(DeliveryId)),
                               .size = tree->size,
-                              .unfinished = tree->unfinished};
+                              .unfinished = tree->unfinished,
+                              .faulty = tree->faulty};
             g_ptr_array_add(shapes->shapes, *shape);
         }
         g_array_append_val((*shape)->roots, id);
     }
     symbols_free(by_hash);
     find_usual_shapes(shapes);
-    g_ptr_array_sort(shapes->shapes, rare_first);
+    g_ptr_array_sort(shapes->shapes, unusual_first);
     return shapes;
 }
 
@@ -150,7 +171,8 @@ Nanos shapes_duration(const Shapes *shapes, DeliveryId root)
 {
     const Nanos sent = run_time(shapes->run, root, STAGE_SENT);
     const Nanos end = shapes->ends[root - shapes->first];
-    return sent == NANOS_UNKNOWN || end == NANOS_UNKNOWN ? NANOS_UNKNOWN : end - sent;
+    return sent == NANOS_UNKNOWN || end == NANOS_UNKNOWN || end == NANOS_FOREVER ? NANOS_UNKNOWN
+                                                                                 : end - sent;
 }
 
 /* For each node of an outline, a hash of the messages from the root down to it, and its outcome. */
@@ -216,9 +238,20 @@ static void describe(const Run *run, DeliveryId id, const char *before, const ch
     g_string_append_printf(text, "%s%s", *after ? " " : "", after);
 }
 
+static void describe_faults(const Run *run, const Shape *shape, guint *count, GString *text)
+{
+    g_autoptr(GArray) outline = shapes_outline(run, shape_root(shape, 0));
+    for (guint i = 0; i < outline->len; i++) {
+        const DeliveryId id = g_array_index(outline, Hop, i).id;
+        const Outcome outcome = delivery_outcome(&run->deliveries, id);
+        if (outcome_is_fault(outcome))
+            describe(run, id, "", outcome_name(outcome), count, text);
+    }
+}
+
 char *shape_difference(const Run *run, const Shape *shape)
 {
-    if (shape->usual == shape)
+    if (!shape_is_unusual(shape))
         return g_strdup("");
     g_auto(Bitset) extra = {0};
     g_auto(Bitset) missing = {0};
@@ -226,11 +259,14 @@ char *shape_difference(const Run *run, const Shape *shape)
     shapes_compare(run, shape_root(shape->usual, 0), shape_root(shape, 0), &missing);
     GString *text = g_string_new(NULL);
     guint count = 0;
+    describe_faults(run, shape, &count, text);
     BITSET_FOR_EACH (id, &extra) {
+        const Outcome outcome = delivery_outcome(&run->deliveries, id);
+        if (outcome_is_fault(outcome))
+            continue;
         const bool ended_otherwise = has_same_message(run, &missing, id);
         describe(run, id, ended_otherwise ? "" : "extra ",
-                 ended_otherwise ? outcome_name(delivery_outcome(&run->deliveries, id)) : "",
-                 &count, text);
+                 ended_otherwise ? outcome_name(outcome) : "", &count, text);
     }
     BITSET_FOR_EACH (id, &missing) {
         if (!has_same_message(run, &extra, id))

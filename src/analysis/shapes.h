@@ -10,16 +10,16 @@ typedef struct Shape Shape;
 struct Shape {
     GArray *roots; /* of DeliveryId */
     uint32_t size; /* deliveries in one tree */
-    bool unfinished;
-    const Shape *usual;   /* the commonest for the same root message; may be itself */
+    bool unfinished, faulty;
+    const Shape *usual;   /* the best yardstick with the same root message; may be itself */
     uint32_t family_size; /* trees of all shapes with that root message */
 };
 
 typedef struct {
     const Run *run;
-    GPtrArray *shapes; /* of Shape, rare ones first */
+    GPtrArray *shapes; /* of Shape, unusual ones first */
     DeliveryId first;
-    Nanos *ends; /* by id from `first`: the last logged time in the delivery's tree */
+    Nanos *ends; /* by id from `first`: the last end in the delivery's tree, or NANOS_FOREVER */
 } Shapes;
 
 /* Only roots in `chosen` are taken, unless that is NULL. Borrows the run. */
@@ -32,10 +32,17 @@ static inline DeliveryId shape_root(const Shape *shape, guint index)
     return g_array_index(shape->roots, DeliveryId, index);
 }
 
+/* A fault is unusual however often it happens. */
+static inline bool shape_is_unusual(const Shape *shape)
+{
+    return shape->faulty || shape != shape->usual;
+}
+
 /* Also gives the shape's index, and the root's place in it. NULL if the root is in none. */
 const Shape *shapes_find(const Shapes *shapes, DeliveryId root, guint *index, guint *place);
 
-/* From the root's sending to the last end in its tree, or NANOS_UNKNOWN. */
+/* From the root's sending to the last end in its tree, or NANOS_UNKNOWN, as when a part of it
+ * was lost or is still open. */
 Nanos shapes_duration(const Shapes *shapes, DeliveryId root);
 
 /* A whole tree as an array of Hop, each followed by its effects. The caller frees it. */
@@ -44,5 +51,6 @@ GArray *shapes_outline(const Run *run, DeliveryId root);
 /* Adds to `surplus` the deliveries of one tree that have no counterpart in the other. */
 void shapes_compare(const Run *run, DeliveryId root, DeliveryId other_root, Bitset *surplus);
 
-/* How a shape differs from the usual one, in words; empty for that one. The caller frees it. */
+/* A shape's faults and how it differs from the usual one, in words; empty unless it is unusual.
+ * The caller frees it. */
 char *shape_difference(const Run *run, const Shape *shape);

@@ -24,7 +24,7 @@ static const Command commands[] = {
      "stats 'name:imu_*' run.log --by link", 1, TAKES_FORMAT | TAKES_FIELDS, run_stats},
     {"trace", "--line N LOG...", "Prints a delivery with its causes, or its effects.",
      "trace --line 252 --forward run.log", 1, TAKES_FORMAT | TAKES_FIELDS, run_trace},
-    {"tree", "[QUERY] LOG...", "Prints the shapes of the invocation trees, rare ones first.",
+    {"tree", "[QUERY] LOG...", "Prints the shapes of the invocation trees, unusual ones first.",
      "tree run.log", 1, TAKES_FORMAT | TAKES_FIELDS, run_tree},
     {"plot", "MEASURE QUERY LOG...", "Prints or draws queued, took, period or a payload field.",
      "plot queued to:acs run.log -o waits.png", 3, TAKES_FORMAT | TAKES_FIELDS, run_plot},

@@ -97,11 +97,10 @@ static void check_shapes(Run *run, GRand *random)
             g_assert_cmpstr(other, ==, spelling);
             covered += shape->size;
         }
-        g_assert_cmpint(before->unfinished, <=, shape->unfinished);
-        g_assert_true(before->unfinished < shape->unfinished ||
-                      before->roots->len <= shape->roots->len);
+        g_assert_cmpint(shape_is_unusual(before), >=, shape_is_unusual(shape));
+        g_assert_cmpint(shape->usual->faulty, <=, shape->faulty);
         g_autofree char *difference = shape_difference(run, shape);
-        g_assert_cmpint(*difference == '\0', ==, shape == shape->usual);
+        g_assert_cmpint(*difference != '\0', ==, shape_is_unusual(shape));
     }
     g_assert_cmpuint(covered, ==, run->deliveries.count);
 }
