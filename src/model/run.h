@@ -21,9 +21,10 @@ typedef struct {
     const char *reader;
     const char *format_title;
     PayloadJoiner *join_payload;
-    Nanos tick;           /* the resolution of its clock */
-    Nanos offset;         /* added to its times */
-    SourceId first_piece; /* itself, unless it continues a rotated log */
+    Nanos tick;            /* the resolution of its clock */
+    Nanos offset;          /* added to its times */
+    SourceId first_piece;  /* itself, unless it continues a rotated log */
+    uint32_t output_lines; /* what the logging program itself printed */
     uint32_t unread_lines;
     LineNumber first_unread_line, last_unread_line;
 } Source;

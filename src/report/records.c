@@ -122,8 +122,11 @@ Record module_record_blank(void)
 Record run_record(const Run *run)
 {
     uint64_t unread = 0;
-    for (SourceId source = 0; source < run->sources->len; source++)
+    uint64_t output = 0;
+    for (SourceId source = 0; source < run->sources->len; source++) {
         unread += run_source(run, source)->unread_lines;
+        output += run_source(run, source)->output_lines;
+    }
     const Nanos duration = run_duration(run);
     const bool timed = duration != NANOS_UNKNOWN;
     const Nanos start = timed ? nanos_floor(run_period(run).start, run_tick(run)) : NANOS_UNKNOWN;
@@ -133,6 +136,7 @@ Record run_record(const Run *run)
     record_add(&record, "deliveries", value_count(run_listed_count(run)));
     record_add(&record, "lines", value_count(log_text_line_count(run->text)));
     record_add(&record, "unread_lines", value_count(unread));
+    record_add(&record, "output_lines", value_count(output));
     record_add(&record, "start", value_nanos(start));
     record_add(&record, "duration", value_duration(duration));
     record_add(&record, "resolution", value_duration(timed ? run_tick(run) : NANOS_UNKNOWN));

@@ -32,8 +32,13 @@ static char *counted(uint64_t count, const char *one, const char *many)
 GStrv summary_facts(const Run *run, const Timeline *timeline)
 {
     GPtrArray *facts = g_ptr_array_new();
-    if (run->sources->len > 0)
-        g_ptr_array_add(facts, g_strdup(run_source(run, 0)->format_title));
+    uint64_t output = 0;
+    for (SourceId id = 0; id < run->sources->len; id++) {
+        const Source *source = run_source(run, id);
+        if (!g_ptr_array_find_with_equal_func(facts, source->format_title, g_str_equal, NULL))
+            g_ptr_array_add(facts, g_strdup(source->format_title));
+        output += source->output_lines;
+    }
     const guint modules =
         timeline_row_count(timeline) - (timeline_row_of(timeline, SYMBOL_NONE) != NULL);
     g_ptr_array_add(facts, counted(modules, "module", "modules"));
@@ -51,6 +56,9 @@ GStrv summary_facts(const Run *run, const Timeline *timeline)
     } else if (run->axis == AXIS_ORDER) {
         g_ptr_array_add(facts, g_strdup("no times, so shown in log order"));
     }
+    if (output > 0)
+        g_ptr_array_add(facts,
+                        counted(output, "line of program output", "lines of program output"));
     g_ptr_array_add(facts, NULL);
     return (GStrv)g_ptr_array_free(facts, FALSE);
 }

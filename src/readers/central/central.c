@@ -79,6 +79,13 @@ static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
     return linker;
 }
 
+/* The task library logs in the server's format, as one module of this name that holds tasks. */
+static bool is_from_tcm(const CentralLine *line)
+{
+    return line->type == CENTRAL_PENDING && text_equal(line->from, text_of("TCM")) &&
+           text_equal(line->to, text_of("ON HOLD"));
+}
+
 static void apply(Linker *linker, const CentralLine *line, LineNumber number, bool wild)
 {
     if (central_line_is_text(line)) {
@@ -86,6 +93,10 @@ static void apply(Linker *linker, const CentralLine *line, LineNumber number, bo
         return;
     }
     payloads_end(&linker->payloads);
+    if (is_from_tcm(line)) {
+        run_source(linker->run, linker->source)->format_title = "TCM";
+        payloads_expect_output(&linker->payloads);
+    }
     linker->saw_traffic |= central_line_is_traffic(line);
     if (!central_line_is_traffic(line))
         g_array_append_val(linker->run->setting_lines, number);
@@ -149,6 +160,8 @@ static bool continue_with(void *data, const GByteArray *records, SourceId source
         (line->type == CENTRAL_HEADER || !central_clock_goes_on(&linker->clock, line->time)))
         return false;
     release_held(linker, count > 0 ? line->time : NANOS_UNKNOWN);
+    run_source(linker->run, source)->format_title =
+        run_source(linker->run, linker->source)->format_title;
     linker->source = linker->payloads.source = source;
     traffic_set_source(linker->traffic, source);
     return true;

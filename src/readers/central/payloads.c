@@ -58,6 +58,23 @@ static void accept_line(Payloads *payloads, Text text, LineNumber number)
     payloads->doubtful_count = 0;
 }
 
+void payloads_expect_output(Payloads *payloads)
+{
+    if (payloads->expects_output)
+        return;
+    payloads->expects_output = true;
+    Source *source = run_source(payloads->run, payloads->source);
+    source->output_lines = source->unread_lines;
+    source->unread_lines = 0;
+    source->first_unread_line = source->last_unread_line = LINE_NONE;
+}
+
+/* What is left of a damaged message line still has its arrow, or its id and colon. */
+static bool resembles_traffic(Text line)
+{
+    return memmem(line.bytes, line.length, " --> ", 5) || memmem(line.bytes, line.length, "}:", 2);
+}
+
 void payloads_add_text(Payloads *payloads, const CentralLine *line, LineNumber number)
 {
     const bool indented = line->type == CENTRAL_PAYLOAD;
@@ -72,7 +89,9 @@ void payloads_add_text(Payloads *payloads, const CentralLine *line, LineNumber n
     }
     if (line->type != CENTRAL_UNREAD && !indented)
         return;
-    if (!payloads->expected)
+    if (!payloads->expected && payloads->expects_output && !resembles_traffic(line->name))
+        run_source(payloads->run, payloads->source)->output_lines++;
+    else if (!payloads->expected)
         run_note_unread(payloads->run, payloads->source, number, 1);
     else if (payloads->doubtful_count++ == 0)
         payloads->first_doubtful = number;

@@ -9,6 +9,7 @@
 typedef struct {
     Run *run;
     SourceId source;
+    bool expects_output; /* whether the program prints into the same file */
 
     bool expected; /* whether the last message line can have a payload */
     bool of_reply;
@@ -27,6 +28,9 @@ void payloads_begin(Payloads *payloads, DeliveryId delivery, LineNumber message_
                     bool of_reply);
 void payloads_add_text(Payloads *payloads, const CentralLine *line, LineNumber number);
 void payloads_end(Payloads *payloads);
+
+/* From now on, and for the lines so far, foreign text is the program's output and no damage. */
+void payloads_expect_output(Payloads *payloads);
 
 /* Call before the text of the lines given so far is freed. */
 void payloads_leave_block(Payloads *payloads);
