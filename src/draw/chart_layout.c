@@ -88,8 +88,12 @@ static void place_parts(Chart *chart)
     const int left = names_width(chart);
     const int right = MAX(chart->width - chart->metrics.padding, left + 1);
     chart->overview = (Box){left, 0, right, em * 48 / 13};
-    chart->ruler =
+    const bool has_marks = chart->scene && chart->scene->view->marks->len > 0;
+    chart->times =
         (Box){left, chart->overview.bottom, right, chart->overview.bottom + em * 24 / 13};
+    chart->notes = (Box){left, chart->times.bottom, right,
+                         chart->times.bottom + (has_marks ? em * 18 / 13 : 0)};
+    chart->ruler = (Box){left, chart->times.top, right, chart->notes.bottom};
     /* In a small chart the rows matter more than their key. */
     const int wanted = chart->scene ? draw_legend(chart, NULL) : 0;
     const int legend_height =

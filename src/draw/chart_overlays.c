@@ -166,9 +166,9 @@ void draw_bookmarks(const Chart *chart, Painter *painter)
         const int x = scale_pixel(&scale, mark->position);
         painter_tint(
             painter,
-            (Box){x, box_middle(chart->ruler), x + chart->metrics.line, chart->plot.bottom}, ink,
+            (Box){x, box_middle(chart->notes), x + chart->metrics.line, chart->plot.bottom}, ink,
             0.55);
-        painter_badge(painter, mark_label(mark), x, box_middle(chart->ruler),
+        painter_badge(painter, mark_label(mark), x, box_middle(chart->notes),
                       (TextStyle){FONT_SMALL, chart_colour(chart, ROLE_BACKGROUND), ANCHOR_LEFT,
                                   mark_label_limit(chart)},
                       ink);

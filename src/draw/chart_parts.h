@@ -83,6 +83,7 @@ struct Chart {
 
     uint64_t laid_out_version; /* of the timeline; 0 when the layout is outdated */
     Box overview, ruler, plot, legend;
+    Box times, notes; /* the ruler's two strips; the second is empty without marks */
     GArray *rows;     /* of RowLayout, by the timeline's index */
     GPtrArray *shown; /* of Row, from the top */
     GArray *bands;

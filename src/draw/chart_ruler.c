@@ -16,7 +16,7 @@ static void draw_tick_note(const Chart *chart, const Painter *painter, int room,
                                             nanos_as_clock(chart->view.start, tick).text);
     if (fonts_label(chart->fonts, FONT_SMALL, text_of(note), 0)->width + chart->metrics.em < room)
         painter_text(painter, text_of(note), chart->ruler.left + chart->metrics.padding,
-                     box_middle(chart->ruler), style);
+                     box_middle(chart->times), style);
 }
 
 void draw_ruler(const Chart *chart, Painter *painter)
@@ -28,7 +28,7 @@ void draw_ruler(const Chart *chart, Painter *painter)
     const Nanos step =
         axis_step(run, scale_duration(&scale, label_width(chart, &longest) + 2.5 * metrics->em));
     const TextStyle style = {FONT_SMALL, chart_colour(chart, ROLE_MUTED), ANCHOR_LEFT, 0};
-    const Box ruler = chart->ruler;
+    const Box ruler = chart->times;
     painter_clip(painter, (Box){ruler.left, ruler.top, chart->width, chart->plot.bottom});
 
     const Nanos first = nanos_floor(chart->view.start - 1, step) + step;

@@ -23,8 +23,8 @@ static const struct {
     [ROLE_ALARM_BACKGROUND] = {"alarmBackground", 0xfdecee, 0x3d2126},
     [ROLE_ACTIVITY] = {"activity", 0xb9c4d6, 0x4a566b},
     [ROLE_HIT] = {"hit", 0xb5179e, 0xff7ae6},
-    [ROLE_PAST] = {"past", 0xe3e8f6, 0x252d45},
-    [ROLE_FUTURE] = {"future", 0xfbf1cf, 0x38321c},
+    [ROLE_PAST] = {"past", 0xe3e8f6, 0x2e3a63},
+    [ROLE_FUTURE] = {"future", 0xfbf1cf, 0x4d421a},
 };
 
 static const struct {

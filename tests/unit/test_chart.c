@@ -168,6 +168,24 @@ static void test_stepping_visits_a_row_in_order(void)
     g_assert_cmpuint(chart_selection(chart), ==, first);
 }
 
+static void test_a_mark_covers_no_time(void)
+{
+    g_autoptr(GString) log = sample_text("backlog.log");
+    g_autoptr(Workspace) workspace = load_text(text_of_string(log));
+    g_autoptr(Chart) chart = chart_of(workspace);
+    g_autoptr(cairo_surface_t) plain = draw(chart);
+    const Box above_rows = {chart_plot(chart).left, 0, WIDTH, chart_plot(chart).top};
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_key_file_set_string(file, "mark 1", "time", "60002500000000");
+    g_key_file_set_string(file, "mark 1", "note", "a note that is wider than a step of the ruler");
+    g_assert_true(chart_arrange(chart, view_new(file, NULL), NULL));
+    g_autoptr(cairo_surface_t) marked = draw(chart);
+    const Colour ink = light()->roles[ROLE_TEXT];
+    g_assert_cmpint(pixels_of(marked, above_rows, ink), ==, pixels_of(plain, above_rows, ink));
+    const Box strip = {above_rows.left, above_rows.bottom, WIDTH, chart_plot(chart).top};
+    g_assert_cmpint(pixels_of(marked, strip, ink), >, 500);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -176,5 +194,6 @@ int main(int argc, char **argv)
     g_test_add_func("/chart/backlog", test_backlog_shows_a_growing_queue);
     g_test_add_func("/chart/reachable", test_every_delivery_can_be_framed_and_clicked);
     g_test_add_func("/chart/stepping", test_stepping_visits_a_row_in_order);
+    g_test_add_func("/chart/mark", test_a_mark_covers_no_time);
     return g_test_run();
 }
