@@ -41,7 +41,13 @@ static gboolean take_format(const char *option, const char *value, void *argumen
             G_OPTION_ARG_CALLBACK, take_load_option, help, value                                   \
     }
 
-static void add_shared_options(GOptionGroup *group, Arguments *arguments, unsigned takes)
+static void add_entries(GArray *entries, const GOptionEntry *more)
+{
+    for (; more && more->long_name; more++)
+        g_array_append_vals(entries, more, 1);
+}
+
+static void add_shared_options(GArray *entries, Arguments *arguments, unsigned takes)
 {
     const GOptionEntry format[] = {
         {"format", 0, 0, G_OPTION_ARG_CALLBACK, take_format,
@@ -71,12 +77,52 @@ static void add_shared_options(GOptionGroup *group, Arguments *arguments, unsign
         {0},
     };
     if (takes & TAKES_FORMAT)
-        g_option_group_add_entries(group, format);
+        add_entries(entries, format);
     if (takes & TAKES_LIVE)
-        g_option_group_add_entries(group, live);
+        add_entries(entries, live);
     if (takes & TAKES_FIELDS)
-        g_option_group_add_entries(group, fields);
-    g_option_group_add_entries(group, loading);
+        add_entries(entries, fields);
+    add_entries(entries, loading);
+}
+
+/* NULL unless the word is an option that takes a value. */
+static const GOptionEntry *entry_for(const GOptionEntry *entry, const char *word)
+{
+    g_autofree char *name = g_strndup(word, strcspn(word, "="));
+    for (; entry->long_name; entry++) {
+        const char short_form[] = {'-', entry->short_name, '\0'};
+        if (entry->arg_description &&
+            ((g_str_has_prefix(name, "--") && g_str_equal(name + 2, entry->long_name)) ||
+             (entry->short_name && g_str_equal(word, short_form))))
+            return entry;
+    }
+    return NULL;
+}
+
+/* GLib would keep only the last value. An option such as "LOG=DURATION" has one for each key. */
+static bool check_repeats(const GOptionEntry *entries, char **words, GError **error)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (; *words && !g_str_equal(*words, "--"); words++) {
+        const GOptionEntry *entry = entry_for(entries, *words);
+        if (!entry)
+            continue;
+        const char *attached = strchr(*words, '=');
+        const char *value = attached ? attached + 1 : *++words;
+        if (!value)
+            break;
+        const char *key_end = strchr(entry->arg_description, '=') ? strrchr(value, '=') : NULL;
+        if (!key_end && entry->arg == G_OPTION_ARG_FILENAME_ARRAY)
+            continue;
+        char *subject = key_end ? g_strdup_printf("--%s for %.*s", entry->long_name,
+                                                  (int)(key_end - value), value)
+                                : g_strconcat("--", entry->long_name, NULL);
+        if (!g_hash_table_add(seen, subject)) {
+            g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "Give %s only once.", subject);
+            return false;
+        }
+    }
+    return true;
 }
 
 /* The settings have a format too, and lie in the same folder as the window's own views. */
@@ -105,9 +151,12 @@ bool arguments_parse(Arguments *arguments, const Command *command, const GOption
     g_option_context_set_main_group(context, group);
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, description);
-    if (options)
-        g_option_group_add_entries(group, options);
-    add_shared_options(group, arguments, command->takes);
+    g_autoptr(GArray) entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    add_entries(entries, options);
+    add_shared_options(entries, arguments, command->takes);
+    g_option_group_add_entries(group, &g_array_index(entries, GOptionEntry, 0));
+    if (!check_repeats(&g_array_index(entries, GOptionEntry, 0), argv + 1, error))
+        return false;
 
     arguments->load_words = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GError) cause = NULL;

@@ -58,35 +58,54 @@ static bool select_line(Picture *picture, const Run *run, GError **error)
     return !picture->line || picture->options.selected != DELIVERY_NONE;
 }
 
+/* A query for what any of them matches. Each is checked alone, so that a mistake is pointed at. */
+static char *join_queries(const Run *run, GStrv queries, GError **error)
+{
+    g_autoptr(GString) joined = g_string_new(queries ? "" : "id<0");
+    for (; queries && *queries; queries++) {
+        g_autoptr(Matches) checked = compile_query(run, *queries, error);
+        if (!checked)
+            return NULL;
+        g_string_append_printf(joined, "%s%s", joined->len > 0 ? " or " : "",
+                               *g_strstrip(*queries) ? *queries : "id>0");
+    }
+    return g_strdup(joined->str);
+}
+
 ExitStatus run_render(const Command *command, int argc, char **argv, GError **error)
 {
     g_auto(Arguments) arguments = {0};
     g_auto(Found) found = {0};
     g_auto(Picture) picture = {.options = PICTURE_DEFAULTS};
-    g_autofree char *hide = NULL;
-    g_autofree char *mark = NULL;
+    g_auto(GStrv) hide = NULL;
+    g_auto(GStrv) mark = NULL;
     gboolean happened_before = FALSE;
     const GOptionEntry options[] = {
-        {"hide", 0, 0, G_OPTION_ARG_FILENAME, &hide, "Leave out the deliveries that match",
-         "QUERY"},
-        {"mark", 0, 0, G_OPTION_ARG_FILENAME, &mark, "Underline the deliveries that match",
-         "QUERY"},
+        {"hide", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &hide,
+         "Leave out the deliveries that match; may be repeated", "QUERY"},
+        {"mark", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &mark,
+         "Underline the deliveries that match; may be repeated", "QUERY"},
         {"happened-before", 0, 0, G_OPTION_ARG_NONE, &happened_before,
          "Shade the selection's past and future", NULL},
         {0},
     };
     if (!parse_with_picture(&arguments, &picture, command, options, argc, argv, error))
         return EXIT_TROUBLE;
-    if (!picture_check(&picture.options, error) ||
-        !load_and_search(&found, &arguments, mark ? mark : "id<0", arguments.words, error) ||
+    found.workspace = picture_check(&picture.options, error)
+                          ? open_logs(&arguments, arguments.words, error)
+                          : NULL;
+    if (!found.workspace)
+        return EXIT_TROUBLE;
+    g_autofree char *marked = join_queries(found.workspace->run, mark, error);
+    g_autofree char *hidden = marked ? join_queries(found.workspace->run, hide, error) : NULL;
+    found.matches = hidden ? compile_query(found.workspace->run, marked, error) : NULL;
+    if (!found.matches || !finish_loading(found.workspace, error) ||
+        !matches_finish(found.matches, error) ||
         !select_line(&picture, found.workspace->run, error))
         return EXIT_TROUBLE;
-    /* The chart would refuse a mistake too, but without pointing at it. */
-    g_autoptr(Matches) hidden = compile_query(found.workspace->run, hide ? hide : "", error);
-    if (!hidden)
-        return EXIT_TROUBLE;
+    /* The key is one that no view's own list has. */
     if (hide)
-        g_key_file_set_string(arguments.view_file, "hidden queries", "0", hide);
+        g_key_file_set_string(arguments.view_file, "hidden queries", "0 --hide", hidden);
     picture.options.hits = found.matches;
     picture.options.tracing = happened_before ? TRACING_ORDER : TRACING_CAUSES;
     return picture_write(found.workspace->run, found.workspace->timeline,
