@@ -22,8 +22,9 @@ struct ByteStream {
     atomic_int descriptor; /* -1 until a followed file exists */
     FileWatch *watch;      /* NULL unless a file is followed */
     bool replaced;
-    int spool;        /* -1 if the file itself can be read again */
-    int interrupt[2]; /* a pipe, so that a read that waits can be woken */
+    bool at_end, unreadable; /* why the last read gave no bytes */
+    int spool;               /* -1 if the file itself can be read again */
+    int interrupt[2];        /* a pipe, so that a read that waits can be woken */
     bool rereadable;
     uint64_t size;
     _Atomic uint64_t consumed;
@@ -176,6 +177,8 @@ static la_ssize_t read_raw(struct archive *archive, void *data, const void **byt
     if (stream->replaced)
         return 0;
     const ssize_t count = stream->watch ? read_growing(stream) : read_when_ready(stream);
+    stream->at_end = count == 0;
+    stream->unreadable = count < 0;
     if (count < 0) {
         archive_set_error(archive, errno, "%s", g_strerror(errno));
         return ARCHIVE_FATAL;
@@ -187,8 +190,11 @@ static la_ssize_t read_raw(struct archive *archive, void *data, const void **byt
 
 static bool fail_to_read(const ByteStream *stream, GError **error)
 {
-    const char *cause = archive_error_string(stream->archive);
-    return fail(error, "read", stream->name, cause ? cause : "the compressed data is damaged");
+    /* libarchive words these differently for each compressor, and obscurely for some. */
+    const char *cause =
+        stream->at_end ? "the compressed data is cut off" : "the compressed data is damaged";
+    const char *system_cause = stream->unreadable ? archive_error_string(stream->archive) : NULL;
+    return fail(error, "read", stream->name, system_cause ? system_cause : cause);
 }
 
 static bool open_spool(ByteStream *stream, GError **error)
