@@ -1,7 +1,6 @@
 #include "analysis/excerpt.h"
 
 #include "analysis/spans.h"
-#include "base/bitset.h"
 #include "base/files.h"
 #include "model/delivery_text.h"
 
@@ -72,4 +71,57 @@ bool excerpt_write(const Run *run, Interval range, const char *path, GError **er
             return false;
     }
     return draft && draft_commit(draft, error);
+}
+
+typedef struct {
+    LineNumber first, last;
+} Stretch;
+
+static void stretch_to(const Run *run, Stretch *by_source, LineNumber line, Nanos position)
+{
+    if (line == LINE_NONE || position < run->asked.start || position > run->asked.end)
+        return;
+    Stretch *stretch = &by_source[log_text_place(run->text, line).source];
+    stretch->first = stretch->first == LINE_NONE ? line : MIN(stretch->first, line);
+    stretch->last = MAX(stretch->last, line);
+}
+
+static LineNumber end_of_payload(const Run *run, LineNumber line)
+{
+    const DeliveryId id = line == LINE_NONE ? DELIVERY_NONE : delivery_text_owner(run, line);
+    if (id == DELIVERY_NONE)
+        return line;
+    const LineRange payloads[] = {delivery_text_data(run, id), delivery_text_reply_data(run, id)};
+    for (size_t i = 0; i < G_N_ELEMENTS(payloads); i++) {
+        if (payloads[i].first == line + 1)
+            return line + payloads[i].count;
+    }
+    return line;
+}
+
+Bitset excerpt_asked_lines(const Run *run)
+{
+    const Deliveries *all = &run->deliveries;
+    const bool from_start = run->asked.start == NANOS_UNKNOWN;
+    const bool to_end = run->asked.end == NANOS_FOREVER;
+    g_autofree Stretch *by_source = g_new0(Stretch, run->sources->len + 1);
+    FOR_EACH_DELIVERY (id, all) {
+        for (Stage stage = STAGE_SENT; stage <= STAGE_ENDED; stage++)
+            stretch_to(run, by_source, delivery_line(all, id, stage),
+                       delivery_position(all, id, stage));
+    }
+    for (guint i = 0; i < run->module_events->len; i++) {
+        const ModuleEvent *event = &g_array_index(run->module_events, ModuleEvent, i);
+        stretch_to(run, by_source, event->line, event->position);
+    }
+    for (SourceId source = 0; source < run->sources->len; source++)
+        by_source[source].last = end_of_payload(run, by_source[source].last);
+    Bitset lines = {0};
+    for (LineNumber line = 1; line <= log_text_line_count(run->text); line++) {
+        const Stretch *stretch = &by_source[log_text_place(run->text, line).source];
+        if (stretch->first != LINE_NONE && (from_start || line >= stretch->first) &&
+            (to_end || line <= stretch->last))
+            bitset_put(&lines, line, true);
+    }
+    return lines;
 }

@@ -1,6 +1,7 @@
 /* The search command, on finished logs and on growing ones. */
 #include "cli/cli.h"
 
+#include "analysis/excerpt.h"
 #include "query/pattern.h"
 #include "report/plain_text.h"
 #include "report/records.h"
@@ -140,13 +141,15 @@ static ExitStatus search_lines(const Arguments *arguments, gint64 limit, GError 
     g_autoptr(GString) scratch = g_string_new(NULL);
     Record record = {3, {{.name = "file"}, {.name = "line"}, {.name = "text"}}};
     Writer *writer = writer_new(stdout, arguments->format, &record, NULL, NULL);
+    const bool partial = run_is_partial(run);
+    g_auto(Bitset) asked = partial ? excerpt_asked_lines(run) : (Bitset){0};
     gint64 count = 0;
     Text text;
     for (LineNumber line = 1;
          line <= log_text_line_count(run->text) && (limit <= 0 || count < limit) &&
          line_reader_get(run->lines, line, &text, error);
          line++) {
-        if (!pattern_matches(pattern, text, scratch))
+        if ((partial && !bitset_has(&asked, line)) || !pattern_matches(pattern, text, scratch))
             continue;
         record = place_record(run, line);
         record_add(&record, "text", value_text(text));
