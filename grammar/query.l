@@ -21,6 +21,18 @@
     } while (0)
 
 #define OPERATOR_OF(kind) do { yylval->relation = (kind); BEGIN(OPERAND); return OPERATOR; } while (0)
+
+/* After any other field, what looks like a unit is a word of its own. */
+#define GIVE_BACK_UNIT() do { \
+        const int number_length = (int)strcspn(yytext, " "); \
+        yyless(number_length); \
+        yylloc->end = yylloc->start + (size_t)number_length; \
+    } while (0)
+
+static bool takes_duration(const char *field)
+{
+    return g_ascii_strcasecmp(field, "queued") == 0 || g_ascii_strcasecmp(field, "took") == 0;
+}
 %}
 
 %x RELATION OPERAND
@@ -29,7 +41,7 @@ SPACE    [ \t\r\n]
 FIELD    [a-z_]+("["[^\]\n]*"]"|"."[a-z0-9_]+)*
 QUOTED   \"([^"\\]|\\(.|\n))*
 SLASHED  "/"([^/\\]|\\(.|\n))+"/"
-AMOUNT   [-+]?[0-9.]+" "+(ns|us|µs|ms|s|min|h)
+AMOUNT   [-+]?[0-9.]+" "+(ns|us|µs|ms|s|m|min|h|d)
 
 %%
 
@@ -39,7 +51,7 @@ AMOUNT   [-+]?[0-9.]+" "+(ns|us|µs|ms|s|min|h)
 or|"||"                             { return OR; }
 and|"&&"                            { return AND; }
 not|"!"                             { return NOT; }
-{FIELD}/(":"|{SPACE}*([<>=]|"!="))  { yylval->word = query_syntax_word(yyextra, WORD_PLAIN, (Text){yytext, (size_t)yyleng}, *yylloc); BEGIN(RELATION); return FIELD; }
+{FIELD}/(":"|{SPACE}*([<>=]|"!="))  { yylval->word = query_syntax_word(yyextra, WORD_PLAIN, (Text){yytext, (size_t)yyleng}, *yylloc); yyextra->expects_unit = takes_duration(yytext); BEGIN(RELATION); return FIELD; }
 
 <INITIAL,RELATION>{
 ":"                                 { OPERATOR_OF(RELATION_MATCHES); }
@@ -59,7 +71,7 @@ not|"!"                             { return NOT; }
 
 [^ \t\r\n()"<>=!:][^ \t\r\n()"<>=!:]* { VALUE_OF(WORD_PLAIN, 0); }
 [0-9][0-9:.]*                       { VALUE_OF(WORD_PLAIN, 0); }
-<OPERAND>{AMOUNT}/[ \t\r\n)]        |
+<OPERAND>{AMOUNT}/[ \t\r\n)]        { if (!yyextra->expects_unit) GIVE_BACK_UNIT(); VALUE_OF(WORD_PLAIN, 0); }
 <OPERAND>[^ \t\r\n()"<>=][^ \t\r\n()]* { VALUE_OF(WORD_PLAIN, 0); }
 
 <*>.                                { return STRAY; }

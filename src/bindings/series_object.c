@@ -110,7 +110,7 @@ static int image(const Call *call)
                fonts_new(request.font_family ? request.font_family : CHART_DEFAULT_FONT, em),
                em,
                CLAMP(options->width, 1, LARGEST_IMAGE),
-               CLAMP(options->height, 1, LARGEST_IMAGE)};
+               CLAMP(picture_plot_height(options), 1, LARGEST_IMAGE)};
     cairo_surface_t *surface =
         cairo_image_surface_create(CAIRO_FORMAT_RGB24, drawn->plot.width, drawn->plot.height);
     cairo_t *cr = cairo_create(surface);

@@ -38,6 +38,17 @@ static bool search_optional_query(Found *found, const Arguments *arguments, GErr
     return load_and_search(found, arguments, query, paths, error);
 }
 
+/* An empty table prints as nothing at all. */
+static void explain_emptiness(const Found *found)
+{
+    if (run_listed_count(found->workspace->run) == 0)
+        complain("No deliveries were loaded.");
+    else if (bitset_next(matches_set(found->matches), NULL, 0) == BITSET_END)
+        complain("No delivery matches the query.");
+    else
+        complain("No tree begins with a delivery that matches; each has a cause.");
+}
+
 ExitStatus run_stats(const Command *command, int argc, char **argv, GError **error)
 {
     g_auto(Arguments) arguments = {0};
@@ -55,6 +66,8 @@ ExitStatus run_stats(const Command *command, int argc, char **argv, GError **err
         return EXIT_TROUBLE;
     const Run *run = found.workspace->run;
     g_autoptr(GArray) groups = statistics_compute(run, found.matches, grouping);
+    if (groups->len == 0)
+        explain_emptiness(&found);
     Record record = statistics_record(run, &(GroupStatistics){0}, grouping);
     Writer *writer = writer_new(stdout, arguments.format, &record, NULL, NULL);
     for (guint i = 0; i < groups->len; i++) {
@@ -73,6 +86,8 @@ ExitStatus run_tree(const Command *command, int argc, char **argv, GError **erro
         !search_optional_query(&found, &arguments, error))
         return EXIT_TROUBLE;
     g_autoptr(Shapes) shapes = shapes_new(found.workspace->run, matches_set(found.matches));
+    if (shapes->shapes->len == 0)
+        explain_emptiness(&found);
     g_autoptr(GString) difference = g_string_new(NULL);
     Record record = shape_record(shapes, NULL, difference);
     Writer *writer = writer_new(stdout, arguments.format, &record, NULL, NULL);

@@ -125,13 +125,17 @@ static void draw_plot(void *plot, cairo_t *cr)
     plot_draw(plot, cr);
 }
 
+int picture_plot_height(const PictureOptions *options)
+{
+    return options->height > 0 ? options->height : MAX(options->width / 3, SMALLEST_SIDE);
+}
+
 bool picture_write_plot(const Series *series, bool histogram, const PictureOptions *options,
                         GError **error)
 {
     if (!picture_check(options, error))
         return false;
-    const int height =
-        options->height > 0 ? options->height : MAX(options->width / 3, SMALLEST_SIDE);
+    const int height = picture_plot_height(options);
     Plot plot = {series,
                  histogram,
                  options->selected,

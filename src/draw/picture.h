@@ -24,6 +24,9 @@ typedef struct {
 /* Lets a mistake be found before a long log is loaded. */
 bool picture_check(const PictureOptions *options, GError **error);
 
+/* The height that was asked for, or one that suits the width. */
+int picture_plot_height(const PictureOptions *options);
+
 /* These replace the file only once the whole picture is ready. The first takes over the view. */
 bool picture_write(const Run *run, const Timeline *timeline, View *view,
                    const PictureOptions *options, GError **error);

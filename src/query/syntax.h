@@ -41,6 +41,7 @@ typedef struct {
     GPtrArray *nodes; /* owns them */
     GStringChunk *words;
     size_t length;
+    bool expects_unit; /* whether the field that was last scanned takes a duration */
     GError *error;
     QuerySpan error_span;
 } QuerySyntax;

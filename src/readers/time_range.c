@@ -67,8 +67,12 @@ bool duration_parse(const char *text, Nanos *duration, GError **error)
             return true;
         }
     }
-    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
-                "Expected a duration with a unit (200ms, 1.5s, 5min), not \"%s\".", text);
+    if (rest > text && !*unit)
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                    "Expected a unit after %s: ns, us, ms, s, min, h or d.", text);
+    else
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                    "Expected a duration with a unit (200ms, 1.5s, 5min), not \"%s\".", text);
     return false;
 }
 
