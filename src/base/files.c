@@ -67,16 +67,81 @@ bool file_replace(const char *path, Text contents, GError **error)
     return draft && draft_commit(draft, error);
 }
 
+bool file_check_form(const char *name, Text head, GError **error)
+{
+    const char *trouble = NULL;
+    if (text_without_mark(head).length == 0)
+        trouble = "is empty";
+    else if (text_starts_with(head, text_of("\xff\xfe")) ||
+             text_starts_with(head, text_of("\xfe\xff")))
+        trouble = "is UTF-16 text; convert it with \"iconv -f UTF-16 -t UTF-8\"";
+    else if (text_count(head, '\n') <= 1 && text_count(head, '\r') > text_count(head, '\n'))
+        trouble = "ends its lines with CR alone; convert it with \"tr '\\r' '\\n'\"";
+    if (trouble)
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "%s %s.", name, trouble);
+    return !trouble;
+}
+
+static char *plain_name(const char *name)
+{
+    return g_strstrip(g_ascii_strdown(name, -1));
+}
+
+static bool copy_value(GKeyFile *from, const char *group, const char *key, GKeyFile *to,
+                       GError **error)
+{
+    g_autofree char *plain_group = plain_name(group);
+    g_autofree char *plain_key = plain_name(key);
+    g_autofree char *value = g_strchomp(g_key_file_get_value(from, group, key, NULL));
+    g_key_file_set_value(to, *plain_group ? plain_group : group, plain_key, value);
+    g_autoptr(GError) cause = NULL;
+    g_free(g_key_file_get_string(from, group, key, &cause));
+    if (cause)
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "In [%s], the value of %s %s.",
+                    group, key,
+                    cause->code == G_KEY_FILE_ERROR_UNKNOWN_ENCODING
+                        ? "is not UTF-8; save the file as UTF-8"
+                        : "has a single backslash; write it as \\\\");
+    return !cause;
+}
+
+/* GLib keeps letter case and trailing spaces, which someone who edits the file does not mean. */
+static GKeyFile *tidied(GKeyFile *file, GError **error)
+{
+    g_autoptr(GKeyFile) tidy = g_key_file_new();
+    g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
+    for (char **group = groups; *group; group++) {
+        g_auto(GStrv) keys = g_key_file_get_keys(file, *group, NULL, NULL);
+        for (char **key = keys; *key; key++) {
+            if (!copy_value(file, *group, *key, tidy, error))
+                return NULL;
+        }
+    }
+    return g_steal_pointer(&tidy);
+}
+
 GKeyFile *key_file_read(const char *path, GError **error)
 {
     g_autofree char *contents = NULL;
     gsize length = 0;
-    g_autoptr(GKeyFile) file = g_key_file_new();
-    if (!g_file_get_contents(path, &contents, &length, error))
+    if (!g_file_get_contents(path, &contents, &length, error) ||
+        !file_check_form(path, (Text){contents, length}, error))
         return NULL;
     const Text text = text_without_mark((Text){contents, length});
-    if (g_key_file_load_from_data(file, text.bytes, text.length, G_KEY_FILE_NONE, error))
-        return g_steal_pointer(&file);
-    g_prefix_error(error, "Cannot read %s: ", path);
-    return NULL;
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    GKeyFile *tidy =
+        g_key_file_load_from_data(file, text.bytes, text.length, G_KEY_FILE_NONE, error)
+            ? tidied(file, error)
+            : NULL;
+    if (!tidy)
+        g_prefix_error(error, "Cannot read %s: ", path);
+    return tidy;
+}
+
+bool key_file_write(const char *path, GKeyFile *file, GError **error)
+{
+    g_autofree char *data = g_key_file_to_data(file, NULL, NULL);
+    g_autoptr(GString) contents = g_string_new(data);
+    g_string_replace(contents, " \n", "\\s\n", 0);
+    return file_replace(path, text_of_string(contents), error);
 }

@@ -17,5 +17,10 @@ bool draft_commit(Draft *draft, GError **error);
 
 bool file_replace(const char *path, Text contents, GError **error);
 
-/* An INI file, with or without a byte order mark. */
+/* Refuses a file that is empty, UTF-16 or has CR alone for line ends, and says what to do. */
+bool file_check_form(const char *name, Text head, GError **error);
+
+/* An INI file, with or without a byte order mark. Groups and keys come in lower case, and values
+ * without trailing spaces, except those that key_file_write escaped. */
 GKeyFile *key_file_read(const char *path, GError **error);
+bool key_file_write(const char *path, GKeyFile *file, GError **error);

@@ -56,9 +56,8 @@ static int write_file(const Call *call)
     if (!file)
         return TCL_ERROR;
     g_autofree char *path = path_from_tcl(call->words[0]);
-    g_autofree char *contents = g_key_file_to_data(file, NULL, NULL);
     g_autoptr(GError) error = NULL;
-    return file_replace(path, text_of(contents), &error) ? TCL_OK : fail_with(call->interp, error);
+    return key_file_write(path, file, &error) ? TCL_OK : fail_with(call->interp, error);
 }
 
 const Subcommand key_file_subcommands[] = {

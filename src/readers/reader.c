@@ -1,6 +1,7 @@
 #include "readers/reader.h"
 
 #include "base/error.h"
+#include "base/files.h"
 #include "readers/central/central.h"
 
 static const Reader *const readers[] = {&central_reader};
@@ -38,16 +39,7 @@ const Reader *reader_recognising(Text head)
 void reader_explain_refusal(const char *name, Text head, GError **error)
 {
     g_autofree char *known = list_readers();
-    if (head.length == 0)
-        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "%s is empty.", name);
-    else if (text_starts_with(head, text_of("\xff\xfe")) ||
-             text_starts_with(head, text_of("\xfe\xff")))
-        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
-                    "%s is UTF-16 text; convert it with \"iconv -f UTF-16 -t UTF-8\".", name);
-    else if (text_count(head, '\n') <= 1 && text_count(head, '\r') > 1)
-        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
-                    "%s ends its lines with CR alone; convert it with \"tr '\\r' '\\n'\".", name);
-    else
+    if (file_check_form(name, head, error))
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
                     "%s is not a log in a format that runview reads: %s.", name, known);
 }

@@ -86,6 +86,8 @@ static void test_refusals(void)
         {"[runview]\nformat=1.5", "The view was saved by a later version of runview."},
         {"[rows]\nsort=size", "In [rows] of the view, sort must be flow or name or load or wait or "
                               "custom, not \"size\"."},
+        {"[group 1]\ncollapsed=maybe",
+         "In [group 1] of the view, collapsed must be false or true, not \"maybe\"."},
         {"[colour 1]\ncolour=red",
          "In [colour 1] of the view, colour must be a colour like #2a6be0, not \"red\"."},
         {"[mark 1]\ntime=16:40:02",
