@@ -13,7 +13,8 @@ typedef struct {
     uint32_t expects_reply; /* a word wide, so that the struct has no padding to hash */
 } Route;
 
-/* Appends one of a payload's lines to its text. */
+/* Appends one of a payload's lines to its text. A payload of one line must come out as a
+ * substring of that line: query/sieve.c rules deliveries out by searching the log's own text. */
 typedef void PayloadJoiner(GString *payload, Text line, bool last);
 
 /* One log file. */
