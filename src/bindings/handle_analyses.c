@@ -137,6 +137,12 @@ int handle_trace(const Call *call)
     return TCL_OK;
 }
 
+static bool delivery_and_limit(const Call *call, DeliveryId *id, uint32_t *limit)
+{
+    return delivery_from_tcl(call->interp, handle_run(call), call->words[0], id) &&
+           optional_limit(call, 1, limit);
+}
+
 static void add_hop(Tcl_Obj *list, Hop hop)
 {
     list_add(list, Tcl_NewWideIntObj(hop.id));
@@ -149,8 +155,7 @@ int handle_flow(const Call *call)
     const Run *run = handle_run(call);
     DeliveryId id = DELIVERY_NONE;
     uint32_t limit = 0;
-    if (!delivery_from_tcl(call->interp, run, call->words[0], &id) ||
-        !optional_limit(call, 1, &limit))
+    if (!delivery_and_limit(call, &id, &limit))
         return TCL_ERROR;
     g_autoptr(GArray) causes = flow_causes(run, id);
     g_autoptr(GArray) effects = flow_effects(run, id, G_MAXUINT);
@@ -252,8 +257,7 @@ int handle_payload(const Call *call)
     const Run *run = handle_run(call);
     DeliveryId id = DELIVERY_NONE;
     uint32_t limit = 0;
-    if (!delivery_from_tcl(call->interp, run, call->words[0], &id) ||
-        !optional_limit(call, 1, &limit))
+    if (!delivery_and_limit(call, &id, &limit))
         return TCL_ERROR;
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) payload = g_string_new(NULL);

@@ -28,11 +28,18 @@ static const CentralLine *lines_of(const GByteArray *records, size_t *count)
     return (const CentralLine *)(const void *)records->data;
 }
 
+/* Only the records' types and times can be used, since their text is gone with the copy. */
+static GByteArray *scan_copy(Text text)
+{
+    g_autoptr(GString) lines = g_string_new_len(text.bytes, (gssize)text.length);
+    GByteArray *records = g_byte_array_new();
+    central_scan(lines, records);
+    return records;
+}
+
 static bool recognise(Text head)
 {
-    g_autoptr(GString) lines = g_string_new_len(head.bytes, (gssize)head.length);
-    g_autoptr(GByteArray) records = g_byte_array_new();
-    central_scan(lines, records);
+    g_autoptr(GByteArray) records = scan_copy(head);
     size_t count = 0;
     const CentralLine *line = lines_of(records, &count);
     for (; count > 0; count--, line++) {
@@ -45,9 +52,7 @@ static bool recognise(Text head)
 
 static Nanos time_of_line(Text line)
 {
-    g_autoptr(GString) lines = g_string_new_len(line.bytes, (gssize)line.length);
-    g_autoptr(GByteArray) records = g_byte_array_new();
-    central_scan(lines, records);
+    g_autoptr(GByteArray) records = scan_copy(line);
     size_t count = 0;
     const CentralLine *parsed = lines_of(records, &count);
     return count > 0 ? parsed->time : NANOS_UNKNOWN;
