@@ -125,7 +125,7 @@ GKeyFile *key_file_read(const char *path, GError **error)
     g_autofree char *contents = NULL;
     gsize length = 0;
     if (!g_file_get_contents(path, &contents, &length, error) ||
-        !file_check_form(path, (Text){contents, length}, error))
+        (length > 0 && !file_check_form(path, (Text){contents, length}, error)))
         return NULL;
     const Text text = text_without_mark((Text){contents, length});
     g_autoptr(GKeyFile) file = g_key_file_new();

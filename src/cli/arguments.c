@@ -132,8 +132,9 @@ static GKeyFile *read_view(const char *path, GError **error)
     if (!file || (g_key_file_has_key(file, "runview", "format", NULL) &&
                   !g_key_file_has_group(file, "window") && !g_key_file_has_group(file, "recent")))
         return g_steal_pointer(&file);
-    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "%s is not a view that runview saved.",
-                path);
+    g_autofree char *first_group = g_key_file_get_start_group(file);
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "%s is %s.", path,
+                first_group ? "not a view that runview saved" : "empty");
     return NULL;
 }
 

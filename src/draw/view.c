@@ -65,8 +65,10 @@ static bool read_colour(GKeyFile *file, const char *group, const char *key, Colo
 static bool read_numbered_group(View *view, GKeyFile *file, const char *group, GError **error)
 {
     if (g_str_has_prefix(group, "group ")) {
-        unsigned collapsed = 0;
-        if (!read_choice(file, group, "collapsed", "false or true", &collapsed, error))
+        /* GLib takes 1 and 0, but not "True". */
+        g_autoptr(GError) unknown = NULL;
+        unsigned collapsed = (unsigned)g_key_file_get_boolean(file, group, "collapsed", &unknown);
+        if (unknown && !read_choice(file, group, "collapsed", "false or true", &collapsed, error))
             return false;
         const RowGroup rows = {string_of(file, group, "title"), collapsed, list_of(file, group)};
         g_array_append_val(view->groups, rows);
