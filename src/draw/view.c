@@ -98,6 +98,8 @@ static bool read_settings(View *view, GKeyFile *file, GError **error)
     unsigned sort = 0;
     unsigned by_name = 0;
     g_autofree char *format = g_strstrip(string_of(file, "runview", "format"));
+    if (strspn(format, "0123456789.") < strlen(format))
+        return refuse(error, "runview", "format", "a number, without quotes or a comment", format);
     if (*format && !g_ascii_string_to_unsigned(format, 10, 1, VIEW_FORMAT, NULL, NULL)) {
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
                     "The view was saved by a later version of runview.");

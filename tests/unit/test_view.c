@@ -84,6 +84,8 @@ static void test_refusals(void)
     static const char *const cases[][2] = {
         {"[runview]\nformat=2", "The view was saved by a later version of runview."},
         {"[runview]\nformat=1.5", "The view was saved by a later version of runview."},
+        {"[runview]\nformat=1 # old", "In [runview] of the view, format must be a number, without "
+                                      "quotes or a comment, not \"1 # old\"."},
         {"[rows]\nsort=size", "In [rows] of the view, sort must be flow or name or load or wait or "
                               "custom, not \"size\"."},
         {"[group 1]\ncollapsed=maybe",
