@@ -25,7 +25,7 @@ oo::class create FileCommands {
     }
 
     method AddLogs {paths} {
-        my Session open [concat [my Session paths] $paths] [my Session options]
+        my Session replace [concat [my Session paths] $paths] [my Session options]
     }
 
     method toggleHousekeeping {} {

@@ -30,19 +30,15 @@ oo::class create LiveBar {
     }
 
     method isFollowing {} {
-        expr {[my Session isLive] && ([my IsSwitchedOnByReopening] || [$App chart follow])}
+        expr {[my Session isLive] && [$App chart follow]}
     }
 
-    method IsSwitchedOnByReopening {} {
-        expr {"-follow" in [my Session options] && [my Session canReopen]}
-    }
-
-    # A file is read again, to follow it. A pipe or a replay goes on, and only the view stops.
+    # Only the view stops. Were the reading to stop, a truncation meanwhile would lose lines.
     method toggleFollowing {} {
-        if {[my IsSwitchedOnByReopening]} {
-            my Session cancel
+        if {[my isFollowing]} {
+            $App chart follow 0
         } elseif {[my Session isLive]} {
-            $App chart follow [expr {![$App chart follow]}]
+            my goToEnd
         } elseif {[$App has file]} {
             my Session reopen {-replay -to} -follow
         }
@@ -51,6 +47,7 @@ oo::class create LiveBar {
 
     method goToEnd {} {
         $App chart follow 1
+        [$App part log] keepToEnd
         my Show
     }
 
@@ -94,7 +91,22 @@ oo::class create LiveBar {
         if {[dict get $status lag] > 1 << 20} {
             return [format "Reading, %.0f MB behind" [expr {[dict get $status lag] / 1e6}]]
         }
-        expr {$Lines == 0 ? "Waiting for the first line" : "Up to date; the last line came at $LastLineAt"}
+        if {$Lines == 0} {
+            return [my AwaitedInWords]
+        }
+        return "[expr {[$App chart follow] ? {Up to date} : {The view is paused, but the log is still read}}];\
+            the last line came at $LastLineAt"
+    }
+
+    method AwaitedInWords {} {
+        foreach path [my Session paths] {
+            if {$path ne "-" && ![file exists [my Session absolutePath $path]]} {
+                # An empty file brings no report when it appears.
+                my Later 500 Show
+                return "[captions::shortenPath $path 80] does not exist yet; waiting for it"
+            }
+        }
+        return "Waiting for the first line"
     }
 
     method Show {} {

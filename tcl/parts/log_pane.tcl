@@ -2,7 +2,7 @@
 
 oo::class create LogPane {
     superclass Part
-    variable Widget App Text Tools Finder Run First Count Shown Ranges Current
+    variable Widget App Text Tools Finder Run First Count Shown Ranges Current AtEnd
 
     constructor {app path} {
         next $app [ttk::frame $path -style Page.TFrame]
@@ -24,7 +24,7 @@ oo::class create LogPane {
         grid rowconfigure $path 0 -weight 1
         grid columnconfigure $path 0 -weight 1
         my Bind
-        lassign {"" 1 0 {} {} ""} Run First Count Shown Ranges Current
+        lassign {"" 1 0 {} {} "" 0} Run First Count Shown Ranges Current AtEnd
         my FollowTheme
     }
 
@@ -67,14 +67,22 @@ oo::class create LogPane {
         if {!$same} {
             set First 1
         }
+        set AtEnd [expr {"-follow" in [[$App part session] options]}]
         my onSelected
     }
 
     # While the chart keeps to the end of a growing log, so does the text.
     method onGrew {} {
-        if {[$App chart follow] && [$App has live] && $Current eq ""} {
-            set First [dict get [$Run status] lines]
+        if {[$App has live]} {
+            set AtEnd [expr {[$App chart follow] && ($AtEnd || $Current eq "")}]
+        } elseif {$AtEnd && $Count > 0} {
+            set AtEnd [$App chart follow]
         }
+        my refresh
+    }
+
+    method keepToEnd {} {
+        set AtEnd 1
         my refresh
     }
 
@@ -162,6 +170,7 @@ oo::class create LogPane {
     }
 
     method Reveal {line} {
+        set AtEnd 0
         if {$line < $First || $line >= $First + [my Room]} {
             set First [expr {$line - [my Room] / 3}]
         }
@@ -176,7 +185,7 @@ oo::class create LogPane {
     method Draw {} {
         set room [my Room]
         set Count [expr {$Run eq "" ? 0 : [dict get [$Run status] lines]}]
-        set First [expr {max(min($First, $Count - $room + 1), 1)}]
+        set First [expr {max(min($AtEnd ? $Count : $First, $Count - $room + 1), 1)}]
         set across [lindex [$Text xview] 0]
         widgets::editText $Text {
             $Text delete 1.0 end
@@ -221,6 +230,7 @@ oo::class create LogPane {
     }
 
     method Scroll {how amount {unit ""}} {
+        set AtEnd 0
         if {$how eq "moveto"} {
             set First [expr {round($amount * $Count) + 1}]
         } else {

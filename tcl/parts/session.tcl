@@ -3,11 +3,11 @@
 
 oo::class create Session {
     superclass Part
-    variable App Run Request Coming Startup Place WarningCount
+    variable App Run Request Coming Startup Place Warned
 
     constructor {app path} {
         next $app [ttk::frame $path]
-        lassign {"" {paths {} options {}} {} {} {} 0} Run Request Coming Startup Place WarningCount
+        lassign {"" {paths {} options {}} {} {} {} {}} Run Request Coming Startup Place Warned
     }
 
     destructor {
@@ -113,7 +113,32 @@ oo::class create Session {
 
     # Reads the logs again with some options taken away and others added.
     method reopen {{without {}} args} {
-        my open [my paths] [concat [my optionsWithout {*}$without] $args]
+        my replace [my paths] [concat [my optionsWithout {*}$without] $args]
+    }
+
+    # Like `open`, but asks first if the run holds lines that the files no longer do.
+    method replace {paths options} {
+        if {![my HasOutlivedFiles]} {
+            return [my open $paths $options]
+        }
+        my Later idle AskToDiscard $paths $options
+    }
+
+    method AskToDiscard {paths options} {
+        Prompt new "Read again" "The log was rotated or truncated while it was followed. Reading it again\
+            discards the lines from before that." {} [list [self] open $paths $options] \
+            [list "Save as a log…" [list [$App part files] chooseExcerpt]]
+    }
+
+    # Line numbers begin again with each rotation.
+    method HasOutlivedFiles {} {
+        set line [dict get [$Run status] lines]
+        foreach path [my paths] {
+            if {$line > 0} {
+                incr line -[dict get [$Run place $line] line]
+            }
+        }
+        expr {$line > 0}
     }
 
     method cancel {} {
@@ -162,7 +187,7 @@ oo::class create Session {
             my ReturnToPlace
         }
         $App notify onGrew
-        if {$state ne "loading" || [llength $warnings] > $WarningCount} {
+        if {$state ne "loading" || [my HasNewWarnings $status]} {
             my ShowOutcome $status
         }
     }
@@ -178,7 +203,7 @@ oo::class create Session {
         set Coming {}
         set Run [dict get $request run]
         set Request [dict remove $request run]
-        set WarningCount 0
+        set Warned {}
         $App notify onOpened $same
         my Replace old
         foreach path [my paths] {
@@ -210,9 +235,29 @@ oo::class create Session {
         set Place {}
     }
 
+    # The reader only warns of unread lines at a log's end, which a live log may never reach.
+    method Warnings {status} {
+        set warnings [dict keys [concat {*}[lmap warning [dict get $status warnings] {list $warning ""}]]]
+        if {[my isLive] && [dict get $status unread_lines] > 0} {
+            set place [$Run place [dict get $status first_unread]]
+            set warnings [lsearch -all -inline -not $warnings "* could not be read*"]
+            lappend warnings "[captions::counted [dict get $status unread_lines] line lines] could not be read so far,\
+                beginning with [captions::fileName [dict get $place file]]:[dict get $place line]."
+        }
+        return $warnings
+    }
+
+    # A count that has only risen does not bring back a banner that the user closed.
+    method HasNewWarnings {status} {
+        set warnings [my Warnings $status]
+        expr {[llength $warnings] > [llength $Warned]
+            || ($warnings ne $Warned && [[$App part banner] isShowing [join $Warned \n]])}
+    }
+
     method ShowOutcome {status} {
         dict with status {}
-        set WarningCount [llength $warnings]
+        set warnings [my Warnings $status]
+        set Warned $warnings
         if {$state eq "cancelled" && ![my IsEndless [my options]]} {
             set warnings [linsert $warnings 0 "Loading was stopped. This is only the first\
                 [captions::counted $lines line lines] of the log."]

@@ -34,6 +34,10 @@ oo::class create Banner {
         }
     }
 
+    method isShowing {text} {
+        expr {[winfo manager $Widget] ne "" && [$Widget.text cget -text] eq [captions::shorten $text 1500]}
+    }
+
     method hide {} {
         grid remove $Widget
     }

@@ -27,8 +27,10 @@ oo::class create Prompt {
             pack [ttk::button $body.end.other -text [lindex $other 0] \
                 -command "[lindex $other 1]; destroy $Widget"] -side left
         }
-        [lindex $Entries 0] selection range 0 end
-        widgets::showDialog $Widget [lindex $Entries 0]
+        if {$Entries ne {}} {
+            [lindex $Entries 0] selection range 0 end
+        }
+        widgets::showDialog $Widget [lindex [concat $Entries $body.end.cancel] 0]
     }
 
     method AddField {entry label value hint} {
