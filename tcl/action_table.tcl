@@ -32,7 +32,7 @@ namespace eval actions {
             {fields    "Name the fields…"       {}        payload   {arrangement askForFields}}
             {mark      "Mark…"                  m         run       {marks add}}
             -
-            {clear     "Clear the selection, or stop loading" Escape {} {app escape}}
+            {clear     "Clear the selection, then the search" Escape {} {app escape}}
         }
         View {
             {timeline  "Timeline"               Control-1 run       {layout showPage timeline}}

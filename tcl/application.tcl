@@ -230,6 +230,9 @@ oo::class create Application {
         if {[$session isLoading] && ![$session isLive]} {
             return [$session cancel]
         }
+        if {![my has framable] && $Line eq ""} {
+            [my part search] clear
+        }
         $Chart range 0 0
         my select ""
         my notify onSearched

@@ -2,18 +2,24 @@
 
 oo::class create LineFinder {
     superclass Part
-    variable Widget App Entry
+    variable Widget App Entry Counted Found Scanned
 
     constructor {app path} {
         next $app [ttk::frame $path]
         set Entry [widgets::entry $path.entry "Find in the text" -width 16 -style Small.TEntry]
         $Entry configure -font RunviewSmall
         $Entry.hint configure -font RunviewSmall
+        lassign {"" {} 0} Counted Found Scanned
         pack [ttk::label $path.note -style Muted.TLabel -padding {8 0}] $Entry -side left
+        foreach {name shape direction tip} {previous above -1 "Previous line  (Shift+Enter)" next down 1 "Next line  (Enter)"} {
+            pack [ttk::button $path.$name -style Link.TButton -takefocus 0 -image [theme::icon $shape] \
+                -command [my Callback Find $direction]] -side left -fill y
+            [$app part tooltip] attach $path.$name $tip
+        }
         widgets::bindReturn $Entry [my Callback Find 1]
         bind $Entry <Shift-Return> "[my Callback Find -1]; break"
-        bind $Entry <Escape> "[my Callback Stop ""]; [list [$app part chart] takeFocus]; break"
-        bind $Entry <KeyRelease> [my Callback Edited %K]
+        bind $Entry <Escape> "[my Callback CancelLater Look]; [list [$app part chart] takeFocus]; break"
+        bind $Entry <KeyRelease> [list [self] refresh]
     }
 
     method begin {} {
@@ -30,19 +36,54 @@ oo::class create LineFinder {
         }
     }
 
-    method Edited {key} {
-        if {$key ni {Return KP_Enter Shift_L Shift_R}} {
-            my Stop ""
+    # Counts afresh for another text or run, and else goes on with the lines that are new.
+    method refresh {} {
+        if {[list [$App run] [$Entry get]] ne $Counted} {
+            lassign [list [list [$App run] [$Entry get]] {} 0] Counted Found Scanned
+            my CancelLater Look
             [$App part log] refresh
         }
+        my Later 1 Count
     }
 
-    method Stop {note} {
-        my CancelLater Look
-        $Widget.note configure -text $note
+    method IsCountFull {} {
+        expr {[llength $Found] >= 10000}
+    }
+
+    method Count {} {
+        lassign $Counted run wanted
+        if {$run eq "" || $run ne [$App run] || $wanted eq ""} {
+            return [$Widget.note configure -text ""]
+        }
+        set total [dict get [$run status] lines]
+        set deadline [expr {[clock milliseconds] + 8}]
+        while {$Scanned < $total && ![my IsCountFull]} {
+            if {[clock milliseconds] > $deadline} {
+                my Later 1 Count
+                break
+            }
+            set count [expr {min(20000, $total - $Scanned)}]
+            try {
+                set line [$run grep $wanted [expr {$Scanned + 1}] $count]
+            } trap RUNVIEW {} {
+                return [$Widget.note configure -text "mistake"]
+            }
+            lappend Found {*}$line
+            set Scanned [expr {$line eq "" ? $Scanned + $count : $line}]
+        }
+        my ShowCount [expr {$Scanned >= $total ? "" : [my IsCountFull] ? "+" : "…"}]
+    }
+
+    method ShowCount {more} {
+        set index [lsearch -sorted -integer $Found [[$App part log] currentLine]]
+        set count [runview::look count [llength $Found]]$more
+        $Widget.note configure -text [expr {$count eq "0" ? "Not found"
+            : $index >= 0 && [$App line] ne "" ? "[runview::look count [expr {$index + 1}]] of $count"
+            : $count eq "1" ? "1 line" : "$count lines"}]
     }
 
     method Find {direction} {
+        my refresh
         if {[$Entry get] ne ""} {
             my Look [$App run] $direction [expr {[[$App part log] currentLine] + $direction}] [dict get [[$App run] status] lines]
         }
@@ -50,8 +91,9 @@ oo::class create LineFinder {
 
     # Looks at some lines, and comes back for more, going around at the log's end.
     method Look {run direction line remaining} {
+        my CancelLater Look
         if {$run ne [$App run] || $remaining <= 0} {
-            return [my Stop "Not found"]
+            return
         }
         set total [dict get [$run status] lines]
         set line [expr {($line - 1) % $total + 1}]
@@ -59,14 +101,11 @@ oo::class create LineFinder {
         try {
             set found [$run grep [$Entry get] $line [expr {$count * $direction}]]
         } trap RUNVIEW {problem} {
-            my Stop ""
             return [$App alarm $problem]
         }
         if {$found ne ""} {
-            my Stop ""
             return [$App selectLine $found]
         }
-        $Widget.note configure -text "Searching…"
         my Later 1 Look $run $direction [expr {$line + $count * $direction}] [expr {$remaining - $count}]
     }
 }

@@ -78,6 +78,7 @@ oo::class create LogPane {
         } elseif {$AtEnd && $Count > 0} {
             set AtEnd [$App chart follow]
         }
+        $Finder refresh
         my refresh
     }
 
@@ -110,6 +111,7 @@ oo::class create LogPane {
         if {$Current ne ""} {
             my Reveal $Current
         }
+        $Finder refresh
         my refresh
     }
 

@@ -20,7 +20,12 @@ oo::class create ResultsPane {
         expr {[winfo manager $Widget] ne ""}
     }
 
-    method Hits {} {
+    # Whether the order is another than the log's.
+    method isSorted {} {
+        expr {$Sort ne {line 0}}
+    }
+
+    method sortedHits {} {
         set hits [[$App part search] hits]
         if {$hits ne "" && $hits ne $Sorted} {
             $hits sort {*}$Sort
@@ -48,7 +53,7 @@ oo::class create ResultsPane {
     }
 
     method Refresh {} {
-        set hits [my Hits]
+        set hits [my sortedHits]
         set mistake [[$App part search] mistake]
         $List setCount [expr {$hits eq "" ? 0 : [$hits count]}] [expr {$hits ne "" ? "Nothing matches." \
             : $mistake ne "" ? $mistake : "Search, or right-click a delivery, to list deliveries here."}]
@@ -58,23 +63,24 @@ oo::class create ResultsPane {
     }
 
     method ShowSelection {} {
-        set isShown [expr {[my Hits] ne "" && [$App selected] ne "" && [my IsShown]}]
-        $List setCurrent [expr {$isShown ? [[my Hits] index [$App selected]] : ""}]
+        set isShown [expr {[my sortedHits] ne "" && [$App selected] ne "" && [my IsShown]}]
+        $List setCurrent [expr {$isShown ? [[my sortedHits] index [$App selected]] : ""}]
     }
 
     method SortBy {key decreasing} {
         set Sort [list $key $decreasing]
         set Sorted ""
         $List setCurrent ""
+        [$App part search] onSelected
     }
 
     method IdAt {index} {
-        expr {[my Hits] eq "" || ![my IsShown] ? "" : [[my Hits] ids $index 1]}
+        expr {[my sortedHits] eq "" || ![my IsShown] ? "" : [[my sortedHits] ids $index 1]}
     }
 
     method Rows {first count} {
         set run [$App run]
-        lmap id [expr {[my Hits] eq "" ? {} : [[my Hits] ids $first $count]}] {
+        lmap id [expr {[my sortedHits] eq "" ? {} : [[my sortedHits] ids $first $count]}] {
             # A sliding window may have just let go of it.
             if {[catch {$run delivery $id} delivery]} {
                 continue

@@ -15,7 +15,10 @@ oo::class create SearchBar {
                 -image [list [theme::icon $shape] disabled [theme::icon $shape activity]]
             [$app part tooltip] attach $path.$name $tip
         }
-        grid $Entry $path.count $path.previous $path.next -sticky nswe
+        ttk::button $path.clear -style Tool.TButton -takefocus 0 -command [list [self] clear] \
+            -image [list [theme::icon close] disabled [theme::icon close activity]]
+        [$app part tooltip] attach $path.clear "Clear the search  (Esc)"
+        grid $Entry $path.clear $path.count $path.previous $path.next -sticky nswe
         grid columnconfigure $path 0 -weight 1
         grid rowconfigure $path 0 -weight 1
         set Suggestions [Suggestions new $app .suggestions $Entry [my Callback Edited]]
@@ -57,6 +60,11 @@ oo::class create SearchBar {
         if {$query ne ""} {
             [$App part layout] showTab results
         }
+    }
+
+    method clear {} {
+        widgets::setText $Entry ""
+        my Edited
     }
 
     method onOpened {same} {
@@ -116,7 +124,12 @@ oo::class create SearchBar {
             set Searching 0
             $App alarm $problem
         }
-        my ShowCount
+        # A rank in a sorted list that is growing costs a sort.
+        if {[[$App part results] isSorted] && ($Searching || [$App has live])} {
+            my Throttled ShowCount
+        } else {
+            my ShowCount
+        }
         if {$Searching} {
             my Later 1 Work
         } else {
@@ -125,12 +138,25 @@ oo::class create SearchBar {
         }
     }
 
+    # The selected hit's place in the list of results, from 1.
+    method Rank {} {
+        if {$Hits eq "" || [$App selected] eq ""} {
+            return ""
+        }
+        if {![[$App part results] isSorted]} {
+            return [$Hits rank [$App selected]]
+        }
+        set index [[[$App part results] sortedHits] index [$App selected]]
+        expr {$index eq "" ? "" : $index + 1}
+    }
+
     method ShowCount {} {
         set count [expr {$Hits eq "" ? 0 : [$Hits count]}]
-        set rank [expr {$Hits eq "" || [$App selected] eq "" ? "" : [$Hits rank [$App selected]]}]
+        set rank [my Rank]
         set text [expr {$rank eq "" ? [captions::counted $count hit hits] : "[runview::look count $rank] of [runview::look count $count]"}]
         $Widget.count configure -padding [theme::px 8 0 2 0] -text [expr {
             [$Entry instate invalid] ? "mistake" : $Hits eq "" ? "" : $Searching ? "$text…" : $text}]
+        $Widget.clear state [expr {$Query ne "" ? "!disabled" : "disabled"}]
         foreach button {previous next} {
             $Widget.$button state [expr {$count > 0 ? "!disabled" : "disabled"}]
         }
@@ -146,6 +172,7 @@ oo::class create SearchBar {
 
     method Leave {} {
         if {![$Suggestions dismiss]} {
+            my clear
             [$App part chart] takeFocus
         }
     }
@@ -156,6 +183,9 @@ oo::class create SearchBar {
             return
         }
         while {[$Hits count] == 0 && [$Hits update]} {}
+        if {[[$App part results] isSorted] && [$Hits count] > 0} {
+            return [my StepInList $direction]
+        }
         set from [$App selected]
         if {$from eq "" && [$Hits count] > 0} {
             set from [expr {[[$App run] nearest [lindex [$App chart view] 0]] - ($direction eq "next")}]
@@ -167,6 +197,12 @@ oo::class create SearchBar {
         if {$id ne ""} {
             $App select $id
         }
+    }
+
+    method StepInList {direction} {
+        set rank [my Rank]
+        set index [expr {$direction eq "next" ? ($rank eq "" ? 0 : $rank) : ($rank eq "" ? -1 : $rank - 2)}]
+        $App select [[[$App part results] sortedHits] ids [expr {$index % [$Hits count]}] 1]
     }
 
     # What can be done about a delivery without writing a query.
