@@ -86,7 +86,7 @@ proc captions::facts {run delivery} {
         lappend facts Queued "at least [runview::look duration $waited]" 0
     }
     if {$took ne ""} {
-        lappend facts "Handled in" [duration $took $resolution] $endInferred
+        lappend facts Took [duration $took $resolution] $endInferred
     }
     if {$blocked ni {"" 0}} {
         lappend facts Blocked "[runview::look duration $blocked] of that, awaiting replies" $endInferred
@@ -120,10 +120,10 @@ proc captions::moduleTip {module resolution} {
         lappend lines "Busy\t[runview::look load $busy] of the run"
     }
     if {$max_depth > 0} {
-        lappend lines "Queue\tup to [counted $max_depth message messages]"
+        lappend lines "Queue depth\tup to [counted $max_depth message messages]"
     }
     if {$max_depth > 0 && $max_queued ne ""} {
-        lappend lines "Longest wait\t[duration $max_queued $resolution]"
+        lappend lines "Queued\tup to [duration $max_queued $resolution]"
     }
     foreach {label count} [list Faults $faults Crashes $crashes] {
         if {$count > 0} {

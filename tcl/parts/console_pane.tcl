@@ -9,10 +9,10 @@ oo::class create ConsolePane {
     constructor {app path} {
         next $app [ttk::frame $path -style Page.TFrame]
         lassign {"" {} 0} Pending History Recalled
-        set Text [text $path.text -state disabled -height 1 -font RunviewFixed -wrap char -takefocus 0 \
+        set Text [text $path.text -state disabled -height 1 -font RunviewFixed -wrap word -takefocus 0 \
             -yscrollcommand [list $path.bar set]]
         ttk::scrollbar $path.bar -command [list $Text yview] -takefocus 0
-        set Entry [widgets::entry $path.entry {llength [$run search outcome:dropped]}]
+        set Entry [widgets::entry $path.entry {e.g. llength [$run search outcome:dropped]}]
         $Entry configure -font RunviewFixed
         grid $Text $path.bar -sticky nswe
         grid $Entry - -sticky we

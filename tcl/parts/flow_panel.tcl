@@ -105,7 +105,7 @@ oo::class create FlowPanel {
         if {$delivery eq "" || [dict get $delivery sent] eq ""} {
             return ""
         }
-        return "[expr {[my Measure] eq {queued} ? {Queue} : {Handling}}] time of [dict get $delivery name] at [captions::orUnknown [dict get $delivery to]]"
+        return "[expr {[my Measure] eq {queued} ? {Queued} : {Took}}]: [dict get $delivery name] at [captions::orUnknown [dict get $delivery to]]"
     }
 
     method PlotRoute {} {
@@ -121,7 +121,7 @@ oo::class create FlowPanel {
     method Place {} {
         set parent [winfo parent $Widget]
         $Widget.title configure -text [widgets::fit $Plotted RunviewBold [expr {[winfo width $parent] - [theme::px 24]}]]
-        if {$Plotted ne "" && ($Lineage ne {} || [winfo height $parent] > [theme::px 640])} {
+        if {![$Plot isEmpty] && ($Lineage ne {} || [winfo height $parent] > [theme::px 640])} {
             grid $Widget -row 2 -sticky we
         } else {
             grid forget $Widget

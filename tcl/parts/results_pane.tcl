@@ -11,7 +11,7 @@ oo::class create ResultsPane {
             activate [my Callback Activate] sort [my Callback SortBy] menu [my Callback ShowMenu]]
         $List setColumns {
             line Line 70 e  sent Sent 104 e  name Name -3 w  from From -2 w  to To -2 w
-            queued Queued 80 e  took Handled 80 e  outcome Outcome 92 w  data Data -5 w
+            queued Queued 80 e  took Took 80 e  outcome Outcome 92 w  data Data -5 w
         }
         pack $path.list -fill both -expand 1
     }

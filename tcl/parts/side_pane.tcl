@@ -28,11 +28,9 @@ oo::class create SidePane {
         $Text configure -padx 0 -pady 0
         set margin [theme::px 12]
         set right [expr {max([winfo width $Text] - [theme::px 6], [theme::px 200])}]
-        set values [expr {$margin + [font measure RunviewText "Handled in"] + [theme::px 14]}]
+        set values [expr {$margin + [font measure RunviewText Outcome] + [theme::px 14]}]
         set block [list -lmargin1 $margin -lmargin2 $margin -rmargin [theme::px 6]]
         set rows [list {*}$block -spacing1 [theme::px 3] -spacing3 [theme::px 3]]
-        set columns [list -tabs [list [expr {$right - [theme::px 140]}] right \
-            [expr {$right - [theme::px 60]}] right $right right] -wrap none]
         $Text tag configure heading {*}$block -font RunviewBold -spacing1 [theme::px 6] \
             -spacing3 [theme::px 6] {*}[my Ground panel]
         $Text tag configure card {*}$block -spacing1 [theme::px 9] -spacing2 [theme::px 3] \
@@ -41,9 +39,12 @@ oo::class create SidePane {
         $Text tag configure pressed {*}[my Ground notice]
         $Text tag configure fact {*}$rows -lmargin2 $values -tabs $values
         $Text tag configure plain {*}$rows
-        $Text tag configure table {*}$rows {*}$columns
-        $Text tag configure child {*}$rows -tabs [list $right right] -wrap none
-        $Text tag configure hop {*}$rows -wrap none -tabs [list [expr {$right - [theme::px 116]}] right [expr {$right - [theme::px 58]}] right $right right]
+        $Text tag configure wrapped {*}$rows -spacing3 0 -lmargin2 [expr {2 * $margin}]
+        foreach count {2 3} {
+            $Text tag configure columns$count {*}$rows -wrap none -tabs [concat {*}[lmap place [lrange {2 1 0} end-[expr {$count - 1}] end] {
+                list [expr {$right - $place * [theme::px 58]}] right
+            }]]
+        }
         $Text tag configure current {*}[my Ground selection]
         $Text tag configure payload {*}$rows -font RunviewFixed
         $Text tag configure gap -font [list [theme::family] -[theme::px 4]]
@@ -189,18 +190,36 @@ oo::class create SidePane {
         widgets::fit $text $font [expr {max([winfo width $Text] - $reserved, [theme::px 50])}]
     }
 
+    method InsertColumnTitles {args} {
+        $Text insert end \t[join $args \t]\n [list columns[llength $args] muted small]
+    }
+
+    # A link and its figures. If they do not fit side by side, the figures go below.
+    method InsertRow {caption command cells {tags {}}} {
+        set caption [string map {\t " " \n ⏎} [captions::shorten $caption 200]]
+        set row [list columns[llength $cells] small {*}$tags]
+        set room [expr {[winfo width $Text] - [theme::px 26] - ([llength $cells] - 1) * [theme::px 58]
+            - [font measure RunviewSmall [lindex $cells 0]]}]
+        if {[font measure RunviewSmall $caption] <= $room} {
+            $Text insert end $caption [concat $row [my Link {*}$command]]
+        } else {
+            $Text insert end $caption [concat wrapped small $tags [my Link {*}$command]] \n [concat wrapped small $tags]
+        }
+        $Text insert end \t[join $cells \t]\n $row
+    }
+
     method InsertModules {modules} {
         if {[llength $modules] == 0} {
             return
         }
-        my InsertHeading Modules "most waited for first"
-        $Text insert end "\tload\tmax wait\tqueue\n" {table muted small}
+        my InsertHeading Modules [expr {[llength $modules] < 60 ? "most waited for first" : "the 60 most waited for"}]
+        my InsertColumnTitles load queued depth
         foreach module $modules {
             dict with module {}
-            $Text insert end [my Fitted $name [theme::px 200]] [list table {*}[my Link {*}[my Callback ShowModule $name]]] \
-                "\t[expr {$busy eq {} ? {–} : [runview::look load $busy]}]" table \
-                "\t[expr {$max_queued in {{} 0} ? {–} : [runview::look duration $max_queued]}]" table \
-                "\t[expr {$max_depth == 0 ? {–} : [runview::look count $max_depth]}]\n" table
+            my InsertRow [captions::orUnknown $name] [my Callback ShowModule $name] [list \
+                [expr {$busy eq "" ? "–" : [runview::look load $busy]}] \
+                [expr {$max_queued in {"" 0} ? "–" : [runview::look duration $max_queued]}] \
+                [expr {$max_depth == 0 ? "–" : [runview::look count $max_depth]}]]
             set troubles [concat \
                 [expr {$crashes > 0 ? [list [captions::counted $crashes crash crashes]] : {}}] \
                 [expr {$faults > 0 ? [list [captions::counted $faults "delivery went wrong" "deliveries went wrong"]] : {}}]]
@@ -218,7 +237,7 @@ oo::class create SidePane {
     }
 
     method InsertFact {label value tags inferred} {
-        $Text insert end $label\t {fact muted} [expr {$label in {From To} ? [my Fitted $value [theme::px 110]] : $value}] [list fact {*}$tags] \
+        $Text insert end $label\t {fact muted} [expr {$label in {From To} ? [captions::shorten $value 200] : $value}] [list fact {*}$tags] \
             [expr {$inferred ? "  inferred\n" : "\n"}] {fact muted small}
     }
 
@@ -297,9 +316,7 @@ oo::class create SidePane {
     }
 
     method InsertHop {caption id cells} {
-        set tags [list hop small {*}[expr {$id == [$App selected] ? "current" : ""}]]
-        $Text insert end [my Fitted $caption [theme::px [expr {[lindex $cells 0] eq "" ? 130 : 186}]] RunviewSmall] \
-            [list {*}$tags {*}[my Link $App select $id]] \t[join $cells \t]\n $tags
+        my InsertRow $caption [list $App select $id] $cells [expr {$id == [$App selected] ? "current" : ""}]
     }
 
     method InsertLineage {lineage} {
@@ -308,10 +325,10 @@ oo::class create SidePane {
         if {[llength [dict get $lineage carriers]] < 2} {
             return
         }
-        $Text insert end "\t\tage\theld\n" {hop muted small}
+        my InsertColumnTitles age held
         foreach carrier [dict get $lineage carriers] {
             dict with carrier {}
-            my InsertHop "$name → [captions::orUnknown $to]" $id [list "" [captions::cell $age 0] [captions::cell $held 0]]
+            my InsertHop "$name → [captions::orUnknown $to]" $id [list [captions::cell $age 0] [captions::cell $held 0]]
         }
     }
 
@@ -324,16 +341,19 @@ oo::class create SidePane {
         set flow [$Run flow $id 12]
         dict with flow {}
         my InsertModeHeading "Caused by" order "show “happened before”"
-        $Text insert end "\tqueued\ttook\tblocked\n" {hop muted small}
         set hops [concat $causes [list $id $cause_count] [concat {*}[lmap {effect depth} $effects {list $effect [expr {$cause_count + $depth}]}]]]
         set skipped [expr {$cause_count - [llength $causes] / 2}]
+        set blockedTimes [lmap {hop depth} $hops {dict get [$Run delivery $hop] blocked}]
+        set lastColumn [expr {[lsearch -regexp $blockedTimes {[1-9]}] < 0 ? 1 : 2}]
+        my InsertColumnTitles {*}[lrange {queued took blocked} 0 $lastColumn]
+        set start [$Text index end-1c]
         foreach {hop depth} $hops {
             set delivery [$Run delivery $hop]
             dict with delivery {}
             set indent [string repeat "  " [expr {min($depth > 0 ? $depth - $skipped : 0, 6)}]]
             my InsertHop "$indent[expr {{parent} in $inferred && $parent ne {} ? {~} : {}}]$name → [captions::orUnknown $to]" $hop \
-                [list [captions::cell $queued [expr {"started" in $inferred}]] [captions::cell $took [expr {"ended" in $inferred}]] \
-                    [captions::cell [expr {$blocked eq "0" ? "" : $blocked}] 0]]
+                [lrange [list [captions::cell $queued [expr {"started" in $inferred}]] [captions::cell $took [expr {"ended" in $inferred}]] \
+                    [captions::cell [expr {$blocked eq "0" ? "" : $blocked}] 0]] 0 $lastColumn]
             if {$depth == 0 && $skipped > 0} {
                 $Text insert end "  … [captions::counted $skipped {more cause} {more causes}]\n" {plain muted small}
             }
@@ -343,7 +363,7 @@ oo::class create SidePane {
                 [$App part layout] showPage tree
             $Text insert end \n plain
         }
-        if {[string match *~* [$Text get "end - [expr {[llength $hops] / 2 + 3}] lines" end]]} {
+        if {[string match *~* [$Text get $start end]]} {
             $Text insert end "~ is inferred, since the log has no ids.\n" {plain muted small}
         }
     }

@@ -16,7 +16,7 @@ oo::class create StatisticsPage {
         set Groupings [TabBar new $path.top.head.tabs {message Messages module Modules link "Who talks to whom"} [my Callback Regroup]]
         set List [ListView new $path.top.list rows [my Callback RowsToShow] choose [my Callback Choose] \
             activate [my Callback SearchFor] sort [my Callback SortBy] decorate [my Callback DrawShare]]
-        set Measures [TabBar new $path.bottom.head.measures {queued "Queue time" took "Handling time" period Period field "Field…"} [my Callback ChooseMeasure]]
+        set Measures [TabBar new $path.bottom.head.measures {queued Queued took Took period Period field "Field…"} [my Callback ChooseMeasure]]
         set Forms [TabBar new $path.bottom.head.forms {time "Over time" histogram Histogram} [my Callback Replot]]
         set Plot [PlotView new $app $path.bottom.plot]
         pack $path.top.head.tabs $path.bottom.head.measures -side left
@@ -76,7 +76,7 @@ oo::class create StatisticsPage {
     method SetColumns {} {
         set names [dict get {message {name Message -3 w from From -2 w to To -2 w} module {to Module -1 w} link {from From -1 w to To -1 w}} [$Groupings chosen]]
         $List setColumns [concat $names {
-            count Count 84 e  rate "Per s" 62 e  busy Load 54 e  queued_p50 "Wait 50%" 80 e  queued_p99 99% 66 e  queued_max max 66 e
+            count Count 84 e  rate "Per s" 62 e  busy Load 54 e  queued_p50 "Queued 50%" 90 e  queued_p99 99% 66 e  queued_max max 66 e
             took_p50 "Took 50%" 82 e  took_p99 99% 66 e  took_max max 66 e  faults Faults 60 e
         }]
         set Sort {}
@@ -169,8 +169,8 @@ oo::class create StatisticsPage {
         set run [$App run]
         set example [lindex [$run search "[captions::routeQuery $Chosen] data:/./" 1] 0]
         set fields [expr {$example eq "" ? {} : [$run payload [dict get $example id] 30]}]
-        set entries [concat {*}[lmap field $fields {
-            dict with field {}
+        set entries [concat {*}[lmap each $fields {
+            dict with each {}
             expr {$number ? [list "$field   (such as $value)" [my Callback SetField $field]] : {}}
         }]]
         my Replot

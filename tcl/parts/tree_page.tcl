@@ -39,7 +39,7 @@ oo::class create TreePage {
         pack $frame.head.title -fill both -expand 1
         set Outline [ListView new $frame.outline rows [my Callback NodeRows] choose [my Callback ChooseNode] \
             activate [my Callback ToggleNode] decorate [my Callback DrawBars] menu [my Callback ShowMenu]]
-        $Outline setColumns {name Delivery -4 w queued Queued 76 e took Handled 76 e outcome Outcome 92 w bars "Over time" -5 w}
+        $Outline setColumns {name Delivery -4 w queued Queued 76 e took Took 76 e outcome Outcome 92 w bars "Over time" -5 w}
         pack $frame.head -fill x
         pack $frame.outline -fill both -expand 1
     }

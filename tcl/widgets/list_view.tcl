@@ -2,7 +2,7 @@
 
 oo::class create ListView {
     superclass Component
-    variable Widget Canvas Options Columns Edges Count First Current Sort
+    variable Widget Canvas Options Columns Needs Edges Count First Current Sort
 
     # Options, all commands:
     #   rows FIRST COUNT   returns dicts with `cells`, and optionally `ink` (a role), `indent`, `icon`
@@ -14,7 +14,7 @@ oo::class create ListView {
     constructor {path args} {
         next [ttk::frame $path -style Page.TFrame]
         set Options $args
-        lassign {{} 0 0 "" {}} Columns Count First Current Sort
+        lassign {{} {} 0 0 "" {}} Columns Needs Count First Current Sort
         set Canvas [canvas $path.canvas -highlightthickness 0 -takefocus 1 -width 50 -height 50]
         ttk::scrollbar $path.bar -command [my Callback Scroll] -takefocus 0
         grid $Canvas $path.bar -sticky nswe
@@ -34,6 +34,7 @@ oo::class create ListView {
 
     method Restyle {} {
         $Canvas configure -background [theme::colour background]
+        set Needs {}
         my refresh
     }
 
@@ -42,13 +43,18 @@ oo::class create ListView {
     }
 
     # Each column is a key, a title, a width and w or e. A negative width is a share of what is left.
+    # Widths give way to what the cells need.
     method setColumns {columns} {
         set Columns $columns
         set Sort {}
+        set Needs {}
         my refresh
     }
 
     method setCount {count {emptyText ""}} {
+        if {$count != $Count} {
+            set Needs {}
+        }
         set Count $count
         dict set Options empty $emptyText
         my refresh
@@ -80,22 +86,31 @@ oo::class create ListView {
         expr {max([winfo height $Canvas] / [theme::px 22] - 1, 1)}
     }
 
-    method MeasureColumns {} {
-        set fixed 0
-        set shares 0
-        foreach {key title width side} $Columns {
-            incr [expr {$width < 0 ? "shares" : "fixed"}] [expr {$width < 0 ? -$width : [theme::px $width]}]
+    method Inset {row} {
+        expr {([dict exists $row indent] ? [dict get $row indent] * [theme::px 14] : 0)
+            + ([dict exists $row icon] ? [theme::px 18] : 0)}
+    }
+
+    # Needs only grow, so that columns do not jump to and fro while the list scrolls.
+    method MeasureColumns {rows} {
+        foreach row $rows {
+            set extra [expr {[my Inset $row] + [theme::px 12]}]
+            foreach {key title width side} $Columns cell [dict get $row cells] {
+                set need [expr {[font measure RunviewList [string range $cell 0 150]] + $extra}]
+                if {![dict exists $Needs $key] || $need > [dict get $Needs $key]} {
+                    dict set Needs $key $need
+                }
+                set extra [theme::px 12]
+            }
         }
-        set room [expr {[winfo width $Canvas] - [theme::px 12]}]
-        # In a narrow window the fixed columns give way too.
-        set squeeze [expr {min(1.0, ($shares > 0 ? 0.7 : 1.0) * $room / max($fixed, 1))}]
-        set spare [expr {$room - $fixed * $squeeze}]
+        set wishes [concat {*}[lmap {key title width side} $Columns {
+            list $key [list [expr {$width < 0 ? $width : [theme::px $width]}] [dict get $Needs $key]]
+        }]]
+        set widths [columns::widths $wishes [expr {[winfo width $Canvas] - [theme::px 12]}] [theme::px 24]]
         set x [theme::px 6]
         set Edges {}
-        foreach {key title width side} $Columns {
-            set right [expr {$x + int($width < 0 ? $spare * -$width / $shares : [theme::px $width] * $squeeze)}]
-            dict set Edges $key [list $x $right]
-            set x $right
+        foreach key [dict keys $wishes] {
+            dict set Edges $key [list $x [incr x [expr {int([dict get $widths $key])}]]]
         }
     }
 
@@ -112,16 +127,15 @@ oo::class create ListView {
     }
 
     method DrawRow {row index top} {
-        set row [dict merge {ink text indent 0} $row]
+        set row [dict merge {ink text} $row]
         set bottom [expr {$top + [theme::px 22]}]
         if {$index eq $Current} {
             $Canvas create rectangle 0 $top [winfo width $Canvas] $bottom -width 0 -fill [theme::colour selection]
         }
-        set inset [expr {[dict get $row indent] * [theme::px 14]}]
+        set inset [my Inset $row]
         if {[dict exists $row icon]} {
-            $Canvas create image [expr {$inset + [theme::px 18]}] [expr {($top + $bottom) / 2}] \
+            $Canvas create image $inset [expr {($top + $bottom) / 2}] \
                 -image [theme::icon [dict get $row icon] muted] -tags icon
-            incr inset [theme::px 18]
         }
         my Tell decorate $row $Edges $top $bottom
         my DrawCells [dict get $row cells] $top [dict get $row ink] RunviewList $inset
@@ -136,13 +150,15 @@ oo::class create ListView {
         set height [theme::px 22]
         set First [expr {max(min($First, $Count - $room), 0)}]
         $Canvas delete all
-        my MeasureColumns
-        my DrawCells [lmap {key title width side} $Columns {
+        set titles [lmap {key title width side} $Columns {
             expr {$key ne [lindex $Sort 0] ? $title : [lindex $Sort 1] ? "$title ▾" : "$title ▴"}
-        }] 0 muted RunviewSmall
+        }]
+        set rows [expr {$Count > 0 ? [my Tell rows $First [expr {min($room + 1, $Count - $First)}]] : {}}]
+        my MeasureColumns [list [dict create cells $titles] {*}$rows]
+        my DrawCells $titles 0 muted RunviewSmall
         $Canvas create line 0 [expr {$height - 1}] [winfo width $Canvas] [expr {$height - 1}] -fill [theme::colour border]
         set index $First
-        foreach row [expr {$Count > 0 ? [my Tell rows $First [expr {min($room + 1, $Count - $First)}]] : {}}] {
+        foreach row $rows {
             my DrawRow $row $index [expr {($index - $First + 1) * $height}]
             incr index
         }

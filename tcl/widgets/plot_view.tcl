@@ -38,6 +38,10 @@ oo::class create PlotView {
         my refresh
     }
 
+    method isEmpty {} {
+        expr {$Series eq "" || [$Series count] == 0}
+    }
+
     method refresh {} {
         my Later idle Draw
     }
