@@ -343,6 +343,28 @@ static int relate(const Call *call)
     return changed(call);
 }
 
+/* Tries names as the view's filter of rows does, and returns the indexes of those that pass. */
+static int filter(const Call *call)
+{
+    Tcl_Size count = 0;
+    Tcl_Obj **names = NULL;
+    if (Tcl_ListObjGetElements(call->interp, call->words[1], &count, &names) != TCL_OK)
+        return TCL_ERROR;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *wanted = text_from_tcl(call->words[0]);
+    g_autoptr(Pattern) pattern = pattern_from_search_text(wanted, &error);
+    if (!pattern)
+        return fail_with(call->interp, error);
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    Tcl_Obj *passed = Tcl_NewListObj(0, NULL);
+    for (Tcl_Size i = 0; i < count; i++) {
+        g_autofree char *name = text_from_tcl(names[i]);
+        if (pattern_matches(pattern, text_of(name), scratch))
+            list_add(passed, Tcl_NewWideIntObj(i));
+    }
+    return succeed(call->interp, passed);
+}
+
 static int follow(const Call *call)
 {
     int wanted = 0;
@@ -389,6 +411,7 @@ const Subcommand chart_subcommands[] = {
     {"centre", "time", 1, 1, centre},
     {"cget", "option", 1, 1, chart_widget_cget},
     {"configure", "?option value ...?", 0, -1, chart_widget_configure},
+    {"filter", "text names", 2, 2, filter},
     {"follow", "?boolean?", 0, 1, follow},
     {"frame", NULL, 0, 0, frame},
     {"hidden", NULL, 0, 0, hidden},

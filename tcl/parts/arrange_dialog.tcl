@@ -10,7 +10,7 @@ oo::class create ArrangeDialog {
         set body [ttk::frame $Widget.body -padding [theme::px 12 4 12 12]]
         pack $body -fill both -expand 1
         set Tabs [TabBar new $body.tabs {modules Modules messages Messages colours Colours} [my Callback Show]]
-        set Filter [widgets::entry $body.filter "Filter by name"]
+        set Filter [widgets::entry $body.filter "Filter by name, or by /regular expression/"]
         bind $Filter <KeyRelease> [my Callback Fill]
         set List [ListView new $body.list rows [my Callback Rows] activate [my Callback Activate] \
             decorate [my Callback Decorate] menu [my Callback ShowMenu]]
@@ -90,11 +90,18 @@ oo::class create ArrangeDialog {
     }
 
     method Fill {} {
-        set wanted [string tolower [$Filter get]]
-        set Items [lmap item [my Candidates] {
-            expr {$wanted eq "" || [string first $wanted [string tolower [lindex $item 1]]] >= 0 ? $item : [continue]}
-        }]
-        $List setCount [llength $Items] "Nothing has that name."
+        set candidates [my Candidates]
+        try {
+            set indexes [$App chart filter [$Filter get] [lmap item $candidates {lindex $item 1}]]
+            set Items [lmap index $indexes {lindex $candidates $index}]
+            $Filter state !invalid
+            $List setCount [llength $Items] "Nothing has that name.[expr {
+                [regexp {^/(.*[^/])?$} [$Filter get]] ? { A regular expression ends with another /.} : {}}]"
+        } trap RUNVIEW {problem} {
+            set Items {}
+            $Filter state invalid
+            $List setCount 0 $problem
+        }
     }
 
     method Rows {first count} {
@@ -148,7 +155,9 @@ oo::class create ArrangeDialog {
     }
 
     method FilterRows {} {
-        my Arrangement change filter [$Filter get]
+        if {![$Filter instate invalid]} {
+            my Arrangement change filter [$Filter get]
+        }
     }
 
     method GroupAll {} {

@@ -169,8 +169,9 @@ oo::class create Arrangement {
     }
 
     method askForGroup {modules} {
-        Prompt new Group "Modules with the same group are shown together, and can be collapsed into one row." \
-            [list Group [my groupOf [lindex $modules 0]] "a name, or nothing for no group"] [list [self] group $modules]
+        Prompt new Group "Modules with the same group are shown together, and can be collapsed into one row.\
+            Leave it empty for no group." \
+            [list Group [my groupOf [lindex $modules 0]] Guidance] [list [self] group $modules]
     }
 
     method toggleGroup {index} {
@@ -195,8 +196,38 @@ oo::class create Arrangement {
     }
 
     method groupMenu {index} {
-        list "Collapse or expand" [list [self] toggleGroup $index] \
-            "Ungroup" [list [self] group [dict get [lindex [dict values [my get groups]] $index] modules] ""]
+        set title [lindex [dict keys [my get groups]] $index]
+        set modules [dict get [my get groups] $title modules]
+        list [expr {[dict get [my get groups] $title collapsed] ? "Expand" : "Collapse"}] [list [self] toggleGroup $index] \
+            "Rename…" [my Callback AskToRename $title] "" "" \
+            "Move to the top" [my Callback MoveToTop $modules] \
+            "Pin its rows to the top" [my Callback IncludeAll pinned $modules] \
+            "Hide its rows" [my Callback IncludeAll hiddenModules $modules] "" "" \
+            "Ungroup" [list [self] group $modules ""]
+    }
+
+    method Without {items unwanted} {
+        lmap item $items {expr {$item in $unwanted ? [continue] : $item}}
+    }
+
+    method IncludeAll {key items} {
+        my change $key [concat [my Without [my get $key] $items] $items]
+    }
+
+    method MoveToTop {modules} {
+        set shown [dict keys [$App chart rows]]
+        my change sort custom order [concat $modules [my Without [concat $shown [my Without [my get order] $shown]] $modules]]
+    }
+
+    method AskToRename {title} {
+        Prompt new "Rename the group" "Its modules stay as they are." [list Name $title Guidance] [my Callback Rename $title]
+    }
+
+    method Rename {old new} {
+        if {$new eq "" || ($new ne $old && [dict exists [my get groups] $new])} {
+            throw RUNVIEW "A group needs a name that no other group has."
+        }
+        my change groups [concat {*}[lmap {title group} [my get groups] {list [expr {$title eq $old ? $new : $title}] $group}]]
     }
 
     # Messages and colours

@@ -72,7 +72,7 @@ oo::class create FileCommands {
     }
 
     method askForReplay {} {
-        Prompt new Replay "Reads the log again at the pace of its own clock." {Speed 1 "1 is real time"} [my Callback Replay]
+        Prompt new Replay "Reads the log again at the pace of its own clock. A speed of 1 is real time." {Speed 1 0.5} [my Callback Replay]
     }
 
     method Replay {speed} {
@@ -86,6 +86,9 @@ oo::class create FileCommands {
     method Save {method paths} {
         if {[$App has run]} {
             my $method [lindex $paths 0]
+            if {$method eq "saveExcerpt" && [my Session offsetsInWords] ne ""} {
+                return [$App warn "Saved [lindex $paths 0] with the times as logged, without the [my Session offsetsInWords]."]
+            }
             $App inform "Saved [lindex $paths 0]."
         }
     }
@@ -102,8 +105,12 @@ oo::class create FileCommands {
     }
 
     method chooseExcerpt {} {
-        my ChooseTarget "Save as a log" [expr {[$App has range] ? "The deliveries under way in the selected range." \
-            : "All that was read. Select a range first to save less."}] part.log saveExcerpt
+        set hint [expr {[$App has range] ? "The deliveries under way in the selected range." \
+            : "All that was read. Select a range first to save less."}]
+        if {[my Session offsetsInWords] ne ""} {
+            append hint " Clock offsets are not saved."
+        }
+        my ChooseTarget "Save as a log" $hint part.log saveExcerpt
     }
 
     method saveExcerpt {path} {

@@ -111,6 +111,22 @@ oo::class create Session {
         lmap index [lsearch -all -exact [my options] $name] {lindex [my options] $index+1}
     }
 
+    method offsetsInWords {} {
+        set offsets [lmap assignment [my option -offset] {
+            regexp {^(.*)=(.*)$} $assignment -> path offset
+            string cat [regsub {^[\d.]} $offset +&] " on " [captions::fileName $path]
+        }]
+        expr {$offsets eq {} ? "" : "[expr {[llength $offsets] == 1 ? {offset} : {offsets}}] [join $offsets {, }]"}
+    }
+
+    # The options that make the run differ from its logs, as phrases.
+    method optionsInWords {} {
+        set phrases [lmap {option words} {-from from -to to -last "only the last"} {
+            expr {[my option $option] eq {} ? "" : "$words [lindex [my option $option] end]"}
+        }]
+        lsearch -all -inline [list [my offsetsInWords] {*}$phrases] ?*
+    }
+
     # Reads the logs again with some options taken away and others added.
     method reopen {{without {}} args} {
         my replace [my paths] [concat [my optionsWithout {*}$without] $args]

@@ -4,7 +4,7 @@ oo::class create Prompt {
     superclass Component
     variable Widget Entries Command
 
-    # `fields` has a label, a first value and a hint for each; the hint "colour" adds swatches. The
+    # `fields` has a label, a first value and an example for each; the example "colour" adds swatches. The
     # command gets the values. `other` is the label and the command of a further button.
     constructor {title about fields command {other {}}} {
         destroy .prompt
@@ -35,7 +35,7 @@ oo::class create Prompt {
 
     method AddField {entry label value hint} {
         lappend Entries $entry
-        widgets::entry $entry [expr {$hint eq "colour" ? "#2a6be0" : $hint}] -width 44
+        widgets::entry $entry [expr {$hint eq "" ? "" : "e.g. [expr {$hint eq {colour} ? {#2a6be0} : $hint}]"}] -width 44
         widgets::setText $entry $value
         widgets::bindReturn $entry [my Callback Accept]
         grid [ttk::label $entry-label -text [captions::shortenPath $label 30] -padding [theme::px 0 0 10 0]] $entry \
