@@ -27,6 +27,13 @@ proc theme::colour {role} {
     dict get $colours $role
 }
 
+# The colour that is a share of the way from one role's to another's.
+proc theme::blend {from to share} {
+    format #%02x%02x%02x {*}[lmap start [winfo rgb . [colour $from]] end [winfo rgb . [colour $to]] {
+        expr {round(($start + ($end - $start) * $share) / 257)}
+    }]
+}
+
 # A size in pixels, given as it would be with a font of 13 pixels.
 proc theme::px {args} {
     variable em

@@ -3,19 +3,20 @@
 
 oo::class create StatisticsPage {
     superclass Part
-    variable Widget App Groupings Measures Forms List Plot Rows Sort Chosen Field Scope
+    variable Widget App Groupings Measures Forms List Matrix Clicked Plot Rows Sort Chosen Field Scope
 
     constructor {app path} {
         next $app [ttk::panedwindow $path -orient vertical]
-        lassign {{} {} {} "" ""} Rows Sort Chosen Field Scope
+        lassign {{} {} {} "" "" {}} Rows Sort Chosen Field Scope Clicked
         foreach half {top bottom} {
             $path add [ttk::frame $path.$half -style Page.TFrame] -weight 1
             pack [ttk::frame $path.$half.head] -fill x
             ttk::label $path.$half.head.caption -style Muted.TLabel -width 1 -anchor e -padding {12 0}
         }
-        set Groupings [TabBar new $path.top.head.tabs {message Messages module Modules link "Who talks to whom"} [my Callback Regroup]]
+        set Groupings [TabBar new $path.top.head.tabs {message Messages module Modules link Links matrix "Who talks to whom"} [my Callback Regroup]]
         set List [ListView new $path.top.list rows [my Callback RowsToShow] choose [my Callback Choose] \
             activate [my Callback SearchFor] sort [my Callback SortBy] decorate [my Callback DrawShare]]
+        set Matrix [MatrixView new $path.top.matrix [$app part tooltip] [my Callback SearchForLink]]
         set Measures [TabBar new $path.bottom.head.measures {queued Queued took Took period Period field "Field…"} [my Callback ChooseMeasure]]
         set Forms [TabBar new $path.bottom.head.forms {time "Over time" histogram Histogram} [my Callback Replot]]
         set Plot [PlotView new $app $path.bottom.plot]
@@ -30,7 +31,7 @@ oo::class create StatisticsPage {
     }
 
     method onOpened {same} {
-        lassign {{} {}} Rows Chosen
+        lassign {{} {} {}} Rows Chosen Clicked
         $List setCount 0
         $Plot show ""
         my Later idle Recompute
@@ -38,7 +39,7 @@ oo::class create StatisticsPage {
 
     method onRaised {} {
         my Recompute
-        focus [$List canvas]
+        focus [expr {[my IsMatrix] ? "$Widget.top.matrix.canvas" : [$List canvas]}]
     }
 
     method onGrew {} {
@@ -48,6 +49,7 @@ oo::class create StatisticsPage {
     }
 
     method onSearched {} {
+        $Matrix mark [expr {[my IsSearchOwn] ? [dict get $Clicked link] : {}}]
         if {[my IsShown] && [my ScopeQuery] ne $Scope} {
             my Later 100 Recompute
         }
@@ -57,8 +59,28 @@ oo::class create StatisticsPage {
         $Plot refresh
     }
 
+    method IsMatrix {} {
+        expr {[$Groupings chosen] eq "matrix"}
+    }
+
+    method IsSearchOwn {} {
+        expr {[my IsMatrix] && $Clicked ne {} && [dict get $Clicked query] eq [[$App part search] query]}
+    }
+
+    # A search that a click on the matrix began would narrow it to that one cell.
+    method Query {} {
+        expr {[my IsSearchOwn] ? [dict get $Clicked before] : [[$App part search] query]}
+    }
+
+    method SearchForLink {link} {
+        set before [my Query]
+        set query [expr {$before eq "" ? "" : "($before ) "}][captions::routeQuery $link]
+        set Clicked [dict create link $link before $before query $query]
+        [$App part search] search $query
+    }
+
     method ScopeQuery {} {
-        set query [[$App part search] query]
+        set query [my Query]
         set terms [expr {$query eq "" ? "" : "($query )"}]
         lassign [$App chart range] start end
         if {$start ne "" && [dict get [[$App run] status] resolution] ne ""} {
@@ -68,7 +90,7 @@ oo::class create StatisticsPage {
     }
 
     method ScopeInWords {} {
-        set parts [list [[$App part search] query] [expr {[string match *time<=* $Scope] && [$App has range] ? "the selected [$App chart rangecaption]" : ""}]]
+        set parts [list [my Query] [expr {[string match *time<=* $Scope] && [$App has range] ? "the selected [$App chart rangecaption]" : ""}]]
         set text [join [lsearch -all -inline $parts ?*] ", in "]
         expr {$text eq "" ? "Whole run; search or select a range to narrow it" : "Only [captions::shorten $text 60]"}
     }
@@ -76,14 +98,26 @@ oo::class create StatisticsPage {
     method SetColumns {} {
         set names [dict get {message {name Message -3 w from From -2 w to To -2 w} module {to Module -1 w} link {from From -1 w to To -1 w}} [$Groupings chosen]]
         $List setColumns [concat $names {
-            count Count 84 e  rate "Per s" 62 e  busy Load 54 e  queued_p50 "Queued 50%" 90 e  queued_p99 99% 66 e  queued_max max 66 e
+            count Count 84 e  rate "Per s of run" 62 e  busy Load 54 e  queued_p50 "Queued 50%" 90 e  queued_p99 99% 66 e  queued_max max 66 e
             took_p50 "Took 50%" 82 e  took_p99 99% 66 e  took_max max 66 e  faults Faults 60 e
         }]
         set Sort {}
     }
 
     method Regroup {grouping} {
-        my SetColumns
+        pack forget $Widget.top.list $Widget.top.matrix
+        pack $Widget.top.[expr {[my IsMatrix] ? "matrix" : "list"}] -fill both -expand 1
+        set hasPlot [expr {[llength [$Widget panes]] == 2}]
+        if {[my IsMatrix] && $hasPlot} {
+            $Widget forget $Widget.bottom
+        } elseif {![my IsMatrix]} {
+            my SetColumns
+            if {!$hasPlot} {
+                $Widget add $Widget.bottom -weight 1
+                update idletasks
+                $Widget sashpos 0 [expr {[winfo height $Widget] / 2}]
+            }
+        }
         set Chosen {}
         my Recompute
     }
@@ -97,8 +131,11 @@ oo::class create StatisticsPage {
             return
         }
         set Scope [my ScopeQuery]
-        set Rows [[$App run] stats $Scope [$Groupings chosen]]
         $Widget.top.head.caption configure -text [my ScopeInWords]
+        if {[my IsMatrix]} {
+            return [$Matrix show [[$App run] stats $Scope link]]
+        }
+        set Rows [[$App run] stats $Scope [$Groupings chosen]]
         my ShowRows
         my Replot
     }
