@@ -75,6 +75,38 @@ static int roots(const Call *call)
                : TCL_ERROR;
 }
 
+/* For each shape that has any, the roots of the trees in which some delivery matches. */
+static int holding(const Call *call)
+{
+    const Run *run = object_run(call);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Matches) matches = matches_from_tcl(call->interp, run, call->words[0]);
+    if (!matches || !matches_finish(matches, &error))
+        return error ? fail_with(call->interp, error) : TCL_ERROR;
+    g_auto(Bitset) reached = {0};
+    BITSET_FOR_EACH (hit, matches_set(matches)) {
+        for (DeliveryId id = hit; id != DELIVERY_NONE && !bitset_has(&reached, id);
+             id = delivery_parent(&run->deliveries, id))
+            bitset_put(&reached, id, true);
+    }
+    Tcl_Obj *result = Tcl_NewListObj(0, NULL);
+    g_autoptr(GArray) held = g_array_new(FALSE, FALSE, sizeof(DeliveryId));
+    for (guint i = 0; i < shapes_of(call)->shapes->len; i++) {
+        const Shape *shape = shapes_of(call)->shapes->pdata[i];
+        g_array_set_size(held, 0);
+        for (guint place = 0; place < shape->roots->len; place++) {
+            const DeliveryId root = shape_root(shape, place);
+            if (bitset_has(&reached, root))
+                g_array_append_val(held, root);
+        }
+        if (held->len > 0) {
+            list_add(result, Tcl_NewWideIntObj(i));
+            list_add(result, ids_to_tcl(held, 0, held->len));
+        }
+    }
+    return succeed(call->interp, result);
+}
+
 static int series(const Call *call)
 {
     const Shape *shape = shape_word(call);
@@ -178,6 +210,7 @@ static int nodes(const Call *call)
 static const Subcommand subcommands[] = {
     {"close", NULL, 0, 0, object_close},
     {"count", NULL, 0, 0, count},
+    {"holding", "query", 1, 1, holding},
     {"list", "first count", 2, 2, list_shapes},
     {"nodes", "first count collapsed ?id?", 3, 4, nodes},
     {"open", "id", 1, 1, open_tree},

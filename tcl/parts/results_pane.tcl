@@ -8,7 +8,7 @@ oo::class create ResultsPane {
         next $app [ttk::frame $path]
         lassign {{line 0} ""} Sort Sorted
         set List [ListView new $path.list rows [my Callback Rows] choose [my Callback Choose] \
-            activate [my Callback Activate] sort [my Callback SortBy] menu [my Callback ShowMenu]]
+            activate [my Callback Activate] sort [my Callback SortBy] menu [my Callback ShowMenu] tooltip [$app part tooltip]]
         $List setColumns {
             line Line 70 e  sent Sent 104 e  name Name -3 w  from From -2 w  to To -2 w
             queued Queued 80 e  took Took 80 e  outcome Outcome 92 w  data Data -5 w

@@ -119,12 +119,10 @@ oo::class create Session {
         expr {$offsets eq {} ? "" : "[expr {[llength $offsets] == 1 ? {offset} : {offsets}}] [join $offsets {, }]"}
     }
 
-    # The options that make the run differ from its logs, as phrases.
+    # The options that the run's own facts do not show, as phrases.
     method optionsInWords {} {
-        set phrases [lmap {option words} {-from from -to to -last "only the last"} {
-            expr {[my option $option] eq {} ? "" : "$words [lindex [my option $option] end]"}
-        }]
-        lsearch -all -inline [list [my offsetsInWords] {*}$phrases] ?*
+        set last [lindex [my option -last] end]
+        lsearch -all -inline [list [my offsetsInWords] [expr {$last eq "" ? "" : "the last $last"}]] ?*
     }
 
     # Reads the logs again with some options taken away and others added.

@@ -40,7 +40,7 @@ oo::class create SidePane {
         $Text tag configure fact {*}$rows -lmargin2 $values -tabs $values
         $Text tag configure plain {*}$rows
         $Text tag configure wrapped {*}$rows -spacing3 0 -lmargin2 [expr {2 * $margin}]
-        foreach count {2 3} {
+        foreach count {1 2 3} {
             $Text tag configure columns$count {*}$rows -wrap none -tabs [concat {*}[lmap place [lrange {2 1 0} end-[expr {$count - 1}] end] {
                 list [expr {$right - $place * [theme::px 58]}] right
             }]]
@@ -213,19 +213,23 @@ oo::class create SidePane {
             return
         }
         my InsertHeading Modules [expr {[llength $modules] < 60 ? "most waited for first" : "the 60 most waited for"}]
-        my InsertColumnTitles load queued depth
+        set lastColumn [expr {[tcl::mathfunc::max {*}[lmap module $modules {dict get $module max_depth}]] > 0 ? 2 : 0}]
+        my InsertColumnTitles {*}[lrange {load queued depth} 0 $lastColumn]
         foreach module $modules {
             dict with module {}
-            my InsertRow [captions::orUnknown $name] [my Callback ShowModule $name] [list \
+            my InsertRow [captions::orUnknown $name] [my Callback ShowModule $name] [lrange [list \
                 [expr {$busy eq "" ? "–" : [runview::look load $busy]}] \
                 [expr {$max_queued in {"" 0} ? "–" : [runview::look duration $max_queued]}] \
-                [expr {$max_depth == 0 ? "–" : [runview::look count $max_depth]}]]
+                [expr {$max_depth == 0 ? "–" : [runview::look count $max_depth]}]] 0 $lastColumn]
             set troubles [concat \
                 [expr {$crashes > 0 ? [list [captions::counted $crashes crash crashes]] : {}}] \
                 [expr {$faults > 0 ? [list [captions::counted $faults "delivery went wrong" "deliveries went wrong"]] : {}}]]
             if {[llength $troubles] > 0} {
                 $Text insert end "    [join $troubles {, }]\n" {plain alarm small}
             }
+        }
+        if {$lastColumn > 0} {
+            $Text insert end "Queued and depth are the highest values.\n" {plain muted small}
         }
         $Text insert end \n gap "Click a rectangle, a queue bar or a log line to see a message’s\
             details. Press ? for the keys.\n" {plain muted small}

@@ -15,7 +15,8 @@ oo::class create StatisticsPage {
         }
         set Groupings [TabBar new $path.top.head.tabs {message Messages module Modules link Links matrix "Who talks to whom"} [my Callback Regroup]]
         set List [ListView new $path.top.list rows [my Callback RowsToShow] choose [my Callback Choose] \
-            activate [my Callback SearchFor] sort [my Callback SortBy] decorate [my Callback DrawShare]]
+            activate [my Callback SearchFor] sort [my Callback SortBy] decorate [my Callback DrawShare] \
+            tooltip [$app part tooltip] optional {queued_p99 took_p99}]
         set Matrix [MatrixView new $path.top.matrix [$app part tooltip] [my Callback SearchForLink]]
         set Measures [TabBar new $path.bottom.head.measures {queued Queued took Took period Period field "Field…"} [my Callback ChooseMeasure]]
         set Forms [TabBar new $path.bottom.head.forms {time "Over time" histogram Histogram} [my Callback Replot]]
@@ -98,7 +99,7 @@ oo::class create StatisticsPage {
     method SetColumns {} {
         set names [dict get {message {name Message -3 w from From -2 w to To -2 w} module {to Module -1 w} link {from From -1 w to To -1 w}} [$Groupings chosen]]
         $List setColumns [concat $names {
-            count Count 84 e  rate "Per s of run" 62 e  busy Load 54 e  queued_p50 "Queued 50%" 90 e  queued_p99 99% 66 e  queued_max max 66 e
+            count Count 84 e  rate "Per s" 62 e  busy Load 54 e  queued_p50 "Queued 50%" 90 e  queued_p99 99% 66 e  queued_max max 66 e
             took_p50 "Took 50%" 82 e  took_p99 99% 66 e  took_max max 66 e  faults Faults 60 e
         }]
         set Sort {}
@@ -160,9 +161,9 @@ oo::class create StatisticsPage {
         }
     }
 
-    method RowsToShow {first count} {
+    method RowsToShow {first wanted} {
         set most [tcl::mathfunc::max 1 {*}[lmap row $Rows {dict get $row count}]]
-        lmap row [lrange $Rows $first [expr {$first + $count - 1}]] {
+        lmap row [lrange $Rows $first [expr {$first + $wanted - 1}]] {
             dict with row {}
             dict create share [expr {double($count) / $most}] cells [list \
                 {*}[lmap key {name from to} {expr {[dict exists $row $key] ? [captions::orUnknown [dict get $row $key]] : [continue]}}] \

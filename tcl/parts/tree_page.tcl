@@ -3,25 +3,30 @@
 
 oo::class create TreePage {
     superclass Part
-    variable Widget App Shapes ShapeList Plot Outline Tree Collapsed PlottedShape
+    variable Widget App Shapes ShapeList Plot Outline Tree Collapsed PlottedShape Query Held FittedTo
 
     constructor {app path} {
         next $app [ttk::panedwindow $path -orient vertical]
-        lassign {"" {} {} ""} Shapes Tree Collapsed PlottedShape
+        lassign {"" {} {} "" "" {} ""} Shapes Tree Collapsed PlottedShape Query Held FittedTo
         ttk::frame $path.top -style Page.TFrame
         ttk::frame $path.bottom -style Page.TFrame
-        set ShapeList [ListView new $path.top.shapes rows [my Callback ShapeRows] choose [my Callback ChooseShape]]
-        $ShapeList setColumns {count Trees 96 e root Root -3 w size Size 52 e difference "Against the usual shape" -4 w}
+        set ShapeList [ListView new $path.top.shapes rows [my Callback ShapeRows] choose [my Callback ChooseShape] \
+            tooltip [$app part tooltip]]
+        $ShapeList setColumns {count Trees 96 e root Root -3 w size Size 52 e difference "What stands out" -4 w}
         set Plot [PlotView new $app $path.top.plot [my Callback Root]]
         ttk::label $path.top.caption -style Muted.Page.TLabel -font RunviewSmall -width 1 -padding {12 3}
+        ttk::label $path.top.scope -style Muted.TLabel -width 1 -padding {12 3}
+        grid $path.top.scope - -sticky we
         grid $path.top.shapes $path.top.caption -sticky nswe
         grid ^ $path.top.plot -sticky nswe
-        grid columnconfigure $path.top 0 -weight 3 -uniform halves
-        grid columnconfigure $path.top 1 -weight 2 -uniform halves
-        grid rowconfigure $path.top 1 -weight 1
+        grid columnconfigure $path.top 0 -weight 2 -uniform halves
+        grid columnconfigure $path.top 1 -weight 1 -uniform halves
+        grid rowconfigure $path.top 2 -weight 1
+        grid propagate $path.top 0
         my BuildOutline $path.bottom
-        $path add $path.top -weight 1
+        $path add $path.top -weight 0
         $path add $path.bottom -weight 1
+        bind $path <Configure> [my Callback Later idle FitTop]
     }
 
     destructor {
@@ -32,13 +37,14 @@ oo::class create TreePage {
     method BuildOutline {frame} {
         ttk::frame $frame.head -padding {12 2 6 2}
         ttk::label $frame.head.title -style Muted.TLabel -width 1
+        bind $frame.head.title <Configure> {%W configure -wraplength %w}
         foreach {name step} {next 1 previous -1} {
             pack [ttk::button $frame.head.$name -style Link.TButton -text "[string totitle $name] of this shape" \
                 -command [my Callback StepTree $step]] -side right
         }
         pack $frame.head.title -fill both -expand 1
         set Outline [ListView new $frame.outline rows [my Callback NodeRows] choose [my Callback ChooseNode] \
-            activate [my Callback ToggleNode] decorate [my Callback DrawBars] menu [my Callback ShowMenu]]
+            activate [my Callback ToggleNode] decorate [my Callback DrawBars] menu [my Callback ShowMenu] tooltip [$App part tooltip]]
         $Outline setColumns {name Delivery -4 w queued Queued 76 e took Took 76 e outcome Outcome 92 w bars "Over time" -5 w}
         pack $frame.head -fill x
         pack $frame.outline -fill both -expand 1
@@ -50,7 +56,7 @@ oo::class create TreePage {
 
     method onOpened {same} {
         my Replace Shapes
-        set Tree {}
+        lassign {{} {}} Tree Held
         $Plot show ""
         $ShapeList setCount 0
         $Outline setCount 0
@@ -68,6 +74,12 @@ oo::class create TreePage {
         }
     }
 
+    method onSearched {} {
+        if {[my IsShown] && [[$App part search] query] ne $Query} {
+            my Later 100 Rebuild
+        }
+    }
+
     method onSelected {} {
         if {[my IsShown] && $Shapes ne "" && [$App selected] ne ""} {
             my OpenTree [$App selected]
@@ -81,27 +93,71 @@ oo::class create TreePage {
         }
         my Replace Shapes [[$App run] shapes]
         set PlottedShape ""
-        $ShapeList setCount [$Shapes count] "There are no trees."
+        set Query [[$App part search] query]
+        set Held [expr {$Query eq "" ? {} : [$Shapes holding $Query]}]
+        $Widget.top.scope configure -text "Only trees with a hit of $Query"
+        widgets::showIf [expr {$Query ne ""}] $Widget.top.scope
+        $ShapeList setCount [my RowCount] [expr {$Query eq "" ? "There are no trees." : "No tree has a hit."}]
+        my Later idle FitTop
         set id [$App selected]
-        if {$id eq "" && [$Shapes count] > 0} {
-            set id [$Shapes roots 0 0 1]
+        if {$id eq "" && [my RowCount] > 0} {
+            set id [my RootAt [my ShapeAt 0] 0]
         }
         if {$id ne ""} {
             my OpenTree $id
+        } else {
+            set Tree {}
+            $Outline setCount 0
+            my Describe "" "" 0
         }
+    }
+
+    # A few shapes leave the room to the outline. A sash that the user moved stays until they change.
+    method FitTop {} {
+        set height [winfo height $Widget]
+        set wanted [expr {min(max(([my RowCount] + 1) * [theme::px 22] + [theme::px 6], [theme::px 120])
+            + ($Query eq "" ? 0 : [winfo reqheight $Widget.top.scope]), $height / 2)}]
+        if {$height > 1 && $wanted ne $FittedTo} {
+            set FittedTo $wanted
+            $Widget sashpos 0 $wanted
+        }
+    }
+
+    # During a search, the list has only the shapes in Held, and each of them only the roots there.
+    method RowCount {} {
+        expr {$Shapes eq "" ? 0 : $Query eq "" ? [$Shapes count] : [dict size $Held]}
+    }
+
+    method ShapeAt {row} {
+        expr {$Query eq "" ? $row : [lindex [dict keys $Held] $row]}
+    }
+
+    method RootAt {shape place} {
+        expr {$Query eq "" ? [$Shapes roots $shape $place 1] : [lindex [dict get $Held $shape] $place]}
+    }
+
+    method Facts {shape} {
+        set facts [lindex [$Shapes list $shape 1] 0]
+        expr {[dict exists $Held $shape] ? [dict replace $facts count [llength [dict get $Held $shape]]] : $facts}
     }
 
     method ShapeRows {first count} {
-        lmap shape [$Shapes list $first $count] {
-            dict with shape {}
-            dict create ink [expr {$difference eq "" ? "text" : "alarm"}] cells [list \
-                "[runview::look count $count] of [runview::look count $of]" \
-                "$name → [captions::orUnknown $to]" [runview::look count $size] [expr {$difference eq "" ? "usual" : $difference}]]
+        set rows {}
+        for {set row $first} {$row < $first + $count} {incr row} {
+            lappend rows [my ShapeRow [my Facts [my ShapeAt $row]]]
         }
+        return $rows
     }
 
-    method ChooseShape {index} {
-        $App select [$Shapes roots $index 0 1]
+    method ShapeRow {facts} {
+        dict with facts {}
+        dict create ink [expr {$difference eq "" ? "text" : "alarm"}] cells [list \
+            "[runview::look count $count] of [runview::look count $of]" \
+            "$name → [captions::orUnknown $to]" [runview::look count $size] [expr {$difference eq "" ? "usual" : $difference}]]
+    }
+
+    method ChooseShape {row} {
+        $App select [my RootAt [my ShapeAt $row] 0]
     }
 
     method Root {} {
@@ -115,9 +171,17 @@ oo::class create TreePage {
         if {$root ne $oldRoot} {
             set Collapsed {}
         }
-        $ShapeList setCurrent $shape
-        if {$shape ne ""} {
+        set row $shape
+        if {$Query ne ""} {
+            set place [expr {[dict exists $Held $shape] ? [lsearch -sorted -integer [dict get $Held $shape] $root] : -1}]
+            set row [expr {$place < 0 ? "" : [lsearch -exact [dict keys $Held] $shape]}]
+            dict set Tree place $place
+        }
+        $ShapeList setCurrent $row
+        if {$row ne ""} {
             my DescribeShape $shape $place
+        } else {
+            my Describe [expr {$Query eq "" ? "The selection’s tree" : "The selection’s tree, which has no hit"}] "" 0
         }
         if {[dict get [$Shapes nodes 0 0 $Collapsed $id] index] eq ""} {
             set Collapsed {}
@@ -125,18 +189,28 @@ oo::class create TreePage {
         my ShowOutline
     }
 
+    # `place` is the open tree's among `count` of its shape, or empty if it is not listed.
+    method Describe {title place count} {
+        $Widget.bottom.head.title configure -text $title
+        $Widget.bottom.head.previous state [expr {$place ne "" && $place > 0 ? "!disabled" : "disabled"}]
+        $Widget.bottom.head.next state [expr {$place ne "" && $place + 1 < $count ? "!disabled" : "disabled"}]
+        if {$place eq ""} {
+            set PlottedShape ""
+            $Plot show ""
+            $Widget.top.caption configure -text ""
+        }
+    }
+
     method DescribeShape {index place} {
-        set shape [lindex [$Shapes list $index 1] 0]
-        set difference [dict get $shape difference]
-        $Widget.bottom.head.title configure -text "Tree [runview::look count [expr {$place + 1}]] of\
-            [runview::look count [dict get $shape count]] with [expr {$difference eq {} ? {the usual shape} : "this shape: $difference"}]"
-        $Widget.bottom.head.previous state [expr {$place > 0 ? "!disabled" : "disabled"}]
-        $Widget.bottom.head.next state [expr {$place + 1 < [dict get $shape count] ? "!disabled" : "disabled"}]
+        set shape [my Facts $index]
+        set difference [captions::shorten [dict get $shape difference] 400]
+        my Describe "Tree [runview::look count [expr {$place + 1}]] of [runview::look count [dict get $shape count]]\
+            with [expr {$difference eq {} ? {the usual shape} : "this shape: $difference"}]" $place [dict get $shape count]
         if {$index ne $PlottedShape} {
             set PlottedShape $index
             $Plot show [$Shapes series $index]
             set measure [expr {[dict get [[$App run] status] resolution] eq "" ? "Size" : "Duration"}]
-            $Widget.top.caption configure -text "$measure of each [dict get $shape name] tree; ◆ is an unusual shape"
+            $Widget.top.caption configure -text "$measure of its trees; ◆ is unusual"
         }
     }
 
@@ -148,7 +222,7 @@ oo::class create TreePage {
 
     method StepTree {step} {
         if {$Tree ne {} && [dict get $Tree shape] ne ""} {
-            $App select [$Shapes roots [dict get $Tree shape] [expr {[dict get $Tree place] + $step}] 1]
+            $App select [my RootAt [dict get $Tree shape] [expr {[dict get $Tree place] + $step}]]
         }
     }
 

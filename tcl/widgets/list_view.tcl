@@ -2,7 +2,7 @@
 
 oo::class create ListView {
     superclass Component
-    variable Widget Canvas Options Columns Needs Edges Count First Current Sort
+    variable Widget Canvas Options Columns Needs Edges Cut Count First Current Sort
 
     # Options, all commands:
     #   rows FIRST COUNT   returns dicts with `cells`, and optionally `ink` (a role), `indent`, `icon`
@@ -11,10 +11,11 @@ oo::class create ListView {
     #   sort KEY DECREASING
     #   decorate ROW EDGES TOP BOTTOM   draws more on the canvas
     #   menu INDEX X Y
+    # and `tooltip`, which shows cells that are cut, and `optional`, keys of columns that make room for text.
     constructor {path args} {
         next [ttk::frame $path -style Page.TFrame]
         set Options $args
-        lassign {{} {} 0 0 "" {}} Columns Needs Count First Current Sort
+        lassign {{} {} {} {} 0 0 "" {}} Columns Needs Edges Cut Count First Current Sort
         set Canvas [canvas $path.canvas -highlightthickness 0 -takefocus 1 -width 50 -height 50]
         ttk::scrollbar $path.bar -command [my Callback Scroll] -takefocus 0
         grid $Canvas $path.bar -sticky nswe
@@ -28,6 +29,11 @@ oo::class create ListView {
         widgets::bindWheel $Canvas "" [my Callback Wheel]
         foreach {key step} {Up {-1 units} Down {1 units} Prior {-1 pages} Next {1 pages} Home {-1 lists} End {1 lists}} {
             bind $Canvas <$key> "[my Callback Step {*}$step]; break"
+        }
+        if {[dict exists $Options tooltip]} {
+            set tooltip [dict get $Options tooltip]
+            bind $Canvas <Motion> "[list $tooltip request] \[list [my Callback CutText] %x %y\] %X %Y"
+            bind $Canvas <Leave> [list $tooltip hide]
         }
         my FollowTheme
     }
@@ -106,7 +112,11 @@ oo::class create ListView {
         set wishes [concat {*}[lmap {key title width side} $Columns {
             list $key [list [expr {$width < 0 ? $width : [theme::px $width]}] [dict get $Needs $key]]
         }]]
-        set widths [columns::widths $wishes [expr {[winfo width $Canvas] - [theme::px 12]}] [theme::px 24]]
+        set room [expr {[winfo width $Canvas] - [theme::px 12]}]
+        if {[dict exists $Options optional] && [tcl::mathop::+ {*}[dict values $Needs]] > $room} {
+            set wishes [dict remove $wishes {*}[dict get $Options optional]]
+        }
+        set widths [columns::widths $wishes $room [theme::px 24]]
         set x [theme::px 6]
         set Edges {}
         foreach key [dict keys $wishes] {
@@ -117,13 +127,32 @@ oo::class create ListView {
     method DrawCells {cells top ink font {inset 0}} {
         set pad [theme::px 6]
         foreach {key title width side} $Columns cell $cells {
+            if {![dict exists $Edges $key]} {
+                continue
+            }
             lassign [dict get $Edges $key] left right
             incr left $inset
             set inset 0
+            set text [widgets::fit $cell $font [expr {$right - $left - $pad * 3 / 2}]]
+            if {$text ne $cell} {
+                dict set Cut [list $key $top] $cell
+            }
             $Canvas create text [expr {$side eq "e" ? $right - $pad : $left + $pad}] [expr {$top + [theme::px 11]}] \
-                -anchor $side -font $font -fill [theme::colour $ink] \
-                -text [widgets::fit $cell $font [expr {$right - $left - $pad * 3 / 2}]]
+                -anchor $side -font $font -fill [theme::colour $ink] -text $text
         }
+    }
+
+    method KeyAt {x} {
+        dict for {key edges} $Edges {
+            if {$x >= [lindex $edges 0] && $x < [lindex $edges 1]} {
+                return $key
+            }
+        }
+    }
+
+    method CutText {x y} {
+        set cell [list [my KeyAt $x] [expr {$y - $y % [theme::px 22]}]]
+        expr {[dict exists $Cut $cell] ? [list [dict get $Cut $cell]] : {}}
     }
 
     method DrawRow {row index top} {
@@ -150,6 +179,7 @@ oo::class create ListView {
         set height [theme::px 22]
         set First [expr {max(min($First, $Count - $room), 0)}]
         $Canvas delete all
+        set Cut {}
         set titles [lmap {key title width side} $Columns {
             expr {$key ne [lindex $Sort 0] ? $title : [lindex $Sort 1] ? "$title ▾" : "$title ▴"}
         }]
@@ -226,8 +256,7 @@ oo::class create ListView {
 
     method SortAt {x} {
         foreach {key title width side} $Columns {
-            lassign [dict get $Edges $key] left right
-            if {$x >= $left && $x < $right && [dict exists $Options sort] && $key ne "data"} {
+            if {$key eq [my KeyAt $x] && [dict exists $Options sort] && $key ne "data"} {
                 # Numbers are mostly wanted largest first.
                 set Sort [list $key [expr {$key eq [lindex $Sort 0] ? ![lindex $Sort 1] : $side eq "e" && $key ni {line sent}}]]
                 set First 0

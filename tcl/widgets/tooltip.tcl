@@ -47,7 +47,7 @@ oo::class create Tooltip {
             return [my hide]
         }
         set pairs [lmap row $rows {split [captions::shorten $row 90] \t}]
-        $Widget.title configure -text [captions::shorten $title 80] \
+        $Widget.title configure -text [captions::shorten $title 400] -wraplength [theme::px 560] -justify left \
             -font [expr {[llength $rows] > 0 ? "RunviewBold" : "RunviewSmall"}]
         $Widget.labels configure -text [join [lmap pair $pairs {lindex $pair 0}] \n]
         $Widget.values configure -text [join [lmap pair $pairs {join [lrange $pair 1 end]}] \n]
