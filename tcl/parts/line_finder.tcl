@@ -10,7 +10,7 @@ oo::class create LineFinder {
         $Entry configure -font RunviewSmall
         $Entry.hint configure -font RunviewSmall
         lassign {"" {} 0} Counted Found Scanned
-        pack [ttk::label $path.note -style Muted.TLabel -padding {8 0}] $Entry -side left
+        pack [ttk::label $path.note -style Muted.TLabel -padding [theme::px 8 0]] $Entry -side left
         foreach {name shape direction tip} {previous above -1 "Previous line  (Shift+Enter)" next down 1 "Next line  (Enter)"} {
             pack [ttk::button $path.$name -style Link.TButton -takefocus 0 -image [theme::icon $shape] \
                 -command [my Callback Find $direction]] -side left -fill y

@@ -11,7 +11,7 @@ oo::class create StatisticsPage {
         foreach half {top bottom} {
             $path add [ttk::frame $path.$half -style Page.TFrame] -weight 1
             pack [ttk::frame $path.$half.head] -fill x
-            ttk::label $path.$half.head.caption -style Muted.TLabel -width 1 -anchor e -padding {12 0}
+            ttk::label $path.$half.head.caption -style Muted.TLabel -width 1 -anchor e -padding [theme::px 12 0]
         }
         set Groupings [TabBar new $path.top.head.tabs {message Messages module Modules link Links matrix "Who talks to whom"} [my Callback Regroup]]
         set List [ListView new $path.top.list rows [my Callback RowsToShow] choose [my Callback Choose] \

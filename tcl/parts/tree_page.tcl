@@ -14,8 +14,8 @@ oo::class create TreePage {
             tooltip [$app part tooltip]]
         $ShapeList setColumns {count Trees 96 e root Root -3 w size Size 52 e difference "What stands out" -4 w}
         set Plot [PlotView new $app $path.top.plot [my Callback Root]]
-        ttk::label $path.top.caption -style Muted.Page.TLabel -font RunviewSmall -width 1 -padding {12 3}
-        ttk::label $path.top.scope -style Muted.TLabel -width 1 -padding {12 3}
+        ttk::label $path.top.caption -style Muted.Page.TLabel -font RunviewSmall -width 1 -padding [theme::px 12 3]
+        ttk::label $path.top.scope -style Muted.TLabel -width 1 -padding [theme::px 12 3]
         grid $path.top.scope - -sticky we
         grid $path.top.shapes $path.top.caption -sticky nswe
         grid ^ $path.top.plot -sticky nswe
@@ -35,7 +35,7 @@ oo::class create TreePage {
     }
 
     method BuildOutline {frame} {
-        ttk::frame $frame.head -padding {12 2 6 2}
+        ttk::frame $frame.head -padding [theme::px 12 2 6 2]
         ttk::label $frame.head.title -style Muted.TLabel -width 1
         bind $frame.head.title <Configure> {%W configure -wraplength %w}
         foreach {name step} {next 1 previous -1} {
