@@ -50,7 +50,9 @@ Tcl_Obj *value_to_tcl(Value value)
     switch (value.type) {
     case VALUE_TEXT:
     case VALUE_WORDS:
+    case VALUE_NUMBERS:
         return text_to_tcl(value.text);
+    case VALUE_FLAG:
     case VALUE_COUNT:
     case VALUE_NANOS:
     case VALUE_DURATION:
@@ -65,7 +67,7 @@ Tcl_Obj *value_to_tcl(Value value)
 
 static bool holds_text(Tcl_Obj *object, Value value)
 {
-    return object && object->bytes && (value.type == VALUE_TEXT || value.type == VALUE_WORDS) &&
+    return object && object->bytes && value_is_text(value) &&
            text_equal((Text){object->bytes, (size_t)object->length}, value.text);
 }
 

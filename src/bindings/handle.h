@@ -48,6 +48,9 @@ SubcommandRunner handle_search, handle_find, handle_stats, handle_plot, handle_s
     handle_trace, handle_flow, handle_order, handle_clock, handle_lineage, handle_fields,
     handle_payload, handle_values, handle_grep;
 
+/* checker_object.c */
+SubcommandRunner handle_check, handle_checker;
+
 /* handle_commands.c */
 extern const Subcommand handle_subcommands[];
 bool delivery_from_tcl(Tcl_Interp *interp, const Run *run, Tcl_Obj *object, DeliveryId *id);

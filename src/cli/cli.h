@@ -6,7 +6,12 @@
 #include "query/matches.h"
 #include "report/writer.h"
 
-typedef enum { EXIT_FINE = 0, EXIT_NOTHING_FOUND = 1, EXIT_TROUBLE = 2 } ExitStatus;
+typedef enum {
+    EXIT_FINE = 0,
+    EXIT_NOTHING_FOUND = 1,
+    EXIT_PROBLEMS = 1,
+    EXIT_TROUBLE = 2
+} ExitStatus;
 
 typedef struct Command Command;
 
@@ -68,6 +73,20 @@ bool load_and_search(Found *found, const Arguments *arguments, const char *query
                      GError **error);
 void found_clear(Found *found);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Found, found_clear)
+
+/* Called after each batch of lines, and a few times a second while none come. It returns whether
+ * to go on, and sets `error` if it fails. */
+typedef bool Follower(void *data, bool finished, GError **error);
+
+/* Reads growing logs until they end, the follower stops, or an interrupt comes. */
+bool follow_logs(Workspace *workspace, Follower *follower, void *data, GError **error);
+
+static inline bool arguments_are_live(const Arguments *arguments)
+{
+    return arguments->load.follow || arguments->load.replay_speed > 0;
+}
+
+CommandRunner run_check;
 
 /* One line on standard error. */
 void complain(const char *message);

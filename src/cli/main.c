@@ -20,6 +20,8 @@ static const Command commands[] = {
     {"search", "QUERY LOG...", "Prints the deliveries that match; '' matches all.",
      "search 'to:acs queued>20ms' run.log", 2, TAKES_FORMAT | TAKES_LIVE | TAKES_FIELDS,
      run_search},
+    {"check", "LOG...", "Prints the problems in a run, worst first; fails if there are any.",
+     "check run.log --junit report.xml", 1, TAKES_LIVE | TAKES_FIELDS, run_check},
     {"stats", "[QUERY] LOG...", "Prints counts, rates, loads and percentiles.",
      "stats 'name:imu_*' run.log --by link", 1, TAKES_FORMAT | TAKES_FIELDS, run_stats},
     {"trace", "--line N LOG...", "Prints a delivery with its causes, or its effects.",

@@ -6,10 +6,6 @@
 #include "report/plain_text.h"
 #include "report/records.h"
 
-#include <signal.h>
-
-enum { LOOK_FOR_SIGNAL_INTERVAL = G_USEC_PER_SEC / 4, LONGEST_BATCH = G_USEC_PER_SEC / 20 };
-
 typedef struct {
     const Run *run;
     DeliveryPrinter *printer; /* for text; the writer does the other formats */
@@ -79,58 +75,21 @@ static bool print_matches(Output *output, Matches *matches, bool finished, GErro
     return true;
 }
 
-static volatile sig_atomic_t interrupted = 0;
+typedef struct {
+    Output *output;
+    Matches *matches;
+} LiveSearch;
 
-static void on_interrupt(int number)
+static bool print_ended(void *data, bool finished, GError **error)
 {
-    (void)number;
-    interrupted = 1;
-}
-
-/* Waits for one block, then takes what else is ready. */
-static LoadStatus read_batch(Workspace *workspace, GError **error)
-{
-    LoadStatus status = workspace_step(workspace, LOOK_FOR_SIGNAL_INTERVAL, error);
-    const gint64 deadline = g_get_monotonic_time() + LONGEST_BATCH;
-    while (status == LOAD_PROGRESSED && g_get_monotonic_time() < deadline)
-        status = workspace_step(workspace, 0, error);
-    return status;
-}
-
-/* An interrupt ends the output in good order, so that a JSON array is closed. */
-static bool print_as_they_end(Output *output, Workspace *workspace, Matches *matches,
-                              GError **error)
-{
-    const struct sigaction once = {.sa_handler = on_interrupt, .sa_flags = (int)SA_RESETHAND};
-    sigaction(SIGINT, &once, NULL);
-    sigaction(SIGTERM, &once, NULL);
-    guint warned = 0;
-    bool caught_up = workspace->kept == 0 || workspace->replays;
-    for (LoadStatus status = LOAD_WAITING;
-         status != LOAD_FINISHED && !interrupted && wants_more(output);) {
-        /* Nothing may leave the window before it has had its chance to be printed. */
-        workspace->slides_on_request = caught_up;
-        status = read_batch(workspace, error);
-        if (status == LOAD_FAILED)
-            return false;
-        /* What --last keeps is only known once the reading has reached the end. */
-        if (!caught_up && status == LOAD_WAITING && workspace_is_caught_up(workspace)) {
-            workspace_trim(workspace);
-            caught_up = true;
-        }
-        if ((caught_up || status == LOAD_FINISHED) &&
-            !print_matches(output, matches, status == LOAD_FINISHED, error))
-            return false;
-        if (caught_up)
-            workspace_release(workspace);
-        warned = print_warnings(workspace->run, warned);
-    }
-    return true;
+    const LiveSearch *search = data;
+    return print_matches(search->output, search->matches, finished, error) &&
+           wants_more(search->output);
 }
 
 static ExitStatus search_lines(const Arguments *arguments, gint64 limit, GError **error)
 {
-    if (arguments->load.follow || arguments->load.replay_speed > 0)
+    if (arguments_are_live(arguments))
         return usage_error(error, "--lines searches finished logs only.");
     g_autoptr(Pattern) pattern = pattern_from_search_text(arguments->words[0], error);
     g_autoptr(Workspace) workspace =
@@ -179,11 +138,12 @@ ExitStatus run_search(const Command *command, int argc, char **argv, GError **er
     found.workspace = open_logs(&arguments, arguments.words + 1, error);
     found.matches =
         found.workspace ? compile_query(found.workspace->run, arguments.words[0], error) : NULL;
-    const bool live = arguments.load.follow || arguments.load.replay_speed > 0;
+    const bool live = arguments_are_live(&arguments);
     if (!found.matches || (!live && !finish_loading(found.workspace, error)))
         return EXIT_TROUBLE;
     g_auto(Output) output = output_new(found.workspace->run, arguments.format, limit);
-    if (!(live ? print_as_they_end(&output, found.workspace, found.matches, error)
+    if (!(live ? follow_logs(found.workspace, print_ended, &(LiveSearch){&output, found.matches},
+                             error)
                : print_matches(&output, found.matches, true, error)))
         return EXIT_TROUBLE;
     return output.count > 0 ? EXIT_FINE : EXIT_NOTHING_FOUND;

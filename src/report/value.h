@@ -7,7 +7,9 @@
 typedef enum {
     VALUE_UNKNOWN,
     VALUE_TEXT,
-    VALUE_WORDS, /* a list, given as words with spaces between */
+    VALUE_WORDS,   /* a list, given as words with spaces between */
+    VALUE_NUMBERS, /* the same, of whole numbers */
+    VALUE_FLAG,
     VALUE_COUNT,
     VALUE_NANOS, /* a time on the log's clock */
     VALUE_DURATION,
@@ -56,6 +58,16 @@ static inline Value value_text(Text text)
 static inline Value value_count(uint64_t count)
 {
     return (Value){VALUE_COUNT, .number = (int64_t)count};
+}
+
+static inline Value value_flag(bool flag)
+{
+    return (Value){VALUE_FLAG, .number = flag};
+}
+
+static inline bool value_is_text(Value value)
+{
+    return value.type == VALUE_TEXT || value.type == VALUE_WORDS || value.type == VALUE_NUMBERS;
 }
 
 /* For ids and lines, of which 0 is unknown. */

@@ -100,7 +100,7 @@ static void put_csv_row(Writer *writer, const Record *record, bool names)
         const Value value = record->fields[i].value;
         if (names)
             g_string_append(writer->out, record->fields[i].name);
-        else if (value.type == VALUE_TEXT || value.type == VALUE_WORDS)
+        else if (value_is_text(value))
             put_csv_text(writer->out, as_valid(writer, value.text));
         else if (value.type != VALUE_UNKNOWN)
             g_string_append(writer->out, number_caption(value).text);
@@ -113,11 +113,16 @@ static void put_json_text(Writer *writer, Text text)
     yajl_gen_string(writer->json, (const unsigned char *)text.bytes, text.length);
 }
 
-static void put_json_words(Writer *writer, Text words)
+static void put_json_words(Writer *writer, Value list)
 {
     yajl_gen_array_open(writer->json);
-    while (words.length > 0)
-        put_json_text(writer, text_take_word(&words));
+    while (list.text.length > 0) {
+        const Text word = text_take_word(&list.text);
+        if (list.type == VALUE_NUMBERS)
+            yajl_gen_number(writer->json, word.bytes, word.length);
+        else
+            put_json_text(writer, word);
+    }
     yajl_gen_array_close(writer->json);
 }
 
@@ -130,8 +135,10 @@ static void put_json_fields(Writer *writer, const Record *record)
             yajl_gen_null(writer->json);
         } else if (value.type == VALUE_TEXT) {
             put_json_text(writer, as_valid(writer, value.text));
-        } else if (value.type == VALUE_WORDS) {
-            put_json_words(writer, value.text);
+        } else if (value.type == VALUE_WORDS || value.type == VALUE_NUMBERS) {
+            put_json_words(writer, value);
+        } else if (value.type == VALUE_FLAG) {
+            yajl_gen_bool(writer->json, value.number != 0);
         } else {
             const Caption number = number_caption(value);
             yajl_gen_number(writer->json, number.text, strlen(number.text));

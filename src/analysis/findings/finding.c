@@ -1,5 +1,15 @@
 #include "analysis/findings/finding.h"
 
+#include "analysis/spans.h"
+
+const char *verdict_name(Verdict verdict)
+{
+    static const char *const names[] = {[VERDICT_FAULT] = "fault",
+                                        [VERDICT_PROVISIONAL] = "provisional",
+                                        [VERDICT_UNDECIDED] = "undecided"};
+    return names[verdict];
+}
+
 static void finding_free(void *data)
 {
     Finding *finding = data;
@@ -36,4 +46,75 @@ void finding_add_delivery(Finding *finding, const Run *run, DeliveryId id)
     const LineNumber line = delivery_line(&run->deliveries, id, STAGE_SENT);
     g_array_append_val(finding->deliveries, id);
     g_array_append_val(finding->lines, line);
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+static void sort_without_repeats(GArray *array)
+{
+    uint32_t *numbers = (uint32_t *)(void *)array->data;
+    guint ordered = 1;
+    while (ordered < array->len && numbers[ordered - 1] < numbers[ordered])
+        ordered++;
+    if (ordered >= array->len)
+        return;
+    g_array_sort(array, compare_numbers);
+    guint kept = 1;
+    for (guint i = 1; i < array->len; i++) {
+        if (numbers[i] != numbers[kept - 1])
+            numbers[kept++] = numbers[i];
+    }
+    g_array_set_size(array, kept);
+}
+
+void finding_tidy(Finding *finding, const Run *run)
+{
+    sort_without_repeats(finding->deliveries);
+    sort_without_repeats(finding->lines);
+    if (finding->evidence.start != 0 || finding->evidence.end != 0 || finding->deliveries->len == 0)
+        return;
+    const DeliveryId first = g_array_index(finding->deliveries, DeliveryId, 0);
+    const Interval span = span_whole(&run->deliveries, first);
+    finding->evidence = (Interval){span.start, MAX(span.start, MIN(span.end, run->extent.end))};
+}
+
+static void append_key_part(GString *key, Text part)
+{
+    g_autofree char *escaped = g_uri_escape_bytes((const guint8 *)part.bytes, part.length, NULL);
+    g_string_append_printf(key, "/%s", escaped);
+}
+
+char *finding_key(const Finding *finding, const Run *run)
+{
+    GString *key = g_string_new(finding->kind);
+    append_key_part(key, run_text(run, finding->module));
+    append_key_part(key, run_text(run, finding->name));
+    if (finding->subject)
+        append_key_part(key, text_of(finding->subject));
+    return g_string_free(key, FALSE);
+}
+
+static LineNumber first_line(const Finding *finding)
+{
+    return finding->lines->len > 0 ? g_array_index(finding->lines, LineNumber, 0) : LINE_LIMIT;
+}
+
+static int worst_first(const void *a, const void *b)
+{
+    const Finding *first = *(const Finding *const *)a;
+    const Finding *second = *(const Finding *const *)b;
+    if (first->verdict != second->verdict)
+        return first->verdict < second->verdict ? -1 : 1;
+    if (first->severity != second->severity)
+        return first->severity > second->severity ? -1 : 1;
+    return (first_line(first) > first_line(second)) - (first_line(first) < first_line(second));
+}
+
+void findings_rank(GPtrArray *findings)
+{
+    g_ptr_array_sort(findings, worst_first);
 }

@@ -19,9 +19,11 @@ typedef struct {
     GArray *deliveries;   /* of DeliveryId: every occurrence */
     GArray *lines;        /* of LineNumber: every occurrence, in order */
     Interval evidence;    /* the positions to frame on the chart */
-    double severity;      /* the greatest is listed first */
+    double severity;      /* the greatest is listed first; built-in ones lie from 0 to 100 */
     bool inferred;        /* it rests on values that were not logged */
 } Finding;
+
+const char *verdict_name(Verdict verdict);
 
 /* An empty list that owns its findings. */
 GPtrArray *findings_new(void);
@@ -31,3 +33,13 @@ Finding *findings_add(GPtrArray *findings, const char *kind, Symbol module, Symb
 
 /* Adds an occurrence: the delivery and its first line. */
 void finding_add_delivery(Finding *finding, const Run *run, DeliveryId id);
+
+/* Puts the occurrences in order, without repeats. Frames the first if no evidence was given. */
+void finding_tidy(Finding *finding, const Run *run);
+
+/* "kind/module/name/subject", each part escaped as in a URI. It is the same in every run that has
+ * the problem. The caller frees it. */
+char *finding_key(const Finding *finding, const Run *run);
+
+/* Worst first: by verdict, then by severity, then by first line. */
+void findings_rank(GPtrArray *findings);

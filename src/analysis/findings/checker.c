@@ -1,0 +1,218 @@
+#include "analysis/findings/checker.h"
+
+#include "analysis/findings/detectors.h"
+#include "base/error.h"
+
+/* A growing run is checked for at most a fifth of the time. */
+enum { REST_PER_WORK = 4, LEAST_REST = G_USEC_PER_SEC / 5 };
+
+typedef struct {
+    const ExaminerKind *kind;
+    void *data;
+} Examiner;
+
+/* What a pass saw. Nothing new can be found until it changes. */
+typedef struct {
+    Horizon horizon;
+    Nanos start;
+    LineNumber lines;
+    uint32_t revision;
+} Sighting;
+
+struct Checker {
+    const Workspace *workspace;
+    Dismissals *dismissals;
+    GArray *examiners;
+    SilenceTimer silence;
+
+    Sighting seen;
+    bool is_current, in_pass;
+    guint next_examiner;
+    gint64 began_at, rests_until;
+
+    GPtrArray *all;               /* owns the findings */
+    GPtrArray *shown, *dismissed; /* the same, in two parts */
+    uint64_t version;
+};
+
+static void examiner_clear(void *data)
+{
+    const Examiner *examiner = data;
+    examiner->kind->free(examiner->data);
+}
+
+Checker *checker_new(const Workspace *workspace, Dismissals *dismissals)
+{
+    Checker *checker = g_new(Checker, 1);
+    *checker = (Checker){
+        .workspace = workspace,
+        .dismissals = dismissals,
+        .examiners = g_array_new(FALSE, FALSE, sizeof(Examiner)),
+        .all = findings_new(),
+        .shown = g_ptr_array_new(),
+        .dismissed = g_ptr_array_new(),
+    };
+    g_array_set_clear_func(checker->examiners, examiner_clear);
+    return checker;
+}
+
+void checker_free(Checker *checker)
+{
+    g_clear_pointer(&checker->dismissals, dismissals_free);
+    g_array_unref(checker->examiners);
+    g_ptr_array_unref(checker->all);
+    g_ptr_array_unref(checker->shown);
+    g_ptr_array_unref(checker->dismissed);
+    g_free(checker);
+}
+
+void checker_set_examiner(Checker *checker, const ExaminerKind *kind, void *data)
+{
+    for (guint i = checker->examiners->len; i-- > 0;) {
+        if (g_array_index(checker->examiners, Examiner, i).kind == kind)
+            g_array_remove_index(checker->examiners, i);
+    }
+    if (data)
+        g_array_append_vals(checker->examiners, &(Examiner){kind, data}, 1);
+    checker->next_examiner = 0;
+    checker->is_current = checker->in_pass;
+    checker->rests_until = 0;
+}
+
+static Sighting look(Checker *checker)
+{
+    const Run *run = checker->workspace->run;
+    return (Sighting){horizon_read(&checker->silence, checker->workspace, g_get_monotonic_time()),
+                      run_period(run).start, log_text_line_count(run->text), run->revision};
+}
+
+bool checker_is_due(Checker *checker)
+{
+    const Sighting now = look(checker);
+    const Sighting *seen = &checker->seen;
+    if (!checker->is_current || now.horizon.final != seen->horizon.final)
+        return true;
+    return g_get_monotonic_time() >= checker->rests_until &&
+           (now.horizon.now != seen->horizon.now || now.start != seen->start ||
+            now.lines != seen->lines || now.revision != seen->revision);
+}
+
+static void set_dismissed_apart(Checker *checker)
+{
+    g_ptr_array_set_size(checker->shown, 0);
+    g_ptr_array_set_size(checker->dismissed, 0);
+    for (guint i = 0; i < checker->all->len; i++) {
+        g_autofree char *key = finding_key(checker->all->pdata[i], checker->workspace->run);
+        const bool dismissed = checker->dismissals && dismissals_hold(checker->dismissals, key);
+        g_ptr_array_add(dismissed ? checker->dismissed : checker->shown, checker->all->pdata[i]);
+    }
+    checker->version++;
+}
+
+static void begin_pass(Checker *checker)
+{
+    checker->seen = look(checker);
+    checker->is_current = checker->in_pass = true;
+    checker->next_examiner = 0;
+    checker->began_at = g_get_monotonic_time();
+}
+
+/* Returns whether they have more to do. */
+static bool advance_examiners(Checker *checker, GError **error)
+{
+    if (checker->next_examiner == checker->examiners->len)
+        return false;
+    const Examiner *examiner = &g_array_index(checker->examiners, Examiner, checker->next_examiner);
+    const Horizon horizon = look(checker).horizon;
+    if (!examiner->kind->advance || !examiner->kind->advance(examiner->data, &horizon, error))
+        checker->next_examiner++;
+    return true;
+}
+
+/* Takes over the built-in findings. */
+static void end_pass(Checker *checker, GPtrArray *findings)
+{
+    const guint built_in = findings->len;
+    for (guint i = 0; i < checker->examiners->len; i++) {
+        const Examiner *examiner = &g_array_index(checker->examiners, Examiner, i);
+        examiner->kind->collect(examiner->data, &checker->seen.horizon, findings);
+    }
+    for (guint i = built_in; i < findings->len; i++)
+        finding_tidy(findings->pdata[i], checker->workspace->run);
+    findings_rank(findings);
+    g_ptr_array_unref(checker->all);
+    checker->all = findings;
+    set_dismissed_apart(checker);
+    const gint64 now = g_get_monotonic_time();
+    checker->rests_until = now + MAX(REST_PER_WORK * (now - checker->began_at), LEAST_REST);
+    checker->in_pass = false;
+}
+
+bool checker_step(Checker *checker, GError **error)
+{
+    if (!checker->in_pass && !checker_is_due(checker))
+        return false;
+    if (!checker->in_pass)
+        begin_pass(checker);
+    g_autoptr(GError) trouble = NULL;
+    if (!advance_examiners(checker, &trouble))
+        end_pass(checker, detect_all(checker->workspace->run, &checker->seen.horizon, NULL));
+    if (!trouble)
+        return checker->in_pass;
+    g_propagate_error(error, g_steal_pointer(&trouble));
+    return false;
+}
+
+bool checker_finish(Checker *checker, GError **error)
+{
+    g_autoptr(GError) trouble = NULL;
+    begin_pass(checker);
+    while (!trouble && advance_examiners(checker, &trouble))
+        continue;
+    if (trouble) {
+        g_propagate_error(error, g_steal_pointer(&trouble));
+        return false;
+    }
+    end_pass(checker, detect_all(checker->workspace->run, &checker->seen.horizon, NULL));
+    return true;
+}
+
+const GPtrArray *checker_findings(const Checker *checker)
+{
+    return checker->shown;
+}
+
+const GPtrArray *checker_dismissed(const Checker *checker)
+{
+    return checker->dismissed;
+}
+
+uint64_t checker_version(const Checker *checker)
+{
+    return checker->version;
+}
+
+static const char *sentence_of(const Checker *checker, const char *key)
+{
+    for (guint i = 0; i < checker->all->len; i++) {
+        const Finding *finding = checker->all->pdata[i];
+        g_autofree char *its_key = finding_key(finding, checker->workspace->run);
+        if (g_str_equal(key, its_key))
+            return finding->text;
+    }
+    return "";
+}
+
+bool checker_dismiss(Checker *checker, const char *key, bool dismissed, GError **error)
+{
+    if (!checker->dismissals) {
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                    "No file was named to keep dismissed findings in.");
+        return false;
+    }
+    if (!dismissals_set(checker->dismissals, key, dismissed ? sentence_of(checker, key) : NULL,
+                        error))
+        return false;
+    set_dismissed_apart(checker);
+    return true;
+}

@@ -1,0 +1,158 @@
+/* `$run check`, and what `$run checker` returns: the same findings, made in short steps. */
+#include "bindings/handle.h"
+#include "bindings/object.h"
+#include "report/findings.h"
+
+static Tcl_Obj *findings_to_tcl(const Run *run, const GPtrArray *findings, uint32_t limit)
+{
+    Tcl_Obj *list = Tcl_NewListObj(0, NULL);
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        g_autoptr(GStringChunk) strings = g_string_chunk_new(BUFSIZ);
+        const Record record = finding_record(run, finding, limit, strings);
+        Tcl_Obj *dict = record_to_tcl(&record);
+        const Nanos evidence[] = {finding->evidence.start, finding->evidence.end};
+        dict_put(dict, "evidence", integers_to_tcl(evidence, finding->lines->len > 0 ? 2 : 0));
+        dict_put(dict, "run_lines", ids_to_tcl(finding->lines, 0, limit));
+        list_add(list, dict);
+    }
+    return list;
+}
+
+typedef enum { OPTION_DISMISSED, OPTION_LIMIT, OPTION_COUNT } Option;
+
+/* The checker for a call's options. `limit` is the most occurrences to list for a finding. */
+static Checker *checker_from_tcl(const Call *call, uint32_t *limit)
+{
+    static const char *const names[OPTION_COUNT + 1] = {"-dismissed", "-limit"};
+    Tcl_Obj *values[OPTION_COUNT] = {0};
+    for (int i = 0, option = 0; i < call->count; i += 2) {
+        if (Tcl_GetIndexFromObj(call->interp, call->words[i], names, "option", TCL_EXACT,
+                                &option) != TCL_OK)
+            return NULL;
+        if (i + 1 == call->count) {
+            fail(call->interp, "%s needs a value.", names[option]);
+            return NULL;
+        }
+        values[option] = call->words[i + 1];
+    }
+    *limit = INT32_MAX;
+    if (values[OPTION_LIMIT] && !count_from_tcl(call->interp, values[OPTION_LIMIT], limit))
+        return NULL;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *path =
+        values[OPTION_DISMISSED] ? path_from_tcl(values[OPTION_DISMISSED]) : NULL;
+    Dismissals *dismissals = path ? dismissals_open(path, &error) : NULL;
+    if (error) {
+        fail_with(call->interp, error);
+        return NULL;
+    }
+    return checker_new(handle_workspace(call), dismissals);
+}
+
+int handle_check(const Call *call)
+{
+    uint32_t limit = 0;
+    g_autoptr(Checker) checker = checker_from_tcl(call, &limit);
+    g_autoptr(GError) error = NULL;
+    if (!checker)
+        return TCL_ERROR;
+    if (!checker_finish(checker, &error))
+        return fail_with(call->interp, error);
+    Tcl_Obj *dict = Tcl_NewDictObj();
+    dict_put(dict, "findings", findings_to_tcl(handle_run(call), checker_findings(checker), limit));
+    dict_put(dict, "dismissed", Tcl_NewWideIntObj(checker_dismissed(checker)->len));
+    return succeed(call->interp, dict);
+}
+
+typedef struct {
+    Checker *checker;
+    uint32_t limit;
+} SteppedCheck;
+
+static void stepped_check_free(void *data)
+{
+    checker_free(((SteppedCheck *)data)->checker);
+    g_free(data);
+}
+
+static Checker *checker_of(const Call *call)
+{
+    return ((SteppedCheck *)object_thing(call))->checker;
+}
+
+static int update(const Call *call)
+{
+    g_autoptr(GError) error = NULL;
+    const bool more = checker_step(checker_of(call), &error);
+    return error ? fail_with(call->interp, error) : succeed(call->interp, Tcl_NewBooleanObj(more));
+}
+
+static int version(const Call *call)
+{
+    return succeed(call->interp, Tcl_NewWideIntObj((Tcl_WideInt)checker_version(checker_of(call))));
+}
+
+static int list(const Call *call, const GPtrArray *findings)
+{
+    const SteppedCheck *check = object_thing(call);
+    return succeed(call->interp, findings_to_tcl(object_run(call), findings, check->limit));
+}
+
+static int list_findings(const Call *call)
+{
+    return list(call, checker_findings(checker_of(call)));
+}
+
+static int list_dismissed(const Call *call)
+{
+    return list(call, checker_dismissed(checker_of(call)));
+}
+
+static int tally(const Call *call)
+{
+    g_autofree char *text = findings_tally(checker_of(call));
+    return succeed(call->interp, string_to_tcl(text));
+}
+
+static int set_dismissed(const Call *call, bool dismissed)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *key = text_from_tcl(call->words[0]);
+    return checker_dismiss(checker_of(call), key, dismissed, &error)
+               ? TCL_OK
+               : fail_with(call->interp, error);
+}
+
+static int dismiss(const Call *call)
+{
+    return set_dismissed(call, true);
+}
+
+static int restore(const Call *call)
+{
+    return set_dismissed(call, false);
+}
+
+static const Subcommand subcommands[] = {
+    {"close", NULL, 0, 0, object_close},
+    {"dismiss", "key", 1, 1, dismiss},
+    {"dismissed", NULL, 0, 0, list_dismissed},
+    {"findings", NULL, 0, 0, list_findings},
+    {"restore", "key", 1, 1, restore},
+    {"tally", NULL, 0, 0, tally},
+    {"update", NULL, 0, 0, update},
+    {"version", NULL, 0, 0, version},
+    {0},
+};
+
+int handle_checker(const Call *call)
+{
+    static const ObjectKind kind = {"checker", subcommands, stepped_check_free};
+    SteppedCheck check = {0};
+    check.checker = checker_from_tcl(call, &check.limit);
+    if (!check.checker)
+        return TCL_ERROR;
+    return succeed(call->interp, object_new(call->interp, &kind, handle_workspace(call),
+                                            g_memdup2(&check, sizeof check)));
+}
