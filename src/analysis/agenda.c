@@ -20,12 +20,12 @@ void agenda_add(GArray *agenda, AgendaEntry entry)
     heap[at] = entry;
 }
 
-DeliveryId agenda_take(GArray *agenda, Nanos until)
+uint32_t agenda_take(GArray *agenda, Nanos until)
 {
     if (agenda->len == 0 || g_array_index(agenda, AgendaEntry, 0).position > until)
-        return DELIVERY_NONE;
+        return 0;
     AgendaEntry *heap = &g_array_index(agenda, AgendaEntry, 0);
-    const DeliveryId earliest = heap[0].id;
+    const uint32_t earliest = heap[0].id;
     const guint count = agenda->len - 1;
     const AgendaEntry moved = heap[count];
     size_t at = 0;
@@ -36,6 +36,6 @@ DeliveryId agenda_take(GArray *agenda, Nanos until)
         heap[at] = heap[child];
     }
     heap[at] = moved;
-    g_array_set_size(agenda, count);
+    agenda->len = count;
     return earliest;
 }

@@ -1,5 +1,7 @@
 #include "analysis/workspace.h"
 
+#include "model/plan_events.h"
+
 enum { BLOCKS_PER_UPDATE = 16, DELIVERIES_PER_STEP = 100000, KEEPING_UP_BYTES = 1 << 20 };
 
 Workspace *workspace_open(const char *const *paths, const LoadOptions *options, BlockReady *ready,
@@ -76,6 +78,12 @@ static bool update_timeline(Workspace *workspace, Freshness freshness)
     return workspace->timeline_behind;
 }
 
+/* Whether live logs have been read as far as they go. */
+static bool is_quiet(const Workspace *workspace)
+{
+    return (workspace->follows || workspace->replays) && workspace_is_caught_up(workspace);
+}
+
 LoadStatus workspace_step(Workspace *workspace, gint64 patience, GError **error)
 {
     if (!workspace->loader)
@@ -87,6 +95,9 @@ LoadStatus workspace_step(Workspace *workspace, gint64 patience, GError **error)
     const LoadStatus status = loader_step(workspace->loader, patience, error);
     if (status == LOAD_FINISHED || status == LOAD_FAILED)
         g_clear_pointer(&workspace->loader, loader_free);
+    if (workspace->run->plan &&
+        (status == LOAD_FINISHED || (status == LOAD_WAITING && is_quiet(workspace))))
+        plan_events_settle(workspace->run, status == LOAD_FINISHED);
     if (status == LOAD_FINISHED)
         warn_if_range_is_empty(workspace->run);
     if (status == LOAD_PROGRESSED)

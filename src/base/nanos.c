@@ -37,6 +37,76 @@ Caption nanos_as_seconds(Nanos time)
     return caption;
 }
 
+Caption nanos_as_number(Nanos time)
+{
+    if (time == NANOS_FOREVER || time == NANOS_UNKNOWN)
+        return time > 0 ? (Caption){"inf"} : (Caption){"-inf"};
+    Caption caption = nanos_as_seconds(time);
+    if (time % NANOS_SECOND == 0)
+        *strchr(caption.text, '.') = '\0';
+    return caption;
+}
+
+static bool take_minus(Text *text)
+{
+    const bool minus = text->length > 0 && text->bytes[0] == '-';
+    *text = text_skip(*text, minus || (text->length > 0 && text->bytes[0] == '+'));
+    return minus;
+}
+
+static Text take_digits(Text *text)
+{
+    Text digits = {text->bytes, 0};
+    while (digits.length < text->length && g_ascii_isdigit(text->bytes[digits.length]))
+        digits.length++;
+    *text = text_skip(*text, digits.length);
+    return digits;
+}
+
+static bool take_exponent(Text *text, int64_t *exponent)
+{
+    if (text->length == 0 || g_ascii_tolower(text->bytes[0]) != 'e')
+        return true;
+    *text = text_skip(*text, 1);
+    const int64_t sign = take_minus(text) ? -1 : 1;
+    const Text digits = take_digits(text);
+    for (size_t i = 0; i < MIN(digits.length, 3); i++)
+        *exponent = *exponent * 10 + sign * (digits.bytes[i] - '0');
+    return digits.length > 0 && digits.length <= 3;
+}
+
+/* Counting from the first of `whole`; there are zeros on both sides. */
+static int digit_at(Text whole, Text fraction, int64_t place)
+{
+    const size_t index = (size_t)place;
+    if (place < 0 || index >= whole.length + fraction.length)
+        return 0;
+    return (index < whole.length ? whole.bytes[index] : fraction.bytes[index - whole.length]) - '0';
+}
+
+/* The C library reads decimals only into floating point, where epoch times lose digits. */
+bool nanos_parse_seconds(Text text, Nanos *time)
+{
+    const bool negative = take_minus(&text);
+    const Text whole = take_digits(&text);
+    const bool has_point = text.length > 0 && text.bytes[0] == '.';
+    text = text_skip(text, has_point);
+    const Text fraction = take_digits(&text);
+    int64_t exponent = 0;
+    if (whole.length + fraction.length == 0 || !take_exponent(&text, &exponent) || text.length > 0)
+        return false;
+    const int64_t places = (int64_t)whole.length + exponent + 9;
+    Nanos size = 0;
+    for (int64_t place = 0; place < places; place++) {
+        if (size > NANOS_LIMIT / 10)
+            return false;
+        size = size * 10 + digit_at(whole, fraction, place);
+    }
+    size += digit_at(whole, fraction, places) >= 5;
+    *time = negative ? -size : size;
+    return size <= NANOS_LIMIT;
+}
+
 Caption nanos_as_clock(Nanos time, Nanos precision)
 {
     Caption caption = {{0}};

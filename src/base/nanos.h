@@ -1,7 +1,7 @@
 /* Times and durations as integer nanoseconds, and how they are written. */
 #pragma once
 
-#include <stdint.h>
+#include "base/text.h"
 
 typedef int64_t Nanos;
 
@@ -32,6 +32,15 @@ static inline Nanos nanos_floor(Nanos time, Nanos step)
 
 /* Exact decimal seconds: "59997.4". */
 Caption nanos_as_seconds(Nanos time);
+
+/* Likewise, without ".0", and with "inf" and "-inf" for NANOS_FOREVER and NANOS_UNKNOWN. */
+Caption nanos_as_number(Nanos time);
+
+/* Times and bounds go up to this size, so that the sum of two cannot overflow. */
+#define NANOS_LIMIT (INT64_C(4000000000) * NANOS_SECOND)
+
+/* Reads decimal seconds, with any sign and exponent, exactly to the nearest nanosecond. */
+bool nanos_parse_seconds(Text text, Nanos *time);
 
 /* A time of day with the digits that `precision` calls for: "16:39:57.40", "+1d 00:00:05". */
 Caption nanos_as_clock(Nanos time, Nanos precision);

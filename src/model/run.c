@@ -1,8 +1,10 @@
 #include "model/run.h"
 
+#include "model/plan.h"
+
 #include <inttypes.h>
 
-enum { CACHED_PAGES = 256 };
+enum { CACHED_PAGES = 256, LISTED_MISTAKES = 20 };
 
 static const Interval empty_extent = {NANOS_FOREVER, NANOS_UNKNOWN};
 
@@ -32,6 +34,7 @@ Run *run_new(void)
 void run_free(Run *run)
 {
     deliveries_clear(&run->deliveries);
+    g_clear_pointer(&run->plan, plan_free);
     symbols_free(run->symbols);
     line_reader_free(run->lines);
     log_text_free(run->text);
@@ -73,6 +76,8 @@ Nanos run_tick(const Run *run)
         return ORDER_STEP;
     Nanos finest = NANOS_SECOND;
     for (SourceId source = 0; source < run->sources->len; source++) {
+        if (run_source(run, source)->holds_plan)
+            continue;
         finest = MIN(finest, run_source(run, source)->tick);
         while (run_source(run, source)->offset % finest != 0)
             finest /= 10;
@@ -255,15 +260,61 @@ void run_note_unread(Run *run, SourceId source, LineNumber first_line, uint32_t 
     file->last_unread_line = first_line + count - 1;
 }
 
-void run_warn(Run *run, LineNumber line, const char *format, ...)
+G_GNUC_PRINTF(3, 0)
+static void add_warning(Run *run, LineNumber line, const char *format, va_list arguments)
 {
     const FilePlace place = log_text_place(run->text, line);
     GString *warning = g_string_new(NULL);
     g_string_printf(warning, "%s:%" PRIu32 ": ", log_text_source_name(run->text, place.source),
                     place.line);
+    g_string_append_vprintf(warning, format, arguments);
+    g_ptr_array_add(run->warnings, g_string_free(warning, FALSE));
+}
+
+void run_warn(Run *run, LineNumber line, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    g_string_append_vprintf(warning, format, arguments);
+    add_warning(run, line, format, arguments);
     va_end(arguments);
-    g_ptr_array_add(run->warnings, g_string_free(warning, FALSE));
+}
+
+static bool admit_mistake(Run *run, LineNumber line)
+{
+    if (++run->mistakes == LISTED_MISTAKES + 1)
+        run_warn(run, line, "Further mistakes, from this line on, are not listed.");
+    return run->mistakes <= LISTED_MISTAKES;
+}
+
+void run_warn_of_mistake(Run *run, LineNumber line, const char *format, ...)
+{
+    if (!admit_mistake(run, line))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    add_warning(run, line, format, arguments);
+    va_end(arguments);
+}
+
+void run_reject_line(Run *run, LineNumber line, const char *format, ...)
+{
+    const SourceId source = log_text_place(run->text, line).source;
+    run_note_unread(run, source, line, 1);
+    if (!admit_mistake(run, line))
+        return;
+    run_source(run, source)->explained_lines++;
+    va_list arguments;
+    va_start(arguments, format);
+    add_warning(run, line, format, arguments);
+    va_end(arguments);
+}
+
+Plan *run_open_plan(Run *run, SourceId source)
+{
+    if (!run->plan)
+        run->plan = plan_new();
+    run_source(run, source)->holds_plan = true;
+    if (run->plan->offset == 0)
+        run->plan->offset = run_source(run, source)->offset;
+    return run->plan;
 }

@@ -6,6 +6,8 @@
 #include "model/deliveries.h"
 #include "model/line_reader.h"
 
+typedef struct Plan Plan;
+
 /* What many deliveries have in common. An unknown module is SYMBOL_NONE. */
 typedef struct {
     Symbol kind, name, from, to;
@@ -26,6 +28,8 @@ typedef struct {
     Nanos offset;          /* added to its times */
     SourceId first_piece;  /* itself, unless it continues a rotated log */
     uint32_t output_lines; /* what the logging program itself printed */
+    bool holds_plan;
+    uint32_t explained_lines; /* those of the unread that have a warning of their own */
     uint32_t unread_lines;
     LineNumber first_unread_line, last_unread_line;
 } Source;
@@ -61,6 +65,7 @@ typedef enum {
 
 typedef struct {
     Deliveries deliveries;
+    Plan *plan; /* NULL unless a log holds one */
     Symbols *symbols;
     LogText *text;
     LineReader *lines;       /* for the thread that owns the run */
@@ -70,6 +75,7 @@ typedef struct {
     GArray *module_events;   /* of ModuleEvent, by line */
     GArray *remarks;         /* of Remark, by line */
     GPtrArray *warnings;     /* sentences */
+    uint32_t mistakes;       /* in plans; only the first few have a warning */
     GArray *setting_lines;   /* of LineNumber: those about no delivery that an excerpt needs */
     GHashTable *field_names; /* a message's name to the GStrv that names its payload's fields */
     Axis axis;
@@ -183,3 +189,12 @@ void run_note_unread(Run *run, SourceId source, LineNumber first_line, uint32_t 
 
 /* Adds a warning that begins with the file and line. */
 void run_warn(Run *run, LineNumber line, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Likewise, for a mistake on a line of which some was still used. */
+void run_warn_of_mistake(Run *run, LineNumber line, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Likewise, and counts the line as unread. */
+void run_reject_line(Run *run, LineNumber line, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* The plan to which this log adds. All the logs of a run add to the same one. */
+Plan *run_open_plan(Run *run, SourceId source);

@@ -74,9 +74,11 @@ bool feed_add_log(Feed *feed, const GPtrArray *pieces, GError **error)
 
 static void warn_of_unread_lines(Run *run, const Source *source)
 {
+    if (source->unread_lines == source->explained_lines)
+        return;
     if (source->unread_lines == 1)
         run_warn(run, source->first_unread_line, "This line could not be read.");
-    else if (source->unread_lines > 1)
+    else
         run_warn(run, source->first_unread_line, "%s lines could not be read; this is the first.",
                  count_as_caption(source->unread_lines).text);
 }

@@ -3,8 +3,9 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "readers/central/central.h"
+#include "readers/plan/plan_log.h"
 
-static const Reader *const readers[] = {&central_reader};
+static const Reader *const readers[] = {&central_reader, &plan_log_reader};
 
 static char *list_readers(void)
 {

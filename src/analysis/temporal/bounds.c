@@ -1,0 +1,418 @@
+/* Both sides run the same code on labels that only rise: the earliest time, and minus the latest.
+ * A change first resets the labels that rested on it, and then Dijkstra's algorithm, in the order
+ * that the network's potentials give, raises each label at most once. */
+#include "analysis/temporal/bounds.h"
+
+#include "analysis/agenda.h"
+
+enum { BLOCK_SIZE = 256 };
+
+typedef struct {
+    Nanos value; /* NANOS_UNKNOWN for no bound */
+    LimitId reason;
+    bool fixed;
+    bool queued;
+} Label;
+
+typedef struct {
+    Side side;
+    GArray *labels;
+    GArray *changed; /* of PointId: fixed or freed since the last update */
+    Nanos floor;
+    LimitId horizon;
+    bool current;
+} Front;
+
+struct Bounds {
+    Network *network;
+    GArray *times; /* by point: NANOS_UNKNOWN unless fixed */
+    Nanos now;
+    LimitId horizon;
+    Front fronts[SIDE_COUNT];
+    GArray *sources;      /* by point, as far as found since the last update */
+    GArray *block_floors; /* no free point of a block is earlier; spares a scan as now advances */
+};
+
+static Front front_new(Side side)
+{
+    return (Front){.side = side,
+                   .labels = g_array_new(FALSE, FALSE, sizeof(Label)),
+                   .changed = g_array_new(FALSE, FALSE, sizeof(PointId)),
+                   .floor = NANOS_UNKNOWN};
+}
+
+static void front_clear(Front *front)
+{
+    g_array_unref(front->labels);
+    g_array_unref(front->changed);
+}
+
+Bounds *bounds_new(Network *network)
+{
+    Bounds *bounds = g_new(Bounds, 1);
+    *bounds = (Bounds){.network = network,
+                       .times = g_array_new(FALSE, FALSE, sizeof(Nanos)),
+                       .now = NANOS_UNKNOWN,
+                       .horizon = UINT32_MAX,
+                       .fronts = {front_new(SIDE_EARLIEST), front_new(SIDE_LATEST)},
+                       .sources = g_array_new(FALSE, TRUE, sizeof(PointId)),
+                       .block_floors = g_array_new(FALSE, FALSE, sizeof(Nanos))};
+    g_array_append_vals(bounds->times, &(Nanos){0}, 1);
+    return bounds;
+}
+
+void bounds_free(Bounds *bounds)
+{
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        front_clear(&bounds->fronts[side]);
+    g_array_unref(bounds->times);
+    g_array_unref(bounds->sources);
+    g_array_unref(bounds->block_floors);
+    g_free(bounds);
+}
+
+static void pad(GArray *times, guint length)
+{
+    while (times->len < length)
+        g_array_append_vals(times, &(Nanos){NANOS_UNKNOWN}, 1);
+}
+
+Nanos bounds_fixed(Bounds *bounds, PointId point)
+{
+    return point < bounds->times->len ? g_array_index(bounds->times, Nanos, point) : NANOS_UNKNOWN;
+}
+
+void bounds_fix(Bounds *bounds, PointId point, Nanos time)
+{
+    pad(bounds->times, point + 1);
+    g_array_index(bounds->times, Nanos, point) = time;
+    for (Front *front = bounds->fronts; front < bounds->fronts + SIDE_COUNT; front++) {
+        front->current = false;
+        if (point < front->labels->len)
+            g_array_append_val(front->changed, point);
+        /* A side that nobody reads starts afresh rather than remember every change. */
+        if (front->changed->len > front->labels->len) {
+            g_array_set_size(front->labels, 0);
+            g_array_set_size(front->changed, 0);
+        }
+    }
+}
+
+void bounds_set_now(Bounds *bounds, Nanos now)
+{
+    bounds->fronts[SIDE_EARLIEST].current &= now == bounds->now;
+    bounds->now = now;
+}
+
+void bounds_set_horizon(Bounds *bounds, LimitId horizon)
+{
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        bounds->fronts[side].current &= horizon == bounds->horizon;
+    bounds->horizon = horizon;
+}
+
+/* One update of one side. */
+typedef struct {
+    const Network *network;
+    Side side;
+    Label *labels;
+    LimitId horizon;
+    GArray *agenda;
+    GArray *due;   /* of PointId: those that tie with the one last taken from the agenda */
+    Nanos urgency; /* of that one */
+} Sweep;
+
+static Nanos urgency_of(const Sweep *sweep, PointId point)
+{
+    const Nanos potential = network_point(sweep->network, point)->potential;
+    return (sweep->side == SIDE_EARLIEST ? potential : -potential) - sweep->labels[point].value;
+}
+
+static void enqueue(Sweep *sweep, PointId point)
+{
+    if (sweep->labels[point].value == NANOS_UNKNOWN)
+        return;
+    sweep->labels[point].queued = true;
+    const Nanos urgency = urgency_of(sweep, point);
+    if (urgency == sweep->urgency)
+        g_array_append_val(sweep->due, point);
+    else
+        agenda_add(sweep->agenda, (AgendaEntry){urgency, point});
+}
+
+/* Returns whether the limit raised the label of the point that it bounds. */
+static inline bool apply(const Sweep *sweep, LimitId id)
+{
+    const Limit *limit = network_limit(sweep->network, id);
+    const Nanos source = sweep->labels[limit->bounded[side_opposite(sweep->side)]].value;
+    Label *target = &sweep->labels[limit->bounded[sweep->side]];
+    if (id > sweep->horizon || limit->disabled || target->fixed || source == NANOS_UNKNOWN ||
+        bounded_sum(source, -limit->most) <= target->value)
+        return false;
+    target->value = bounded_sum(source, -limit->most);
+    target->reason = id;
+    return true;
+}
+
+/* The origin is never queued, so it can stand for the end. */
+static PointId take_next(Sweep *sweep)
+{
+    if (sweep->due->len > 0) {
+        const PointId point = g_array_index(sweep->due, PointId, sweep->due->len - 1);
+        sweep->due->len--;
+        return point;
+    }
+    if (sweep->agenda->len > 0)
+        sweep->urgency = g_array_index(sweep->agenda, AgendaEntry, 0).position;
+    return agenda_take(sweep->agenda, NANOS_FOREVER);
+}
+
+static void propagate(Sweep *sweep)
+{
+    for (PointId point; (point = take_next(sweep)) != POINT_ORIGIN;) {
+        if (!sweep->labels[point].queued)
+            continue;
+        sweep->labels[point].queued = false;
+        FOR_EACH_LIMIT (id, sweep->network, point, side_opposite(sweep->side)) {
+            if (apply(sweep, id))
+                enqueue(sweep, network_limit(sweep->network, id)->bounded[sweep->side]);
+        }
+    }
+}
+
+static void mark_stale(const Sweep *sweep, GArray *stale, PointId point)
+{
+    if (!sweep->labels[point].queued)
+        g_array_append_val(stale, point);
+    sweep->labels[point].queued = true;
+}
+
+static Nanos fixed_value(Bounds *bounds, Side side, PointId point)
+{
+    const Nanos time = bounds_fixed(bounds, point);
+    return side == SIDE_LATEST && time != NANOS_UNKNOWN ? -time : time;
+}
+
+/* The points whose labels may be too high, with all that rest on them. */
+static GArray *find_stale(Bounds *bounds, const Front *front, Sweep *sweep, Nanos floor)
+{
+    GArray *stale = g_array_new(FALSE, FALSE, sizeof(PointId));
+    for (guint i = 0; i < front->changed->len; i++) {
+        const PointId point = g_array_index(front->changed, PointId, i);
+        const Nanos value = fixed_value(bounds, front->side, point);
+        if (value == NANOS_UNKNOWN || value < sweep->labels[point].value)
+            mark_stale(sweep, stale, point);
+    }
+    for (PointId point = 1; floor < front->floor && point < front->labels->len; point++) {
+        if (!sweep->labels[point].fixed && sweep->labels[point].reason == LIMIT_NONE)
+            mark_stale(sweep, stale, point);
+    }
+    for (LimitId id = front->horizon; id > sweep->horizon; id--) {
+        const PointId point = network_limit(sweep->network, id)->bounded[front->side];
+        if (sweep->labels[point].reason == id)
+            mark_stale(sweep, stale, point);
+    }
+    for (guint i = 0; i < stale->len; i++) {
+        FOR_EACH_LIMIT (id, sweep->network, g_array_index(stale, PointId, i),
+                        side_opposite(front->side)) {
+            const PointId point = network_limit(sweep->network, id)->bounded[front->side];
+            if (sweep->labels[point].reason == id)
+                mark_stale(sweep, stale, point);
+        }
+    }
+    return stale;
+}
+
+static void reset(Bounds *bounds, const Sweep *sweep, const GArray *points, Nanos floor)
+{
+    for (guint i = 0; i < points->len; i++) {
+        const PointId point = g_array_index(points, PointId, i);
+        const Nanos value = fixed_value(bounds, sweep->side, point);
+        sweep->labels[point] = (Label){.value = value == NANOS_UNKNOWN ? floor : value,
+                                       .fixed = value != NANOS_UNKNOWN};
+        if (sweep->side == SIDE_EARLIEST)
+            g_array_index(bounds->block_floors, Nanos, point / BLOCK_SIZE) = NANOS_UNKNOWN;
+    }
+}
+
+/* Only a point that would raise another needs a place on the agenda. */
+static bool would_raise_another(const Sweep *sweep, PointId point)
+{
+    const Nanos value = sweep->labels[point].value;
+    FOR_EACH_LIMIT (id, sweep->network, point, side_opposite(sweep->side)) {
+        const Limit *limit = network_limit(sweep->network, id);
+        const Label *target = &sweep->labels[limit->bounded[sweep->side]];
+        if (value != NANOS_UNKNOWN && !target->fixed && value - limit->most > target->value)
+            return true;
+    }
+    return false;
+}
+
+static void relabel(Sweep *sweep, const GArray *points)
+{
+    for (guint i = 0; i < points->len; i++) {
+        const PointId point = g_array_index(points, PointId, i);
+        if (sweep->labels[point].fixed)
+            continue;
+        FOR_EACH_LIMIT (id, sweep->network, point, sweep->side)
+            apply(sweep, id);
+    }
+    for (guint i = 0; i < points->len; i++) {
+        const PointId point = g_array_index(points, PointId, i);
+        if (point != POINT_ORIGIN && would_raise_another(sweep, point))
+            enqueue(sweep, point);
+    }
+}
+
+static void raise_to_now(Bounds *bounds, Sweep *sweep)
+{
+    for (guint block = 0; block < bounds->block_floors->len; block++) {
+        Nanos *least = &g_array_index(bounds->block_floors, Nanos, block);
+        if (*least >= bounds->now)
+            continue;
+        *least = NANOS_FOREVER;
+        const PointId end = MIN((block + 1) * BLOCK_SIZE, sweep->network->points->len);
+        for (PointId point = block * BLOCK_SIZE; point < end; point++) {
+            Label *label = &sweep->labels[point];
+            if (!label->fixed && label->value < bounds->now) {
+                *label = (Label){.value = bounds->now};
+                enqueue(sweep, point);
+            }
+            *least = label->fixed ? *least : MIN(*least, label->value);
+        }
+    }
+}
+
+static void update(Bounds *bounds, Front *front)
+{
+    Network *network = bounds->network;
+    network_settle(network);
+    const guint known = front->labels->len;
+    g_array_set_size(front->labels, network->points->len);
+    pad(bounds->block_floors, network->points->len / BLOCK_SIZE + 1);
+    g_autoptr(GArray) agenda = agenda_new();
+    g_autoptr(GArray) due = g_array_new(FALSE, FALSE, sizeof(PointId));
+    Sweep sweep = {network,
+                   front->side,
+                   &g_array_index(front->labels, Label, 0),
+                   MIN(bounds->horizon, network->limits->len),
+                   agenda,
+                   due,
+                   NANOS_UNKNOWN};
+    const Nanos floor = front->side == SIDE_EARLIEST ? bounds->now : NANOS_UNKNOWN;
+    for (PointId point = known; point < network->points->len; point++)
+        sweep.labels[point] = (Label){.value = NANOS_UNKNOWN};
+    g_autoptr(GArray) points = find_stale(bounds, front, &sweep, floor);
+    g_array_append_vals(points, front->changed->data, front->changed->len);
+    for (PointId point = known; point < network->points->len; point++)
+        g_array_append_val(points, point);
+    reset(bounds, &sweep, points, floor);
+    relabel(&sweep, points);
+    for (LimitId id = front->horizon + 1; known > 0 && id <= sweep.horizon; id++) {
+        if (apply(&sweep, id))
+            enqueue(&sweep, network_limit(network, id)->bounded[front->side]);
+    }
+    if (front->side == SIDE_EARLIEST)
+        raise_to_now(bounds, &sweep);
+    propagate(&sweep);
+    g_array_set_size(front->changed, 0);
+    g_array_set_size(bounds->sources, 0);
+    front->floor = floor;
+    front->horizon = sweep.horizon;
+    front->current = true;
+}
+
+static inline const Label *label_of(Bounds *bounds, PointId point, Side side)
+{
+    Front *front = &bounds->fronts[side];
+    if (!front->current || front->labels->len < bounds->network->points->len ||
+        front->horizon < MIN(bounds->horizon, bounds->network->limits->len))
+        update(bounds, front);
+    return &g_array_index(front->labels, Label, point);
+}
+
+Nanos bounds_earliest(Bounds *bounds, PointId point)
+{
+    return label_of(bounds, point, SIDE_EARLIEST)->value;
+}
+
+Nanos bounds_latest(Bounds *bounds, PointId point)
+{
+    const Nanos value = label_of(bounds, point, SIDE_LATEST)->value;
+    return value == NANOS_UNKNOWN ? NANOS_FOREVER : -value;
+}
+
+LimitId bounds_reason(Bounds *bounds, PointId point, Side side)
+{
+    return label_of(bounds, point, side)->reason;
+}
+
+static PointId point_behind(const Bounds *bounds, const Label *label)
+{
+    return label->reason == LIMIT_NONE ? POINT_ORIGIN
+                                       : limit_q(network_limit(bounds->network, label->reason));
+}
+
+PointId bounds_source(Bounds *bounds, PointId point)
+{
+    const Label *labels = label_of(bounds, POINT_ORIGIN, SIDE_EARLIEST);
+    if (point_behind(bounds, &labels[point]) == POINT_ORIGIN)
+        return point;
+    PointId *sources =
+        &g_array_index(g_array_set_size(bounds->sources, bounds->network->points->len), PointId, 0);
+    PointId last = point;
+    while (sources[last] == POINT_ORIGIN && point_behind(bounds, &labels[last]) != POINT_ORIGIN)
+        last = point_behind(bounds, &labels[last]);
+    const PointId source = sources[last] == POINT_ORIGIN ? last : sources[last];
+    for (; point != last; point = point_behind(bounds, &labels[point]))
+        sources[point] = source;
+    return source;
+}
+
+static inline Breach breach_of(const Bounds *bounds, const Label *labels, LimitId id)
+{
+    const Limit *limit = network_limit(bounds->network, id);
+    const Label *p = &labels[limit_p(limit)];
+    const Label *q = &labels[limit_q(limit)];
+    const Nanos deadline = p->fixed ? bounded_sum(p->value, limit->most) : NANOS_FOREVER;
+    if (q->value <= deadline || id > bounds->horizon)
+        return (Breach){.limit = id};
+    return (Breach){id, q->value - deadline, q->fixed || deadline <= bounds->now};
+}
+
+Breach bounds_breach(Bounds *bounds, LimitId id)
+{
+    return breach_of(bounds, label_of(bounds, POINT_ORIGIN, SIDE_EARLIEST), id);
+}
+
+GArray *bounds_breaches(Bounds *bounds)
+{
+    const Label *labels = label_of(bounds, POINT_ORIGIN, SIDE_EARLIEST);
+    GArray *breaches = g_array_new(FALSE, FALSE, sizeof(Breach));
+    const LimitId last = bounds->fronts[SIDE_EARLIEST].horizon;
+    for (LimitId id = 1; id <= last; id++) {
+        const Breach breach = breach_of(bounds, labels, id);
+        if (breach.by > 0)
+            g_array_append_val(breaches, breach);
+    }
+    return breaches;
+}
+
+void network_raise_times(Network *network, Nanos *times)
+{
+    network_settle(network);
+    const guint count = network->points->len;
+    g_autofree Label *labels = g_new(Label, count);
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(PointId));
+    for (PointId point = 0; point < count; point++) {
+        labels[point] = (Label){.value = times[point], .fixed = point == POINT_ORIGIN};
+        g_array_append_val(points, point);
+    }
+    g_autoptr(GArray) agenda = agenda_new();
+    g_autoptr(GArray) due = g_array_new(FALSE, FALSE, sizeof(PointId));
+    Sweep sweep = {network, SIDE_EARLIEST, labels, UINT32_MAX, agenda, due, NANOS_UNKNOWN};
+    relabel(&sweep, points);
+    propagate(&sweep);
+    for (PointId point = 0; point < count; point++)
+        times[point] = labels[point].value;
+}
