@@ -60,6 +60,14 @@ Tcl_Obj *value_to_tcl(Value value)
     case VALUE_SHARE:
     case VALUE_REAL:
         return Tcl_NewDoubleObj(value.real);
+    case VALUE_LIST: {
+        Tcl_Obj *list = Tcl_NewListObj(0, NULL);
+        for (size_t i = 0; i < value.list.count; i++)
+            list_add(list, value_to_tcl(value.list.items[i]));
+        return list;
+    }
+    case VALUE_RECORD:
+        return record_to_tcl(value.record);
     default:
         return Tcl_NewObj();
     }

@@ -1,6 +1,7 @@
 /* What the commands of the command line share. */
 #pragma once
 
+#include "analysis/plan/playhead.h"
 #include "analysis/workspace.h"
 #include "draw/view.h"
 #include "query/matches.h"
@@ -87,6 +88,12 @@ static inline bool arguments_are_live(const Arguments *arguments)
 }
 
 CommandRunner run_check;
+
+/* plan.c */
+CommandRunner run_plan;
+bool needs_plan(const Run *run, GError **error);
+/* `chosen` may be NULL for all. */
+void print_tokens(const Playhead *playhead, const Bitset *chosen, OutputFormat format);
 
 /* One line on standard error. */
 void complain(const char *message);

@@ -22,6 +22,8 @@ static const Command commands[] = {
      run_search},
     {"check", "LOG...", "Prints the problems in a run, worst first; fails if there are any.",
      "check run.log --junit report.xml", 1, TAKES_LIVE | TAKES_FIELDS, run_check},
+    {"plan", "LOG...", "Prints a plan's tokens, bounds and violations, and explains them.",
+     "plan --at 370 mission.plan", 1, TAKES_FORMAT | TAKES_LIVE, run_plan},
     {"stats", "[QUERY] LOG...", "Prints counts, rates, loads and percentiles.",
      "stats 'name:imu_*' run.log --by link", 1, TAKES_FORMAT | TAKES_FIELDS, run_stats},
     {"trace", "--line N LOG...", "Prints a delivery with its causes, or its effects.",

@@ -15,16 +15,26 @@ typedef enum {
     VALUE_DURATION,
     VALUE_SHARE,
     VALUE_REAL,
+    VALUE_LIST, /* this and the next are for JSON and Tcl only */
+    VALUE_RECORD,
 } ValueType;
 
-typedef struct {
+typedef struct Value Value;
+typedef struct Record Record;
+
+struct Value {
     ValueType type;
     union {
         Text text;
         int64_t number;
         double real;
+        struct {
+            Value *items;
+            size_t count;
+        } list;
+        const Record *record;
     };
-} Value;
+};
 
 typedef struct {
     const char *name;
@@ -33,10 +43,10 @@ typedef struct {
 
 enum { FIELD_LIMIT = 28 };
 
-typedef struct {
+struct Record {
     size_t count;
     Field fields[FIELD_LIMIT];
-} Record;
+};
 
 static inline void record_add(Record *record, const char *name, Value value)
 {

@@ -126,23 +126,38 @@ static void put_json_words(Writer *writer, Value list)
     yajl_gen_array_close(writer->json);
 }
 
+static void put_json_fields(Writer *writer, const Record *record);
+
+static void put_json_value(Writer *writer, Value value)
+{
+    if (value.type == VALUE_UNKNOWN) {
+        yajl_gen_null(writer->json);
+    } else if (value.type == VALUE_TEXT) {
+        put_json_text(writer, as_valid(writer, value.text));
+    } else if (value.type == VALUE_WORDS || value.type == VALUE_NUMBERS) {
+        put_json_words(writer, value);
+    } else if (value.type == VALUE_FLAG) {
+        yajl_gen_bool(writer->json, value.number != 0);
+    } else if (value.type == VALUE_LIST) {
+        yajl_gen_array_open(writer->json);
+        for (size_t i = 0; i < value.list.count; i++)
+            put_json_value(writer, value.list.items[i]);
+        yajl_gen_array_close(writer->json);
+    } else if (value.type == VALUE_RECORD) {
+        yajl_gen_map_open(writer->json);
+        put_json_fields(writer, value.record);
+        yajl_gen_map_close(writer->json);
+    } else {
+        const Caption number = number_caption(value);
+        yajl_gen_number(writer->json, number.text, strlen(number.text));
+    }
+}
+
 static void put_json_fields(Writer *writer, const Record *record)
 {
     for (size_t i = 0; i < record->count; i++) {
-        const Value value = record->fields[i].value;
         put_json_text(writer, text_of(record->fields[i].name));
-        if (value.type == VALUE_UNKNOWN) {
-            yajl_gen_null(writer->json);
-        } else if (value.type == VALUE_TEXT) {
-            put_json_text(writer, as_valid(writer, value.text));
-        } else if (value.type == VALUE_WORDS || value.type == VALUE_NUMBERS) {
-            put_json_words(writer, value);
-        } else if (value.type == VALUE_FLAG) {
-            yajl_gen_bool(writer->json, value.number != 0);
-        } else {
-            const Caption number = number_caption(value);
-            yajl_gen_number(writer->json, number.text, strlen(number.text));
-        }
+        put_json_value(writer, record->fields[i].value);
     }
 }
 
@@ -180,6 +195,15 @@ Writer *writer_new(FILE *file, OutputFormat format, const Record *blank, const R
     if (writes_array(writer))
         yajl_gen_array_open(writer->json);
     return writer;
+}
+
+void writer_next_array(Writer *writer, const char *key)
+{
+    if (!writer->nested)
+        return;
+    yajl_gen_array_close(writer->json);
+    put_json_text(writer, text_of(key));
+    yajl_gen_array_open(writer->json);
 }
 
 void writer_flush(Writer *writer)

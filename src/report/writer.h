@@ -17,6 +17,9 @@ Writer *writer_new(FILE *file, OutputFormat format, const Record *blank, const R
                    const char *key);
 void writer_add(Writer *writer, const Record *record);
 
+/* Goes on with another array of the outer object, if the format has that. */
+void writer_next_array(Writer *writer, const char *key);
+
 /* Hands what is ready to the file. A text table is only ready at the end. */
 void writer_flush(Writer *writer);
 

@@ -1,0 +1,18 @@
+/* Why each point of a run came when it did: what it followed, how much later than it had to be, and
+ * which earlier point's delay it mostly carries. A log states none of this; it is inferred from the
+ * slack that was left in each limit. */
+#pragma once
+
+#include "analysis/plan/playhead.h"
+
+typedef struct {
+    LimitId followed; /* the limit that held it back, whose q came no later */
+    PointId culprit;  /* itself, or a point that `followed` leads back to */
+    Nanos own;        /* how much earlier it could have been, all else as it was */
+    Nanos weight;     /* the culprit's delay, less the slack that has gone unused since */
+    bool known;       /* it is fixed, or due now */
+    bool overran;     /* it ends a token that took too long, and waited for nothing */
+} Delay;
+
+/* One for each point. The caller frees the array. */
+Delay *delays_trace(const Playhead *playhead);

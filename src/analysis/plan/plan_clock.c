@@ -1,0 +1,60 @@
+#include "analysis/plan/plan_clock.h"
+
+#include "base/error.h"
+#include "readers/day_clock.h"
+#include "readers/time_range.h"
+
+Nanos plan_origin(const Run *run)
+{
+    const Plan *plan = run->plan;
+    const bool has_messages = run->axis == AXIS_TIME;
+    if (plan->origin == NANOS_UNKNOWN)
+        return has_messages ? run->first_time + plan->offset : NANOS_UNKNOWN;
+    return plan->offset + (has_messages && plan->origin_of_day
+                               ? day_clock_nearest(run->first_time, plan->origin)
+                               : plan->origin);
+}
+
+Nanos plan_position(const Run *run)
+{
+    const Nanos origin = plan_origin(run);
+    return origin == NANOS_UNKNOWN ? 0 : origin;
+}
+
+bool plan_time_parse(const Run *run, const char *text, Nanos *time, GError **error)
+{
+    g_autofree char *trimmed = g_strstrip(g_strdup(text));
+    const Nanos origin = plan_origin(run);
+    TimeBound bound;
+    if (nanos_parse_seconds(text_of(trimmed), time) || duration_parse(trimmed, time, NULL))
+        return true;
+    if (origin != NANOS_UNKNOWN && time_bound_parse(&bound, trimmed, NULL)) {
+        *time = time_bound_resolve(bound, origin) - origin;
+        return true;
+    }
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                "\"%s\" is not a time of the plan; write seconds from its origin (370.5)%s.", text,
+                origin == NANOS_UNKNOWN ? "" : " or a time of day (16:40:02.5)");
+    return false;
+}
+
+static TokenId token_named(const Run *run, Text name)
+{
+    for (TokenId id = 1; id <= plan_token_count(run->plan); id++) {
+        if (text_equal(run_text(run, plan_token(run->plan, id)->id), name))
+            return id;
+    }
+    return TOKEN_NONE;
+}
+
+PointId plan_point_named(const Run *run, const char *name, GError **error)
+{
+    TokenId token = token_named(run, text_of(name));
+    const bool starts = token == TOKEN_NONE && g_str_has_suffix(name, ".start");
+    if (token == TOKEN_NONE && (starts || g_str_has_suffix(name, ".end")))
+        token = token_named(run, (Text){name, (size_t)(strrchr(name, '.') - name)});
+    if (token != TOKEN_NONE)
+        return point_of(token, starts ? EDGE_START : EDGE_END);
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "There is no token \"%s\".", name);
+    return POINT_ORIGIN;
+}
