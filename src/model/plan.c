@@ -16,6 +16,7 @@ Plan *plan_new(void)
         .tokens_by_symbol = g_array_new(FALSE, TRUE, sizeof(uint32_t)),
         .timelines_by_symbol = g_array_new(FALSE, TRUE, sizeof(uint32_t)),
         .waiting = g_array_new(FALSE, FALSE, sizeof(LoggedEvent)),
+        .pairings = g_hash_table_new(NULL, NULL),
         .declared = NANOS_UNKNOWN,
         .version = 1,
     };
@@ -29,6 +30,7 @@ void plan_free(Plan *plan)
                               plan->waiting};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
+    plan_pairings_free(plan->pairings);
     g_free(plan);
 }
 
@@ -107,12 +109,39 @@ void plan_declare_from(Plan *plan, Nanos time)
     plan->declared = MAX(plan->declared, time);
 }
 
+void plan_declare_back_from(Plan *plan, Nanos time)
+{
+    if (time < plan->declared) {
+        for (TokenId id = plan_tokens_declared(plan, time) + 1; id <= plan_token_count(plan); id++)
+            plan_token(plan, id)->declared = time;
+        for (guint i = plan_constraints_declared(plan, time); i < plan->constraints->len; i++)
+            g_array_index(plan->constraints, Constraint, i).declared = time;
+        plan->revision++;
+    }
+    plan->declared = time;
+}
+
 PlanTimeline *plan_add_timeline(Plan *plan, PlanTimeline timeline)
 {
     g_array_append_val(plan->timelines, timeline);
     enter(plan->timelines_by_symbol, timeline.name, plan->timelines->len);
     plan->version++;
     return plan_timeline(plan, plan->timelines->len - 1);
+}
+
+static TokenId append_token(Plan *plan, Token token)
+{
+    PlanTimeline *own = plan_timeline(plan, token.timeline);
+    token.place = own->token_count++;
+    token.previous = own->last;
+    token.next = TOKEN_NONE;
+    g_array_append_val(plan->tokens, token);
+    const TokenId added = plan_token_count(plan);
+    *(own->last == TOKEN_NONE ? &own->first : &plan_token(plan, own->last)->next) = added;
+    own->last = added;
+    enter(plan->tokens_by_symbol, token.id, added);
+    plan->version++;
+    return added;
 }
 
 TokenId plan_add_token(Plan *plan, const PlanTimeline *timeline, Symbol id, Symbol value,
@@ -122,22 +151,12 @@ TokenId plan_add_token(Plan *plan, const PlanTimeline *timeline, Symbol id, Symb
         .id = id,
         .value = value,
         .timeline = (uint32_t)(timeline - plan_timeline(plan, 0)),
-        .place = timeline->token_count,
-        .previous = timeline->last,
         .line = line,
         .declared = plan->declared,
         .planned = {NANOS_UNKNOWN, NANOS_UNKNOWN},
         .happened = {NANOS_UNKNOWN, NANOS_UNKNOWN},
     };
-    g_array_append_val(plan->tokens, token);
-    const TokenId added = plan_token_count(plan);
-    PlanTimeline *own = plan_timeline(plan, token.timeline);
-    *(own->last == TOKEN_NONE ? &own->first : &plan_token(plan, own->last)->next) = added;
-    own->last = added;
-    own->token_count++;
-    enter(plan->tokens_by_symbol, id, added);
-    plan->version++;
-    return added;
+    return append_token(plan, token);
 }
 
 void plan_set_planned(Plan *plan, TokenId token, Interval planned)
@@ -166,6 +185,65 @@ void plan_add_constraint(Plan *plan, Constraint constraint)
     g_array_append_val(plan->constraints, constraint);
     note_time(plan, constraint.range.low);
     note_time(plan, constraint.range.high);
+}
+
+/* Leaves the timelines without tokens, and returns each token's new id by its old one. */
+static TokenId *empty_timelines(Plan *plan, const bool *removed)
+{
+    TokenId *new_ids = g_new0(TokenId, plan_token_count(plan) + 1);
+    g_autoptr(GArray) timelines = g_array_copy(plan->timelines);
+    g_array_set_size(plan->timelines, 0);
+    for (TokenId id = 1, kept = 0; id <= plan_token_count(plan); id++)
+        new_ids[id] = removed[id] ? TOKEN_NONE : ++kept;
+    for (guint i = 0; i < timelines->len; i++) {
+        PlanTimeline timeline = g_array_index(timelines, PlanTimeline, i);
+        bool stays = timeline.token_count == 0;
+        for (TokenId id = timeline.first; id != TOKEN_NONE; id = plan_token(plan, id)->next) {
+            plan_token(plan, id)->timeline = plan->timelines->len;
+            stays |= !removed[id];
+        }
+        timeline.token_count = 0;
+        timeline.first = timeline.last = TOKEN_NONE;
+        timeline.last_started = new_ids[timeline.last_started];
+        enter(plan->timelines_by_symbol, timeline.name, 0);
+        if (stays)
+            plan_add_timeline(plan, timeline);
+    }
+    return new_ids;
+}
+
+/* Fails if the point's token is gone. */
+static bool renumber_point(const TokenId *new_ids, PointId *point)
+{
+    const TokenId token = new_ids[point_token(*point)];
+    if (token != TOKEN_NONE)
+        *point = point_of(token, point_edge(*point));
+    return token != TOKEN_NONE || *point == POINT_ORIGIN;
+}
+
+void plan_remove_tokens(Plan *plan, const bool *removed)
+{
+    g_autofree TokenId *new_ids = empty_timelines(plan, removed);
+    g_autoptr(GArray) tokens = g_array_copy(plan->tokens);
+    g_array_set_size(plan->tokens, 0);
+    for (guint i = 0; i < tokens->len; i++) {
+        Token token = g_array_index(tokens, Token, i);
+        enter(plan->tokens_by_symbol, token.id, TOKEN_NONE);
+        token.master = new_ids[token.master];
+        if (!removed[i + 1])
+            append_token(plan, token);
+    }
+    guint kept = 0;
+    for (ConstraintId id = 1; id <= plan->constraints->len; id++) {
+        Constraint constraint = *plan_constraint(plan, id);
+        if (renumber_point(new_ids, &constraint.from) && renumber_point(new_ids, &constraint.to))
+            g_array_index(plan->constraints, Constraint, kept++) = constraint;
+    }
+    g_array_set_size(plan->constraints, kept);
+    for (guint i = 0; i < plan->events->len; i++)
+        renumber_point(new_ids, &g_array_index(plan->events, PlanEvent, i).point);
+    plan->version++;
+    plan->revision++;
 }
 
 void plan_add_event(Plan *plan, PlanEvent event)

@@ -49,7 +49,13 @@ typedef struct {
     TokenId last_started;
 } PlanTimeline;
 
-typedef enum { ENDING_LOGGED, ENDING_IMPLIED, ENDING_FAILED, ENDING_SKIPPED } Ending;
+typedef enum {
+    ENDING_LOGGED,
+    ENDING_IMPLIED,
+    ENDING_FAILED,
+    ENDING_SKIPPED,
+    ENDING_WITHDRAWN, /* its planner took it back; if it had not started, it takes no time */
+} Ending;
 
 typedef struct {
     Symbol id, value;
@@ -108,10 +114,11 @@ struct Plan {
     GArray *events; /* by time, once plan_order_events has been called */
     bool events_in_order;
     GArray *tokens_by_symbol, *timelines_by_symbol;
-    GArray *waiting;   /* see plan_events.h */
-    Nanos declared;    /* of the last declaration */
-    uint64_t version;  /* rises with every change */
-    uint32_t revision; /* rises when the change is not just at the end */
+    GArray *waiting;      /* see plan_events.h */
+    GHashTable *pairings; /* likewise */
+    Nanos declared;       /* of the last declaration */
+    uint64_t version;     /* rises with every change */
+    uint32_t revision;    /* rises when the change is not just at the end */
 };
 
 Plan *plan_new(void);
@@ -169,6 +176,9 @@ uint32_t plan_constraints_declared(const Plan *plan, Nanos time);
 /* What is declared from here on counts from this time, unless an earlier call gave a later one. */
 void plan_declare_from(Plan *plan, Nanos time);
 
+/* Likewise, for a log that lags behind another: what was declared later counts from then too. */
+void plan_declare_back_from(Plan *plan, Nanos time);
+
 /* Takes its name, line, order and gap. */
 PlanTimeline *plan_add_timeline(Plan *plan, PlanTimeline timeline);
 
@@ -180,6 +190,10 @@ void plan_set_planned(Plan *plan, TokenId token, Interval planned);
 /* `kind` is a start, an end or a duration. */
 void plan_constrain_token(Plan *plan, TokenId token, ConstraintKind kind, Range range, bool stated);
 void plan_add_constraint(Plan *plan, Constraint constraint);
+
+/* Removes tokens that have not started, with their constraints and the timelines that they leave
+ * empty, and numbers the rest anew. `removed` is indexed by TokenId. */
+void plan_remove_tokens(Plan *plan, const bool *removed);
 
 /* Sets the point's time without any check; readers go through plan_events.h. */
 void plan_add_event(Plan *plan, PlanEvent event);

@@ -148,7 +148,7 @@ static guint apply_together(Run *run, LoggedEvent *events, guint count, bool fin
     return done;
 }
 
-void plan_events_settle(Run *run, bool finally)
+static void settle_waiting(Run *run, bool finally)
 {
     GArray *waiting = run->plan->waiting;
     /* A followed log of events may be there before its plan is. */
@@ -164,6 +164,22 @@ void plan_events_settle(Run *run, bool finally)
     g_array_remove_range(waiting, 0, done);
 }
 
+void plan_events_settle(Run *run, bool finally)
+{
+    GHashTableIter pairings;
+    void *pairing = NULL;
+    void *state = NULL;
+    g_hash_table_iter_init(&pairings, run->plan->pairings);
+    while (g_hash_table_iter_next(&pairings, &pairing, &state))
+        ((const Pairing *)pairing)->settle(state, finally);
+    settle_waiting(run, finally);
+}
+
+void plan_events_apply(Run *run, LoggedEvent event)
+{
+    apply(run, &event);
+}
+
 void plan_events_hold(Run *run, LoggedEvent event)
 {
     g_array_append_val(run->plan->waiting, event);
@@ -174,9 +190,28 @@ void plan_events_log(Run *run, LoggedEvent event)
     GArray *waiting = run->plan->waiting;
     if (waiting->len > 0 &&
         g_array_index(waiting, LoggedEvent, waiting->len - 1).time != event.time)
-        plan_events_settle(run, true);
+        settle_waiting(run, true);
     if (is_premature(run->plan, &event))
         plan_events_hold(run, event);
     else
         apply(run, &event);
+}
+
+void *plan_pairing_state(Run *run, const Pairing *pairing)
+{
+    if (!g_hash_table_contains(run->plan->pairings, pairing))
+        g_hash_table_insert(run->plan->pairings, (void *)pairing, pairing->state_new(run));
+    return g_hash_table_lookup(run->plan->pairings, pairing);
+}
+
+static void free_state(void *pairing, void *state, void *unused)
+{
+    (void)unused;
+    ((const Pairing *)pairing)->state_free(state);
+}
+
+void plan_pairings_free(GHashTable *pairings)
+{
+    g_hash_table_foreach(pairings, free_state, NULL);
+    g_hash_table_unref(pairings);
 }

@@ -3,9 +3,13 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "readers/central/central.h"
+#include "readers/plan/europa.h"
+#include "readers/plan/pddl.h"
 #include "readers/plan/plan_log.h"
+#include "readers/plan/trex.h"
 
-static const Reader *const readers[] = {&central_reader, &plan_log_reader};
+static const Reader *const readers[] = {&central_reader, &plan_log_reader, &europa_reader,
+                                        &trex_reader, &pddl_reader};
 
 static char *list_readers(void)
 {

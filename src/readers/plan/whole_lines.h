@@ -1,0 +1,28 @@
+/* For readers of small files whose lines make sense only in order: scanning just finds the lines,
+ * and linking reads them. */
+#pragma once
+
+#include "readers/reader.h"
+
+/* A Reader's `scan`, `completes_line` and `continue_with`. */
+void whole_lines_scan(GString *lines, GByteArray *records);
+bool whole_lines_never_complete(Text cut_line, const GByteArray *records);
+bool whole_lines_never_continue(void *linker, const GByteArray *records, SourceId source);
+
+/* Gets a line without the white space around it. */
+typedef void LineLinker(void *linker, Text line, LineNumber number);
+void whole_lines_link(void *linker, const GByteArray *records, LineNumber first_line,
+                      LineLinker *link_line);
+
+/* Removes the first line, and returns it without the white space around it. */
+Text whole_lines_take(Text *lines);
+
+/* A static one is compiled when first used, on any thread. It matches bytes, in any letter case. */
+typedef struct {
+    const char *source;
+    GRegex *compiled;
+} LinePattern;
+
+/* `groups` may be NULL. Otherwise it gets `count` groups from the first on; one that took no part
+ * is empty. */
+bool line_pattern_match(LinePattern *pattern, Text line, Text *groups, int count);
