@@ -244,6 +244,7 @@ void plan_remove_tokens(Plan *plan, const bool *removed)
         renumber_point(new_ids, &g_array_index(plan->events, PlanEvent, i).point);
     plan->version++;
     plan->revision++;
+    plan->renumberings++;
 }
 
 void plan_add_event(Plan *plan, PlanEvent event)

@@ -114,11 +114,12 @@ struct Plan {
     GArray *events; /* by time, once plan_order_events has been called */
     bool events_in_order;
     GArray *tokens_by_symbol, *timelines_by_symbol;
-    GArray *waiting;      /* see plan_events.h */
-    GHashTable *pairings; /* likewise */
-    Nanos declared;       /* of the last declaration */
-    uint64_t version;     /* rises with every change */
-    uint32_t revision;    /* rises when the change is not just at the end */
+    GArray *waiting;       /* see plan_events.h */
+    GHashTable *pairings;  /* likewise */
+    Nanos declared;        /* of the last declaration */
+    uint64_t version;      /* rises with every change */
+    uint32_t revision;     /* rises when the change is not just at the end */
+    uint32_t renumberings; /* rises when the ids of tokens and constraints change their meaning */
 };
 
 Plan *plan_new(void);

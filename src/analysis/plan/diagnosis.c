@@ -231,6 +231,7 @@ static void add_failures(const Grouping *grouping)
     for (TokenId token = 1; token <= playhead->token_count; token++) {
         const PointId end = point_of(token, EDGE_END);
         if (playhead_state(playhead, token) == TOKEN_FAILED &&
+            plan_token(playhead->plan, token)->ending != ENDING_WITHDRAWN &&
             problem_number(grouping, CAUSE_DELAY, end) == 0 &&
             problem_number(grouping, CAUSE_HASTE, end) == 0)
             open_problem(grouping, CAUSE_FAILURE, end, end);

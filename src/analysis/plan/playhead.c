@@ -6,7 +6,8 @@ Playhead *playhead_new(const Run *run)
     *playhead = (Playhead){.run = run,
                            .plan = run->plan,
                            .standpoint = standpoint_new(run->plan, network_new()),
-                           .asked = NANOS_FOREVER};
+                           .asked = NANOS_FOREVER,
+                           .plan_renumberings = run->plan->renumberings};
     return playhead;
 }
 
@@ -38,6 +39,19 @@ void playhead_unref(Playhead *playhead)
     g_rc_box_release_full(playhead, clear);
 }
 
+/* Returns whether tokens have left the plan, which voids the network and all ids. */
+static bool restart_if_renumbered(Playhead *playhead)
+{
+    if (playhead->plan_renumberings == playhead->plan->renumberings)
+        return false;
+    clear(playhead);
+    playhead->standpoint = standpoint_new(playhead->plan, network_new());
+    playhead->networked = 0;
+    playhead->what_if = (WhatIf){0};
+    playhead->plan_renumberings = playhead->plan->renumberings;
+    return true;
+}
+
 static void extend_network(Playhead *playhead)
 {
     Network *network = playhead->standpoint.network;
@@ -62,10 +76,26 @@ static Nanos time_now(const Playhead *playhead)
     return real != NANOS_UNKNOWN && real <= departure ? plan_instant_before(plan, real) : departure;
 }
 
+/* A token that was withdrawn did not start or end too early. */
+static void waive_withdrawn(Playhead *playhead)
+{
+    GArray *breaches = playhead->breaches;
+    guint kept = 0;
+    for (guint i = 0; i < breaches->len; i++) {
+        const Breach breach = g_array_index(breaches, Breach, i);
+        const TokenId token = point_token(playhead_offender(playhead, breach.limit));
+        if (token == TOKEN_NONE || playhead_is_deadline(playhead, breach.limit) ||
+            plan_token(playhead->plan, token)->ending != ENDING_WITHDRAWN)
+            g_array_index(breaches, Breach, kept++) = breach;
+    }
+    g_array_set_size(breaches, kept);
+}
+
 static void find_breaches(Playhead *playhead)
 {
     forget_breaches(playhead);
     playhead->breaches = bounds_breaches(playhead->standpoint.bounds);
+    waive_withdrawn(playhead);
     for (guint i = 0; i < playhead->breaches->len; i++) {
         Breach *breach = &g_array_index(playhead->breaches, Breach, i);
         const Limit *limit = playhead_limit(playhead, breach->limit);
@@ -93,6 +123,8 @@ static void find_breaches(Playhead *playhead)
 void playhead_move(Playhead *playhead, Nanos asked, WhatIf what_if)
 {
     plan_order_events(playhead->run->plan);
+    if (restart_if_renumbered(playhead))
+        what_if = (WhatIf){0};
     extend_network(playhead);
     if (playhead->what_if.point != POINT_ORIGIN)
         bounds_fix(playhead->standpoint.bounds, playhead->what_if.point, NANOS_UNKNOWN);

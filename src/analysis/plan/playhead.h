@@ -27,6 +27,7 @@ typedef struct {
     uint64_t version;         /* rises whenever any of this may have changed */
 
     uint64_t plan_version;
+    uint32_t plan_renumberings;
     ConstraintId networked;
 } Playhead;
 
