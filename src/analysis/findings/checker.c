@@ -1,5 +1,6 @@
 #include "analysis/findings/checker.h"
 
+#include "analysis/findings/detection.h"
 #include "analysis/findings/detectors.h"
 #include "base/error.h"
 
@@ -27,6 +28,8 @@ struct Checker {
 
     Sighting seen;
     bool is_current, in_pass;
+    Detection *detection; /* while the built-in findings are being made in steps */
+    GPtrArray *detected;  /* those, until the examiners are done too */
     guint next_examiner;
     gint64 began_at, rests_until;
 
@@ -56,8 +59,15 @@ Checker *checker_new(const Workspace *workspace, Dismissals *dismissals)
     return checker;
 }
 
+static void drop_detection(Checker *checker)
+{
+    g_clear_pointer(&checker->detection, detection_free);
+    g_clear_pointer(&checker->detected, g_ptr_array_unref);
+}
+
 void checker_free(Checker *checker)
 {
+    drop_detection(checker);
     g_clear_pointer(&checker->dismissals, dismissals_free);
     g_array_unref(checker->examiners);
     g_ptr_array_unref(checker->all);
@@ -111,6 +121,7 @@ static void set_dismissed_apart(Checker *checker)
 
 static void begin_pass(Checker *checker)
 {
+    drop_detection(checker);
     checker->seen = look(checker);
     checker->is_current = checker->in_pass = true;
     checker->next_examiner = 0;
@@ -132,6 +143,7 @@ static bool advance_examiners(Checker *checker, GError **error)
 /* Takes over the built-in findings. */
 static void end_pass(Checker *checker, GPtrArray *findings)
 {
+    drop_detection(checker);
     const guint built_in = findings->len;
     for (guint i = 0; i < checker->examiners->len; i++) {
         const Examiner *examiner = &g_array_index(checker->examiners, Examiner, i);
@@ -154,11 +166,18 @@ bool checker_step(Checker *checker, GError **error)
         return false;
     if (!checker->in_pass)
         begin_pass(checker);
+    if (!checker->detection)
+        checker->detection = detection_begin(checker->workspace->run, &checker->seen.horizon);
+    if (!checker->detected) {
+        checker->detected = detection_step(checker->detection);
+        return true;
+    }
     g_autoptr(GError) trouble = NULL;
     if (!advance_examiners(checker, &trouble))
-        end_pass(checker, detect_all(checker->workspace->run, &checker->seen.horizon, NULL));
+        end_pass(checker, g_steal_pointer(&checker->detected));
+    /* The log may have ended during the pass. */
     if (!trouble)
-        return checker->in_pass;
+        return checker->in_pass || checker_is_due(checker);
     g_propagate_error(error, g_steal_pointer(&trouble));
     return false;
 }

@@ -1,22 +1,135 @@
 #include "analysis/findings/detectors.h"
 
+#include "analysis/findings/effects.h"
+
+#include <math.h>
+
+static Detector *const detectors[] = {
+    detect_crashes, detect_deadlocks, detect_overdue,  detect_failures,
+    detect_drops,   detect_backlogs,  detect_slowness, detect_shapes,
+    detect_orders,  detect_periods,   detect_pauses,
+};
+
+typedef struct {
+    const char *kind; /* NULL if it is no fault */
+    Describer *describe;
+    double severity;
+    bool one_per_module; /* whatever the messages' names */
+} Presentation;
+
+static const Presentation presentations[SYMPTOM_TYPE_COUNT] = {
+    [SYMPTOM_CRASH] = {"crash", describe_crash, 90, true},
+    [SYMPTOM_DEADLOCK] = {"deadlock", describe_deadlock, 85, false},
+    [SYMPTOM_HANG] = {"hang", describe_hang, 80, false},
+    [SYMPTOM_PAUSE] = {"period", describe_pause, 75, true},
+    [SYMPTOM_UNANSWERED] = {"unanswered", describe_unanswered, 70, false},
+    [SYMPTOM_DROP] = {"dropped", describe_drops, 65, true},
+    [SYMPTOM_LOSS] = {"lost", describe_loss, 60, true},
+    [SYMPTOM_FAILURE] = {"failed", describe_failure, 55, false},
+    [SYMPTOM_BACKLOG] = {"backlog", describe_backlog, 50, true},
+    [SYMPTOM_ORDER] = {"pattern", describe_order, 40, true},
+    [SYMPTOM_INTERLEAVING] = {"pattern", describe_order, 40, true},
+    [SYMPTOM_SHAPE] = {"pattern", describe_shape, 40, false},
+    [SYMPTOM_PERIOD] = {"period", describe_period, 30, false},
+    [SYMPTOM_SLOWNESS] = {"slow", describe_slowness, 20, false},
+};
+
+static int compare_cases(const Symptom *a, const Symptom *b)
+{
+    const Presentation *first = &presentations[a->type];
+    const Presentation *second = &presentations[b->type];
+    const int order = strcmp(first->kind, second->kind);
+    if (order != 0 || g_strcmp0(a->subject, b->subject) != 0)
+        return order != 0 ? order : g_strcmp0(a->subject, b->subject);
+    if (a->module != b->module)
+        return a->module < b->module ? -1 : 1;
+    return first->one_per_module ? 0 : (a->name > b->name) - (a->name < b->name);
+}
+
+static int by_case_and_onset(const void *a, const void *b)
+{
+    const Symptom *first = *(const Symptom *const *)a;
+    const Symptom *second = *(const Symptom *const *)b;
+    const int order = compare_cases(first, second);
+    return order ? order : (first->onset > second->onset) - (first->onset < second->onset);
+}
+
+static void gather(Case *found)
+{
+    Finding *finding = found->finding;
+    finding->verdict = VERDICT_PROVISIONAL;
+    for (guint i = 0; i < found->count; i++) {
+        const Symptom *symptom = found->symptoms[i];
+        found->worst = symptom->actual > found->worst->actual ? symptom : found->worst;
+        finding->verdict = MIN(finding->verdict, symptom->verdict);
+        finding->inferred |= symptom->inferred;
+        if (symptom->line != LINE_NONE)
+            g_array_append_val(finding->lines, symptom->line);
+        for (uint32_t j = 0; j < symptom->occurrence_count; j++)
+            finding_add_delivery(
+                finding, found->survey->run,
+                g_array_index(found->all->occurrences, DeliveryId, symptom->first_occurrence + j));
+    }
+    finding->evidence = found->symptoms[0]->span;
+    finding_tidy(finding, found->survey->run);
+}
+
+static void add_finding(GPtrArray *findings, Case found)
+{
+    const Symptom *first = found.worst = found.symptoms[0];
+    const Presentation *presentation = &presentations[first->type];
+    const Interval period = found.survey->period;
+    Finding *finding = found.finding =
+        findings_add(findings, presentation->kind, first->module, first->name);
+    found.text = g_string_new(NULL);
+    gather(&found);
+    presentation->describe(&found);
+    if (finding->inferred)
+        g_string_append(found.text, " This rests on values that were inferred, not logged.");
+    finding->text = g_string_free(found.text, FALSE);
+    finding->subject = g_strdup(first->subject);
+    finding->usual = g_strdup(found.worst->usual_text);
+    finding->actual = g_strdup(found.worst->actual_text);
+    finding->evidence.start = CLAMP(finding->evidence.start, period.start, period.end);
+    finding->evidence.end = CLAMP(finding->evidence.end, finding->evidence.start, period.end);
+    /* Within a kind: what lasts, and then what happens most. */
+    finding->severity =
+        presentation->severity + 2 * found.worst->lasts + log10(1 + finding->lines->len) / 4;
+}
+
+static void add_findings(const Survey *survey, const Symptoms *symptoms, GPtrArray *findings)
+{
+    g_autoptr(GPtrArray) causes = g_ptr_array_new();
+    for (guint i = 0; i < symptoms->list->len; i++) {
+        Symptom *symptom = &g_array_index(symptoms->list, Symptom, i);
+        if (!symptom->cause && !symptom->only_explains && presentations[symptom->type].kind)
+            g_ptr_array_add(causes, symptom);
+    }
+    g_ptr_array_sort(causes, by_case_and_onset);
+    const Symptom *const *sorted = (const Symptom *const *)causes->pdata;
+    for (guint first = 0, end = 0; first < causes->len; first = end) {
+        while (end < causes->len && compare_cases(sorted[first], sorted[end]) == 0)
+            end++;
+        add_finding(findings, (Case){.survey = survey,
+                                     .all = symptoms,
+                                     .symptoms = sorted + first,
+                                     .count = end - first});
+    }
+}
+
 GPtrArray *detect_all(const Run *run, const Horizon *horizon, const gint *cancelled)
 {
-    (void)horizon;
-    (void)cancelled;
     GPtrArray *findings = findings_new();
-    g_autofree Finding **by_route = g_new0(Finding *, run->routes->len * OUTCOME_COUNT + 1);
-    FOR_EACH_DELIVERY (id, &run->deliveries) {
-        const Outcome outcome = delivery_outcome(&run->deliveries, id);
-        if (!outcome_is_fault(outcome) || !run_lists(run, id))
-            continue;
-        Finding **slot = &by_route[delivery_route(&run->deliveries, id) * OUTCOME_COUNT + outcome];
-        if (!*slot) {
-            *slot = findings_add(findings, outcome_name(outcome), run_route(run, id)->to,
-                                 run_route(run, id)->name);
-            (*slot)->text = g_strdup_printf("A message was %s.", outcome_name(outcome));
-        }
-        finding_add_delivery(*slot, run, id);
+    if (run_period(run).start > run_period(run).end)
+        return findings;
+    g_autoptr(Survey) survey = survey_new(run, horizon);
+    g_auto(Symptoms) symptoms = symptoms_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(detectors); i++) {
+        if (cancelled && g_atomic_int_get(cancelled))
+            return findings;
+        detectors[i](survey, &symptoms);
     }
+    effects_mark(survey, &symptoms);
+    add_findings(survey, &symptoms, findings);
     return findings;
 }

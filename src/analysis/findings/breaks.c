@@ -1,0 +1,215 @@
+#include "analysis/findings/breaks.h"
+
+#include <math.h>
+
+/* A stream whose cycle strays by more than this share has no timer to judge it by. */
+#define IRREGULAR_SHARE 0.5
+
+static const Stream *stream_at(const Reading *reading, uint32_t index)
+{
+    return survey_stream(reading->survey, reading_message(reading, index));
+}
+
+static Nanos sent_at(const Reading *reading, uint32_t index)
+{
+    return survey_sent(reading->survey, reading_message(reading, index));
+}
+
+uint32_t reading_next_cycle(const Reading *reading, uint32_t start, uint32_t *first_wrong)
+{
+    const Cycle *cycle = reading->cycle;
+    *first_wrong = UINT32_MAX;
+    uint32_t at = start + 1;
+    for (; at < reading->messages->len; at++) {
+        const Stream *stream = stream_at(reading, at);
+        const uint32_t step = at - start;
+        if (*first_wrong == UINT32_MAX && stream != cycle->steps[step % cycle->length])
+            *first_wrong = at;
+        if (stream == cycle->steps[0])
+            break;
+    }
+    return at;
+}
+
+/* Over pairs of usual cycles, compares each message with its like a cycle before. */
+static void measure_timing(Reading *reading, const GArray *pairs)
+{
+    const uint32_t length = reading->cycle->length;
+    for (uint32_t step = 0; step < length && pairs->len > 0; step++) {
+        double sum = 0;
+        Interval range = {NANOS_FOREVER, 0};
+        for (guint i = 0; i < pairs->len; i++) {
+            const uint32_t at = g_array_index(pairs, uint32_t, i) + step;
+            const Nanos period = sent_at(reading, at) - sent_at(reading, at - length);
+            sum += (double)period;
+            range = (Interval){MIN(range.start, period), MAX(range.end, period)};
+            reading->longest_gaps[step] =
+                MAX(reading->longest_gaps[step], sent_at(reading, at) - sent_at(reading, at - 1));
+        }
+        const double mean = reading->periods[step] = sum / pairs->len;
+        reading->wobbles[step] = MAX((double)range.end - mean, mean - (double)range.start);
+    }
+}
+
+static void find_breaks(Reading *reading)
+{
+    const uint32_t length = reading->cycle->length;
+    g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    uint32_t usual_in_a_row = 0;
+    for (uint32_t start = 0, end = 0; start < reading->messages->len; start = end) {
+        uint32_t wrong = 0;
+        end = reading_next_cycle(reading, start, &wrong);
+        if (wrong == UINT32_MAX) {
+            reading->usual_cycles++;
+            /* The cycles next to a break may share in its timing. */
+            const uint32_t before = start - length;
+            if (++usual_in_a_row > 3)
+                g_array_append_val(pairs, before);
+            continue;
+        }
+        if (usual_in_a_row > 0 || reading->breaks->len == 0)
+            g_array_append_vals(reading->breaks, &(Break){start, end, wrong, 0}, 1);
+        Break *latest = &g_array_index(reading->breaks, Break, reading->breaks->len - 1);
+        latest->end = end;
+        latest->cycles += MAX((end - start) / length, 1);
+        usual_in_a_row = 0;
+    }
+    if (reading->breaks->len > 0)
+        measure_timing(reading, pairs);
+}
+
+Reading reading_new(const Survey *survey, const Cycle *cycle, bool *members)
+{
+    Reading reading = {.survey = survey,
+                       .cycle = cycle,
+                       .messages = g_array_new(FALSE, FALSE, sizeof(DeliveryId)),
+                       .breaks = g_array_new(FALSE, FALSE, sizeof(Break))};
+    const IdList inbox = survey->inboxes[cycle->steps[0]->to];
+    for (uint32_t i = 0; i < cycle->length; i++)
+        members[cycle->steps[i]->index] = true;
+    DeliveryId *messages =
+        (DeliveryId *)(void *)g_array_set_size(reading.messages, inbox.count)->data;
+    uint32_t count = 0;
+    for (uint32_t i = cycle->example; i < inbox.count; i++) {
+        if (members[survey_stream(survey, inbox.ids[i])->index])
+            messages[count++] = inbox.ids[i];
+    }
+    g_array_set_size(reading.messages, count);
+    for (uint32_t i = 0; i < cycle->length; i++)
+        members[cycle->steps[i]->index] = false;
+    find_breaks(&reading);
+    return reading;
+}
+
+void reading_clear(Reading *reading)
+{
+    g_array_unref(reading->messages);
+    g_array_unref(reading->breaks);
+}
+
+typedef struct {
+    double stray; /* the most that its timing is off, in units of what is usual */
+    bool has_timer;
+} Conduct;
+
+/* How one stream behaves from the cycle before a break until a few cycles into it. */
+static Conduct conduct_of(const Reading *reading, const Break *broken, uint32_t step)
+{
+    const Survey *survey = reading->survey;
+    const Stream *stream = reading->cycle->steps[step];
+    const uint32_t lag = cycle_count(reading->cycle, stream);
+    const double period = reading->periods[step];
+    const double allowed = 2 * reading->wobbles[step] + 1.5 * (double)survey->tick;
+    Conduct conduct = {.has_timer = survey->timed && period > 0 &&
+                                    reading->wobbles[step] < IRREGULAR_SHARE * period};
+    const uint32_t last = MIN(MIN(broken->end, broken->first_wrong + 2 * reading->cycle->length) +
+                                  reading->cycle->length,
+                              reading->messages->len) -
+                          1;
+    const Nanos until = sent_at(reading, last);
+    uint32_t i = MAX(survey_find(survey, stream->sent, sent_at(reading, broken->start)), lag);
+    for (; conduct.has_timer && i <= stream->sent.count; i++) {
+        const Nanos sent =
+            i < stream->sent.count ? survey_sent(survey, stream->sent.ids[i]) : NANOS_FOREVER;
+        const double off =
+            (double)(MIN(sent, until) - survey_sent(survey, stream->sent.ids[i - lag])) - period;
+        conduct.stray = MAX(conduct.stray, (sent > until ? off : fabs(off)) / allowed);
+        if (sent > until)
+            break;
+    }
+    return conduct;
+}
+
+/* Of messages that one thread sends back to back, a swap does not show in the times. */
+static bool breaks_program_order(const Reading *reading, const Break *broken, bool has_timer)
+{
+    const Cycle *cycle = reading->cycle;
+    const uint32_t step = (broken->first_wrong - broken->start) % cycle->length;
+    const Stream *came = stream_at(reading, broken->first_wrong);
+    if (!streams_share_origin(came, cycle->steps[step]))
+        return false;
+    const Nanos instant = MAX(3 * reading->survey->tick / 2, (Nanos)(reading->periods[0] / 100));
+    const Nanos gap = reading->longest_gaps[(step + 1) % cycle->length];
+    return !has_timer || came->parent ||
+           (gap <= instant && (double)gap < reading->periods[0] / 4 &&
+            cycle_count(cycle, came) == 1 && cycle_count(cycle, cycle->steps[step]) == 1);
+}
+
+/* Counts each stream's messages in the break, or in its first cycle if it lasts, against the number
+ * of cycles that most streams agree on. */
+static BreakKind miscounted(const Reading *reading, const Break *broken, const Stream *suspect,
+                            const Stream **culprit)
+{
+    const Cycle *cycle = reading->cycle;
+    uint32_t wrong = 0;
+    const uint32_t end = broken->cycles < CHANGE_CYCLES
+                             ? broken->end
+                             : MIN(reading_next_cycle(reading, broken->start, &wrong),
+                                   broken->start + CHANGE_CYCLES * cycle->length);
+    double rounds[CYCLE_LIMIT] = {0};
+    for (uint32_t step = 0; step < cycle->length; step++) {
+        for (uint32_t i = broken->start; i < end; i++)
+            rounds[step] += stream_at(reading, i) == cycle->steps[step];
+        rounds[step] /= cycle_count(cycle, cycle->steps[step]);
+    }
+    double agreed = 0;
+    uint32_t most_votes = 0;
+    for (uint32_t step = 0; step < cycle->length; step++) {
+        uint32_t votes = 0;
+        for (uint32_t i = 0; i < cycle->length && rounds[step] >= 1; i++)
+            votes += rounds[i] == rounds[step] && cycle->steps[i] != suspect;
+        agreed = votes > most_votes ? rounds[step] : agreed;
+        most_votes = MAX(most_votes, votes);
+    }
+    for (uint32_t step = 0; step < cycle->length; step++) {
+        *culprit = cycle->steps[step];
+        if (rounds[step] != agreed)
+            return rounds[step] < agreed ? BREAK_MISSING : BREAK_EXTRA;
+    }
+    *culprit = suspect ? suspect : stream_at(reading, broken->first_wrong);
+    return BREAK_MOVED;
+}
+
+BreakKind reading_judge(const Reading *reading, const Break *broken, const Stream **culprit)
+{
+    const Cycle *cycle = reading->cycle;
+    const Stream *suspect = NULL;
+    double most_stray = 1;
+    bool all_have_timers = true;
+    for (uint32_t step = 0; step < cycle->length; step++) {
+        const Conduct conduct = conduct_of(reading, broken, step);
+        all_have_timers &= conduct.has_timer;
+        suspect = conduct.stray > most_stray ? cycle->steps[step] : suspect;
+        most_stray = MAX(most_stray, conduct.stray);
+    }
+    const BreakKind kind = miscounted(reading, broken, suspect, culprit);
+    if (suspect || (kind == BREAK_MOVED && breaks_program_order(reading, broken, all_have_timers)))
+        return kind;
+    /* Without timers to go by, only the messages of one origin are bound to come in step. */
+    for (uint32_t step = 0; !all_have_timers && kind != BREAK_MOVED && step < cycle->length;
+         step++) {
+        if (cycle->steps[step] != *culprit && streams_share_origin(cycle->steps[step], *culprit))
+            return kind;
+    }
+    return BREAK_NOISE;
+}

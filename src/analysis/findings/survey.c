@@ -1,0 +1,282 @@
+#include "analysis/findings/survey.h"
+
+#include "analysis/spans.h"
+
+#define LEAST_NOISE (25 * NANOS_MILLISECOND)
+#define LONGEST_START_UP (5 * NANOS_SECOND)
+#define LONGEST_SHUT_DOWN (10 * NANOS_SECOND)
+#define FIRST_REPLY_PATIENCE (3 * NANOS_SECOND)
+
+/* The share of healthy runs in which some statistical test may raise an alarm. */
+#define FALSE_ALARM_RATE 0.01
+
+/* A stream with a smaller share of parents has a timer of its own; they were inferred by chance. */
+#define DERIVED_SHARE 0.9
+
+enum { NOISE_TICKS = 5, TESTS_PER_STREAM = 3, LEAST_HISTORY = 3 };
+
+static uint32_t number_of(Symbols *table, const uint32_t *key, size_t words)
+{
+    return symbols_intern(table, (Text){(const char *)key, words * sizeof *key}) - 1;
+}
+
+static void make_streams(Survey *survey)
+{
+    const Run *run = survey->run;
+    Symbols *streams = symbols_new(NULL);
+    Symbols *messages = symbols_new(NULL);
+    survey->streams = g_new0(Stream, run->routes->len + 1);
+    survey->stream_of_route = g_new(uint32_t, run->routes->len + 1);
+    for (RouteId id = 0; id < run->routes->len; id++) {
+        const Route *route = &g_array_index(run->routes, Route, id);
+        const uint32_t key[] = {route->name, route->from,
+                                run_source(run, route->source)->first_piece, route->expects_reply,
+                                route->to};
+        const uint32_t index = survey->stream_of_route[id] = number_of(streams, key, 5);
+        if (index < survey->stream_count)
+            continue;
+        Stream *stream = &survey->streams[survey->stream_count++];
+        *stream = (Stream){.index = index,
+                           .name = route->name,
+                           .from = route->from,
+                           .to = route->to,
+                           .log = key[2],
+                           .is_query = route->expects_reply != 0,
+                           .next_copy = stream};
+        Stream **first = (Stream **)symbols_value(messages, number_of(messages, key, 4) + 1);
+        *first = *first ? *first : stream;
+        stream->next_copy = (*first)->next_copy;
+        (*first)->next_copy = stream;
+    }
+    symbols_free(streams);
+    symbols_free(messages);
+}
+
+/* A wild time would pass for a gap or a stall. */
+static bool is_surveyed(const Survey *survey, DeliveryId id)
+{
+    const Nanos sent = survey_sent(survey, id);
+    return sent >= survey->period.start && sent <= survey->period.end;
+}
+
+static void make_room(Survey *survey)
+{
+    const Deliveries *all = &survey->run->deliveries;
+    FOR_EACH_DELIVERY (id, all)
+        survey_stream(survey, id)->sent.count++;
+    DeliveryId *next = survey->id_storage = g_new(DeliveryId, 2 * (size_t)deliveries_kept(all) + 1);
+    for (Stream *stream = survey->streams; stream < survey->streams + survey->stream_count;
+         stream++) {
+        const uint32_t count = stream->sent.count;
+        survey->longest_stream = MAX(survey->longest_stream, count);
+        survey->inboxes[stream->to].count += count;
+        stream->sent = (IdList){next, 0};
+        next += count;
+    }
+    for (Symbol module = 0; module < survey->symbol_limit; module++) {
+        const uint32_t count = survey->inboxes[module].count;
+        survey->inboxes[module] = (IdList){next, 0};
+        next += count;
+    }
+}
+
+typedef struct {
+    Symbols *numbers;
+    uint32_t *latest; /* by child stream: its last link's index plus one */
+} LinkTable;
+
+static void count_link(Survey *survey, LinkTable *table, const Stream *parent, const Stream *child)
+{
+    uint32_t *latest = &table->latest[child->index];
+    if (*latest == 0 ||
+        g_array_index(survey->links, StreamLink, *latest - 1).parent != parent->index) {
+        *latest = number_of(table->numbers, (uint32_t[]){parent->index, child->index}, 2) + 1;
+        if (*latest > survey->links->len)
+            g_array_append_vals(survey->links, &(StreamLink){parent->index, child->index, 0}, 1);
+    }
+    g_array_index(survey->links, StreamLink, *latest - 1).count++;
+}
+
+static void note_query(Survey *survey, Stream *stream, DeliveryId query, DeliveryId parent)
+{
+    const Deliveries *all = &survey->run->deliveries;
+    const Nanos wait = survey_between(survey, query, STAGE_SENT, STAGE_ENDED);
+    if (survey_outcome(survey, query) != OUTCOME_REPLIED)
+        g_hash_table_insert(survey->stuck_on, GUINT_TO_POINTER(parent), GUINT_TO_POINTER(query));
+    else if (!span_blocks_sender(all, query))
+        stream->sender_goes_on = true;
+    if (wait != NANOS_UNKNOWN && span_blocks_sender(all, query))
+        survey->blocked[parent - all->forgotten] += wait;
+}
+
+static void take_in(Survey *survey, LinkTable *links, DeliveryId id)
+{
+    Stream *stream = survey_stream(survey, id);
+    IdList *inbox = &survey->inboxes[stream->to];
+    stream->sent.ids[stream->sent.count++] = id;
+    inbox->ids[inbox->count++] = id;
+    Nanos *end = &survey->log_ends[stream->log].traffic;
+    *end = MAX(*end, MAX(survey_sent(survey, id), survey_at(survey, id, STAGE_ENDED)));
+    const Outcome outcome = survey_outcome(survey, id);
+    if (outcome == OUTCOME_OPEN || outcome_is_fault(outcome)) {
+        g_array_append_val(survey->unwell, id);
+    } else {
+        stream->finished++;
+        stream->longest = MAX(stream->longest, survey_between(survey, id, STAGE_SENT, STAGE_ENDED));
+    }
+    const DeliveryId parent = delivery_parent(&survey->run->deliveries, id);
+    if (parent == DELIVERY_NONE)
+        return;
+    stream->with_parent++;
+    count_link(survey, links, survey_stream(survey, parent), stream);
+    if (stream->is_query)
+        note_query(survey, stream, id, parent);
+}
+
+static void take_in_all(Survey *survey)
+{
+    const Run *run = survey->run;
+    g_autoptr(GArray) order = run_sending_order(run);
+    g_autofree uint32_t *latest = g_new0(uint32_t, survey->stream_count + 1);
+    LinkTable links = {symbols_new(NULL), latest};
+    for (uint32_t i = 0; i < deliveries_kept(&run->deliveries); i++) {
+        const DeliveryId id = run_nth_sent(run, order, i);
+        if (is_surveyed(survey, id))
+            take_in(survey, &links, id);
+    }
+    symbols_free(links.numbers);
+}
+
+static void choose_parents(Survey *survey)
+{
+    g_autofree uint32_t *most = g_new0(uint32_t, survey->stream_count + 1);
+    for (guint i = 0; i < survey->links->len; i++) {
+        const StreamLink *link = &g_array_index(survey->links, StreamLink, i);
+        Stream *child = &survey->streams[link->child];
+        if (link->count > most[link->child] &&
+            child->with_parent >= DERIVED_SHARE * child->sent.count) {
+            most[link->child] = link->count;
+            child->parent = &survey->streams[link->parent];
+        }
+    }
+}
+
+static void choose_fullest(Stream *first)
+{
+    Stream *fullest = first;
+    for (Stream *copy = first->next_copy; copy != first; copy = copy->next_copy) {
+        if (copy->sent.count > fullest->sent.count)
+            fullest = copy;
+    }
+    for (Stream *copy = first; !copy->fullest; copy = copy->next_copy)
+        copy->fullest = fullest;
+}
+
+/* Queues may drain long after the sources have stopped. A system in which every message has a
+ * cause has no sources, and ends with its last message. */
+static void find_log_ends(Survey *survey)
+{
+    const guint logs = survey->run->sources->len;
+    g_autofree bool *has_source = g_new0(bool, logs + 1);
+    for (uint32_t i = 0; i < survey->stream_count; i++) {
+        const Stream *stream = &survey->streams[i];
+        has_source[stream->log] |= !stream->parent && stream->sent.count > LEAST_HISTORY;
+    }
+    for (uint32_t i = 0; i < survey->stream_count; i++) {
+        const Stream *stream = &survey->streams[i];
+        Nanos *end = &survey->log_ends[stream->log].sources;
+        if (stream->sent.count > 0 && (!stream->parent || !has_source[stream->log]))
+            *end = MAX(*end, survey_sent(survey, stream->sent.ids[stream->sent.count - 1]));
+    }
+}
+
+static void set_scales(Survey *survey)
+{
+    const Interval period = survey->period;
+    const Nanos length = period.start <= period.end ? period.end - period.start : 0;
+    survey->tick = run_tick(survey->run);
+    survey->noise = MAX(NOISE_TICKS * survey->tick, LEAST_NOISE);
+    survey->start_up = length > 0 ? period.start + MIN(length / 20, LONGEST_START_UP) : 0;
+    survey->shut_down = MIN(length / 10, LONGEST_SHUT_DOWN);
+    survey->rare = FALSE_ALARM_RATE / (TESTS_PER_STREAM * MAX(survey->stream_count, 1));
+}
+
+Survey *survey_new(const Run *run, const Horizon *horizon)
+{
+    Survey *survey = g_new(Survey, 1);
+    const uint32_t symbol_limit = symbols_count(run->symbols) + 1;
+    *survey = (Survey){
+        .run = run,
+        .horizon = *horizon,
+        .timed = run->axis == AXIS_TIME,
+        .period = run_period(run),
+        .links = g_array_new(FALSE, FALSE, sizeof(StreamLink)),
+        .inboxes = g_new0(IdList, symbol_limit),
+        .symbol_limit = symbol_limit,
+        .unwell = g_array_new(FALSE, FALSE, sizeof(DeliveryId)),
+        .stuck_on = g_hash_table_new(NULL, NULL),
+        .blocked = g_new0(Nanos, deliveries_kept(&run->deliveries) + 1),
+    };
+    survey->log_ends = g_new(LogEnd, run->sources->len + 1);
+    for (SourceId log = 0; log < run->sources->len; log++)
+        survey->log_ends[log] = (LogEnd){survey->period.start, survey->period.start};
+    make_streams(survey);
+    set_scales(survey);
+    make_room(survey);
+    take_in_all(survey);
+    choose_parents(survey);
+    for (uint32_t i = 0; i < survey->stream_count; i++) {
+        if (!survey->streams[i].fullest)
+            choose_fullest(&survey->streams[i]);
+    }
+    find_log_ends(survey);
+    return survey;
+}
+
+void survey_free(Survey *survey)
+{
+    g_free(survey->log_ends);
+    g_free(survey->streams);
+    g_free(survey->stream_of_route);
+    g_array_unref(survey->links);
+    g_free(survey->inboxes);
+    g_array_unref(survey->unwell);
+    g_hash_table_unref(survey->stuck_on);
+    g_free(survey->blocked);
+    g_free(survey->id_storage);
+    g_free(survey);
+}
+
+uint32_t survey_find(const Survey *survey, IdList list, Nanos position)
+{
+    uint32_t low = 0;
+    for (uint32_t high = list.count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (survey_sent(survey, list.ids[middle]) < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+Horizon survey_horizon_of(const Survey *survey, SourceId log)
+{
+    Horizon horizon = survey->horizon;
+    if (horizon.final && survey->run->sources->len > 1)
+        horizon.logged = horizon.now = MIN(horizon.logged, survey->log_ends[log].traffic);
+    return horizon;
+}
+
+bool survey_is_stopping(const Survey *survey, SourceId log, Nanos position)
+{
+    return position >= survey->log_ends[log].sources - survey->shut_down;
+}
+
+Nanos survey_patience(const Survey *survey, const Stream *stream)
+{
+    const Nanos by_history = MAX(5 * stream->longest, 10 * survey->noise);
+    if (stream->finished >= LEAST_HISTORY)
+        return by_history;
+    return stream->is_query ? MAX(by_history, FIRST_REPLY_PATIENCE) : NANOS_UNKNOWN;
+}
