@@ -1,6 +1,6 @@
 set(generated ${CMAKE_CURRENT_BINARY_DIR})
 set(sources)
-foreach(name central plan query)
+foreach(name central plan query rules)
     bison_target(${name}_parser ${name}.y ${generated}/${name}_parser.c
                  DEFINES_FILE ${generated}/${name}_parser.h)
     flex_target(${name}_scanner ${name}.l ${generated}/${name}_scanner.c)

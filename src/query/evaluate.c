@@ -175,6 +175,42 @@ bool query_matches(const Query *query, DeliveryId id, QueryContext *context)
     return holds(query->root, query->run, id, context);
 }
 
+static bool is_known(const Test *test, const Run *run, DeliveryId id)
+{
+    switch (test->kind) {
+    case TEST_OUTCOME:
+        return delivery_outcome(&run->deliveries, id) != OUTCOME_OPEN;
+    case TEST_TIME:
+        return delivery_is_timed(&run->deliveries, id, test->selector);
+    case TEST_QUEUED:
+        return run_queued(run, id) != NANOS_UNKNOWN;
+    case TEST_TOOK:
+        return run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED) != NANOS_UNKNOWN;
+    default:
+        return !test->reads_payloads || delivery_data_lines(&run->deliveries, id) > 0;
+    }
+}
+
+static Truth truth_of(const Test *test, const Run *run, DeliveryId id, QueryContext *context)
+{
+    if (test->kind < TEST_ALL && !is_known(test, run, id))
+        return TRUTH_UNKNOWN;
+    if (test->kind < TEST_ALL)
+        return holds(test, run, id, context) ? TRUTH_YES : TRUTH_NO;
+    Truth truth = test->kind == TEST_ALL ? TRUTH_YES : TRUTH_NO;
+    for (guint i = 0; i < test->children->len; i++) {
+        const Truth part = truth_of(test->children->pdata[i], run, id, context);
+        truth = test->kind == TEST_ALL ? MIN(truth, part) : MAX(truth, part);
+    }
+    return test->kind == TEST_NOT ? TRUTH_YES - truth : truth;
+}
+
+Truth query_truth(const Query *query, DeliveryId id, QueryContext *context)
+{
+    context->payload_of = DELIVERY_NONE;
+    return truth_of(query->root, query->run, id, context);
+}
+
 bool query_reads_payloads(const Query *query)
 {
     return query->root->reads_payloads;

@@ -33,7 +33,12 @@ void query_context_clear(QueryContext *context);
 
 bool query_matches(const Query *query, DeliveryId id, QueryContext *context);
 
-/* Likewise, but ignoring the terms that give the query its time bounds. */
+/* Tells a delivery that does not match from one that lacks what the query asks about: a time, a
+ * payload, or its end. */
+typedef enum { TRUTH_NO, TRUTH_UNKNOWN, TRUTH_YES } Truth;
+Truth query_truth(const Query *query, DeliveryId id, QueryContext *context);
+
+/* Like query_matches, but ignoring the terms that give the query its time bounds. */
 bool query_matches_at_any_time(const Query *query, DeliveryId id, QueryContext *context);
 
 /* Whether trying a delivery may read the log's text, which is far slower than the rest. */
