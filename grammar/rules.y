@@ -90,8 +90,8 @@ reserved: COMPONENT | SYSTEM | CONTRACT | ASSUME | GUARANTEE | DEFINE | AUTOMATO
 stop: %empty | STOP;
 
 title
-    : TITLE NAME COLON              { rule_builder_title(builder, @2); }
-    | TITLE QUOTED COLON            { rule_builder_title(builder, @2); }
+    : TITLE NAME COLON              { CHECK(rule_builder_title(builder, @2)); }
+    | TITLE QUOTED COLON            { CHECK(rule_builder_title(builder, @2)); }
     ;
 
 rule: claim | scope COMMA claim;

@@ -75,3 +75,19 @@ void text_append_printable(GString *out, Text text)
     }
     g_string_append(out, plain);
 }
+
+static size_t printed_width(Text text)
+{
+    g_autoptr(GString) printable = g_string_new(NULL);
+    text_append_printable(printable, text);
+    return (size_t)g_utf8_strlen(printable->str, -1);
+}
+
+void text_append_pointer(GString *out, Text text, size_t start, size_t end)
+{
+    const size_t width = printed_width((Text){text.bytes + start, end - start});
+    g_autofree char *carets = g_strnfill(MAX(width, 1), '^');
+    text_append_printable(g_string_append(out, "\n    "), text);
+    g_string_append_printf(out, "\n    %*s%s", (int)printed_width((Text){text.bytes, start}), "",
+                           carets);
+}

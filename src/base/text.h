@@ -59,3 +59,6 @@ void text_append_valid(GString *out, Text text);
 
 /* Likewise, but on one line and with control characters escaped, so that it is safe to show. */
 void text_append_printable(GString *out, Text text);
+
+/* Appends two more lines: the text, printable and indented, and carets under some of its bytes. */
+void text_append_pointer(GString *out, Text text, size_t start, size_t end);

@@ -1,6 +1,8 @@
 /* `$run check`, and what `$run checker` returns: the same findings, made in short steps. */
+#include "analysis/rules/examiner.h"
 #include "bindings/handle.h"
 #include "bindings/object.h"
+#include "bindings/rule_commands.h"
 #include "report/findings.h"
 
 static Tcl_Obj *findings_to_tcl(const Run *run, const GPtrArray *findings, uint32_t limit)
@@ -19,12 +21,13 @@ static Tcl_Obj *findings_to_tcl(const Run *run, const GPtrArray *findings, uint3
     return list;
 }
 
-typedef enum { OPTION_DISMISSED, OPTION_LIMIT, OPTION_COUNT } Option;
+typedef enum { OPTION_DISMISSED, OPTION_LIMIT, OPTION_RULES, OPTION_RULE_TEXT, OPTION_COUNT } Option;
 
-/* The checker for a call's options. `limit` is the most occurrences to list for a finding. */
-static Checker *checker_from_tcl(const Call *call, uint32_t *limit)
+/* The checker for a call's options. `limit` is the most occurrences to list for a finding.
+ * The checker owns `monitor`, which is NULL without rules. */
+static Checker *checker_from_tcl(const Call *call, uint32_t *limit, Monitor **monitor)
 {
-    static const char *const names[OPTION_COUNT + 1] = {"-dismissed", "-limit"};
+    static const char *const names[OPTION_COUNT + 1] = {"-dismissed", "-limit", "-rules", "-ruletext"};
     Tcl_Obj *values[OPTION_COUNT] = {0};
     for (int i = 0, option = 0; i < call->count; i += 2) {
         if (Tcl_GetIndexFromObj(call->interp, call->words[i], names, "option", TCL_EXACT,
@@ -47,13 +50,18 @@ static Checker *checker_from_tcl(const Call *call, uint32_t *limit)
         fail_with(call->interp, error);
         return NULL;
     }
-    return checker_new(handle_workspace(call), dismissals);
+    g_autoptr(Checker) checker = checker_new(handle_workspace(call), dismissals);
+    if (!monitor_from_tcl(call, values[OPTION_RULES], values[OPTION_RULE_TEXT], monitor))
+        return NULL;
+    checker_set_rules(checker, *monitor);
+    return g_steal_pointer(&checker);
 }
 
 int handle_check(const Call *call)
 {
     uint32_t limit = 0;
-    g_autoptr(Checker) checker = checker_from_tcl(call, &limit);
+    Monitor *monitor = NULL;
+    g_autoptr(Checker) checker = checker_from_tcl(call, &limit, &monitor);
     g_autoptr(GError) error = NULL;
     if (!checker)
         return TCL_ERROR;
@@ -62,12 +70,15 @@ int handle_check(const Call *call)
     Tcl_Obj *dict = Tcl_NewDictObj();
     dict_put(dict, "findings", findings_to_tcl(handle_run(call), checker_findings(checker), limit));
     dict_put(dict, "dismissed", Tcl_NewWideIntObj(checker_dismissed(checker)->len));
+    if (monitor)
+        dict_put(dict, "rules", tallies_to_tcl(monitor));
     return succeed(call->interp, dict);
 }
 
 typedef struct {
     Checker *checker;
     uint32_t limit;
+    Monitor *monitor;
 } SteppedCheck;
 
 static void stepped_check_free(void *data)
@@ -134,12 +145,28 @@ static int restore(const Call *call)
     return set_dismissed(call, false);
 }
 
+static int list_rules(const Call *call)
+{
+    return succeed(call->interp, tallies_to_tcl(((SteppedCheck *)object_thing(call))->monitor));
+}
+
+static int set_rules(const Call *call)
+{
+    SteppedCheck *check = object_thing(call);
+    g_autofree char *text = text_from_tcl(call->words[0]);
+    check->monitor = monitor_new(object_run(call), text_of(text));
+    checker_set_rules(check->checker, check->monitor);
+    return succeed(call->interp, mistakes_to_tcl(check->monitor));
+}
+
 static const Subcommand subcommands[] = {
     {"close", NULL, 0, 0, object_close},
     {"dismiss", "key", 1, 1, dismiss},
     {"dismissed", NULL, 0, 0, list_dismissed},
     {"findings", NULL, 0, 0, list_findings},
     {"restore", "key", 1, 1, restore},
+    {"rules", NULL, 0, 0, list_rules},
+    {"setrules", "text", 1, 1, set_rules},
     {"tally", NULL, 0, 0, tally},
     {"update", NULL, 0, 0, update},
     {"version", NULL, 0, 0, version},
@@ -150,7 +177,7 @@ int handle_checker(const Call *call)
 {
     static const ObjectKind kind = {"checker", subcommands, stepped_check_free};
     SteppedCheck check = {0};
-    check.checker = checker_from_tcl(call, &check.limit);
+    check.checker = checker_from_tcl(call, &check.limit, &check.monitor);
     if (!check.checker)
         return TCL_ERROR;
     return succeed(call->interp, object_new(call->interp, &kind, handle_workspace(call),

@@ -223,3 +223,12 @@ GArray *ids_from_tcl(Tcl_Interp *interp, Tcl_Obj *list)
     }
     return g_steal_pointer(&ids);
 }
+
+Tcl_Size characters_in(const char *text, size_t length)
+{
+    Tcl_Obj *start = text_to_tcl((Text){text, length});
+    Tcl_IncrRefCount(start);
+    const Tcl_Size count = Tcl_GetCharLength(start);
+    Tcl_DecrRefCount(start);
+    return count;
+}

@@ -13,6 +13,9 @@ typedef int Tcl_Size;
 Tcl_Obj *text_to_tcl(Text text);
 char *text_from_tcl(Tcl_Obj *object);
 
+/* How many characters Tcl makes of some bytes, for places in a text. */
+Tcl_Size characters_in(const char *text, size_t length);
+
 /* File names are in the system's encoding instead. */
 char *path_from_tcl(Tcl_Obj *object);
 

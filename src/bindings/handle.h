@@ -51,6 +51,9 @@ SubcommandRunner handle_search, handle_find, handle_stats, handle_plot, handle_s
 /* checker_object.c */
 SubcommandRunner handle_check, handle_checker;
 
+/* rule_commands.c */
+SubcommandRunner handle_learn, handle_mistakes;
+
 /* handle_commands.c */
 extern const Subcommand handle_subcommands[];
 bool delivery_from_tcl(Tcl_Interp *interp, const Run *run, Tcl_Obj *object, DeliveryId *id);

@@ -27,15 +27,6 @@ static Hits *hits_of(const Call *call)
     return object_thing(call);
 }
 
-static Tcl_Size characters_in(const char *text, size_t length)
-{
-    Tcl_Obj *start = text_to_tcl((Text){text, length});
-    Tcl_IncrRefCount(start);
-    const Tcl_Size count = Tcl_GetCharLength(start);
-    Tcl_DecrRefCount(start);
-    return count;
-}
-
 Matches *matches_from_tcl(Tcl_Interp *interp, const Run *run, Tcl_Obj *query)
 {
     g_autofree char *text = query ? text_from_tcl(query) : g_strdup("");

@@ -1,11 +1,13 @@
 /* The check command, on finished logs and on growing ones. */
 #include "cli/cli.h"
 
+#include "analysis/rules/examiner.h"
 #include "base/files.h"
 #include "report/findings.h"
+#include "report/rules.h"
 
 typedef struct {
-    char *format, *junit_path, *dismissed_path;
+    char *format, *junit_path, *dismissed_path, *rules_path;
     GStrv keys_to_dismiss;
 } Request;
 
@@ -14,6 +16,7 @@ static void request_clear(Request *request)
     g_free(request->format);
     g_free(request->junit_path);
     g_free(request->dismissed_path);
+    g_free(request->rules_path);
     g_strfreev(request->keys_to_dismiss);
 }
 
@@ -22,6 +25,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 typedef struct {
     const Run *run;
     Checker *checker;
+    const Monitor *monitor; /* NULL without rules */
     bool as_junit;
     OutputFormat format;
     Writer *writer;      /* unless it is text or JUnit */
@@ -95,6 +99,10 @@ static void end_output(const Report *report)
 {
     print_new_findings(report, true);
     g_autofree char *tally = findings_tally(report->checker);
+    if (report->monitor && !report->as_junit && !report->writer) {
+        g_autofree char *verdicts = rules_summary(report->monitor);
+        puts(verdicts);
+    }
     if (report->as_junit)
         findings_write_junit(stdout, report->run, report->checker);
     else if (!report->writer)
@@ -144,11 +152,24 @@ static Checker *new_checker(const Workspace *workspace, const Request *request, 
     return checker_new(workspace, dismissals);
 }
 
+static bool add_rules(Report *report, Checker *checker, const Run *run, const char *path,
+                      GError **error)
+{
+    Monitor *monitor = path ? rules_open(run, path, error) : NULL;
+    if (monitor && monitor_rule_set(monitor)->rules->len == 0)
+        complain("The rules file holds no rules.");
+    checker_set_rules(checker, monitor);
+    report->monitor = monitor;
+    return monitor || !path;
+}
+
 ExitStatus run_check(const Command *command, int argc, char **argv, GError **error)
 {
     g_auto(Arguments) arguments = {0};
     g_auto(Request) request = {0};
     const GOptionEntry options[] = {
+        {"rules", 0, 0, G_OPTION_ARG_FILENAME, &request.rules_path, "Also check these rules",
+         "FILE"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &request.format,
          "text (the default), csv, json, jsonl or junit", "FORMAT"},
         {"junit", 0, 0, G_OPTION_ARG_FILENAME, &request.junit_path, "Also write JUnit XML here",
@@ -168,7 +189,7 @@ ExitStatus run_check(const Command *command, int argc, char **argv, GError **err
         return usage_error(error, "--dismiss needs --dismissed FILE and a finished log.");
     g_autoptr(Workspace) workspace = open_logs(&arguments, arguments.words, error);
     g_autoptr(Checker) checker = workspace ? new_checker(workspace, &request, error) : NULL;
-    if (!checker)
+    if (!checker || !add_rules(&report, checker, workspace->run, request.rules_path, error))
         return EXIT_TROUBLE;
     g_autoptr(GHashTable) printed =
         live ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) : NULL;

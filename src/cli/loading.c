@@ -67,13 +67,6 @@ Workspace *load_logs(const Arguments *arguments, GStrv paths, GError **error)
     return workspace && finish_loading(workspace, error) ? g_steal_pointer(&workspace) : NULL;
 }
 
-static size_t printed_width(Text text)
-{
-    g_autoptr(GString) printable = g_string_new(NULL);
-    text_append_printable(printable, text);
-    return (size_t)g_utf8_strlen(printable->str, -1);
-}
-
 Matches *compile_query(const Run *run, const char *query, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -82,12 +75,9 @@ Matches *compile_query(const Run *run, const char *query, GError **error)
     if (matches)
         return matches;
     g_autoptr(GString) message = g_string_new(NULL);
-    g_autofree char *carets = g_strnfill(
-        MAX(printed_width((Text){query + where.start, where.end - where.start}), 1), '^');
     text_append_printable(message, text_of(cause->message));
-    text_append_printable(g_string_append(message, "\n    "), text_of(query));
-    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_POINTED, "%s\n    %*s%s", message->str,
-                (int)printed_width((Text){query, where.start}), "", carets);
+    text_append_pointer(message, text_of(query), where.start, where.end);
+    g_set_error_literal(error, RUNVIEW_ERROR, RUNVIEW_ERROR_POINTED, message->str);
     return NULL;
 }
 

@@ -24,6 +24,8 @@ static const Command commands[] = {
      "check run.log --junit report.xml", 1, TAKES_LIVE | TAKES_FIELDS, run_check},
     {"plan", "LOG...", "Prints a plan's tokens, bounds and violations, and explains them.",
      "plan --at 370 mission.plan", 1, TAKES_FORMAT | TAKES_LIVE, run_plan},
+    {"learn", "LOG...", "Writes the regularities of good runs as rules, for check --rules.",
+     "learn -o system.rules monday.log tuesday.log", 1, 0, run_learn},
     {"stats", "[QUERY] LOG...", "Prints counts, rates, loads and percentiles.",
      "stats 'name:imu_*' run.log --by link", 1, TAKES_FORMAT | TAKES_FIELDS, run_stats},
     {"trace", "--line N LOG...", "Prints a delivery with its causes, or its effects.",

@@ -78,7 +78,7 @@ bool rule_builder_add(const RuleBuilder *builder, Selector *selector)
                          SELECTOR_LIMIT);
 }
 
-void rule_builder_title(const RuleBuilder *builder, QuerySpan span)
+bool rule_builder_title(const RuleBuilder *builder, QuerySpan span)
 {
     const Text text = text_at(builder, span);
     const size_t quotes = *text.bytes == '"';
@@ -88,6 +88,14 @@ void rule_builder_title(const RuleBuilder *builder, QuerySpan span)
         g_string_append_c(title, text.bytes[i]);
     }
     builder->rule->name = title->len > 0 ? keep(builder, text_of_string(title)) : NULL;
+    for (guint i = 0; i < builder->set->rules->len; i++) {
+        const Rule *other = builder->set->rules->pdata[i];
+        if (g_str_equal(other->name, title->str))
+            return rule_set_fail(builder->set, span,
+                                 "Expected a new title; the rule on line %u has this one.",
+                                 other->line);
+    }
+    return true;
 }
 
 void rule_builder_fields(RuleBuilder *builder, QuerySpan first, QuerySpan other)

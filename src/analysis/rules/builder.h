@@ -27,7 +27,7 @@ Selector *rule_builder_condition(const RuleBuilder *builder, Selector *selector,
 Selector *rule_builder_caption(const RuleBuilder *builder, Selector *selector, QuerySpan span);
 bool rule_builder_add(const RuleBuilder *builder, Selector *selector);
 
-void rule_builder_title(const RuleBuilder *builder, QuerySpan span);
+bool rule_builder_title(const RuleBuilder *builder, QuerySpan span);
 void rule_builder_fields(RuleBuilder *builder, QuerySpan first, QuerySpan other);
 bool rule_builder_limit(RuleBuilder *builder, Nanos limit, QuerySpan span);
 bool rule_builder_duration(const RuleBuilder *builder, QuerySpan span, Nanos *duration);

@@ -1,6 +1,11 @@
 /* Rules about one kind of message: what it must be like, and how often it may come. */
 #include "analysis/rules/trial.h"
 
+#include "analysis/flow.h"
+
+/* How long a module may take from its last message to closing its connection. */
+#define SHUTDOWN_TIME NANOS_SECOND
+
 static const char *times(uint32_t count)
 {
     return count == 1 ? "time" : "times";
@@ -82,7 +87,7 @@ static bool judge_untimed_ban(const Trial *trial)
     QueryContext context = query_context_new(run);
     DeliveryId id = run->deliveries.forgotten + 1;
     const DeliveryId last = deliveries_first_sent_after(
-        &run->deliveries, (LineNumber)(MAX(trial->horizon.position, 0) / ORDER_STEP));
+        &run->deliveries, (LineNumber)(MAX(trial->coverage.position, 0) / ORDER_STEP));
     while (id < last && query_truth(matches_query(trial->matches[0]), id, &context) != TRUTH_UNKNOWN)
         id++;
     query_context_clear(&context);
@@ -99,7 +104,7 @@ void judge_total(const Trial *trial)
 {
     if (trial->rule->count.most == 0 && judge_untimed_ban(trial))
         return;
-    const bool is_whole_log = !trial->openers && !trial->closers && trial->horizon.is_whole;
+    const bool is_whole_log = !trial->openers && !trial->closers && trial->coverage.is_whole;
     for (guint n = 0; n < trial->stretches->len; n++) {
         const Stretch stretch = trial_stretch(trial, n);
         judge_count(trial, stretch,
@@ -171,20 +176,34 @@ static void judge_spacing(const Trial *trial, Stretch stretch, Slice slice, uint
     }
 }
 
-/* The time at which the sender of the event next left in good order, or NANOS_FOREVER. */
-static Nanos departure_after(const Run *run, const Event *event)
+/* The time at which the module next left after the event, if in good order; else NANOS_FOREVER. */
+static Nanos departure_after(const Run *run, const Event *event, Symbol module)
 {
-    const Route *route = run_route(run, event->id);
     for (guint i = 0; i < run->module_events->len; i++) {
         const ModuleEvent *change = &g_array_index(run->module_events, ModuleEvent, i);
-        if (change->module != route->from || change->line < event->line ||
+        if (change->module != module || change->line < event->line ||
             change->change == MODULE_CONNECTED)
             continue;
         if (change->change == MODULE_CRASHED || change->position == NANOS_UNKNOWN)
             break;
-        return source_time(run_source(run, route->source), change->position);
+        return source_time(run_source(run, run_route(run, event->id)->source), change->position);
     }
     return NANOS_FOREVER;
+}
+
+/* A message stops for good reason when its sender, its receiver or the source of its causal chain
+ * is shut down by `deadline`. */
+static bool is_shut_down(const Trial *trial, const Event *last, Nanos deadline)
+{
+    const Run *run = trial->run;
+    const Route *route = run_route(run, last->id);
+    const Symbol modules[] = {route->from, route->to,
+                              run_route(run, flow_origin(run, last->id))->from};
+    for (size_t i = 0; i < G_N_ELEMENTS(modules); i++) {
+        if (departure_after(run, last, modules[i]) <= deadline)
+            return true;
+    }
+    return false;
 }
 
 /* The next message is always still to come, so that alone does not leave the rule undecided. */
@@ -195,10 +214,9 @@ static void judge_silence(const Trial *trial, Stretch stretch, Slice slice)
         return;
     const Event *last = slice.end > slice.first ? events_at(trial->events[0], slice.end - 1) : NULL;
     const Nanos limit = trial->rule->least_window;
-    const Nanos until = stretch.closer ? stretch.closer->time
-                        : last         ? departure_after(trial->run, last)
-                                       : NANOS_FOREVER;
-    if (until != NANOS_FOREVER && !trial_exceeds(trial, start->time, until, limit))
+    if (start->time == NANOS_UNKNOWN ||
+        (stretch.closer && !trial_exceeds(trial, start->time, stretch.closer->time, limit)) ||
+        (last && is_shut_down(trial, last, start->time + limit + SHUTDOWN_TIME)))
         return;
     const Ruling ruling = trial_deadline(trial, start->time, limit);
     if (ruling != RULING_UNDECIDED && trial_rule(trial, ruling, last ? last : start))

@@ -44,7 +44,7 @@ static Ruling rule_ahead(const Trial *trial, Stretch stretch, const Event *event
 static Ruling rule_on_nothing_behind(const Trial *trial, const Event *event)
 {
     const bool is_known = !trial_is_cut(trial) ||
-                          trial_exceeds(trial, trial->horizon.start - trial->horizon.tick,
+                          trial_exceeds(trial, trial->coverage.start - trial->coverage.tick,
                                         event->time, trial->rule->limit);
     return is_known ? RULING_BROKEN : RULING_UNDECIDED;
 }
@@ -84,7 +84,7 @@ static void record(const Trial *trial, Ruling ruling, const Event *event, const 
         trial_explain(trial, ruling, event, partner, "may be %s %s, but the log does not show it",
                       verb, wanted);
     else if (has_limit(trial) && partner && is_timed)
-        trial_explain(trial, ruling, event, partner, "is %s %s at %s, over the limit of %s", verb,
+        trial_explain(trial, ruling, event, partner, "is %s %s, but %s apart; the limit is %s", verb,
                       wanted, nanos_as_duration(ABS(partner->time - event->time)).text, limit.text);
     else if (has_limit(trial))
         trial_explain(trial, ruling, event, NULL, "is not %s %s within %s", verb, wanted,
@@ -138,7 +138,7 @@ static Ruling rule_on_quiet(const Trial *trial, Stretch stretch, const Event *ev
     const Nanos limit = trial->rule->limit;
     if (!has_limit(trial))
         return rule_ahead(trial, stretch, event, later) == RULING_KEPT ? RULING_BROKEN : RULING_KEPT;
-    const Nanos until = later ? later->time : trial->horizon.end;
+    const Nanos until = later ? later->time : trial->coverage.end;
     if (event->time == NANOS_UNKNOWN || until == NANOS_UNKNOWN)
         return RULING_UNDECIDED;
     if (!trial_falls_short(trial, event->time, until, limit))
@@ -243,7 +243,7 @@ void judge_leads_to(const Trial *trial)
                     i + 1);
     FOR_EACH_DELIVERY (id, all) {
         if (!delivery_is_over(all, id) ||
-            delivery_position(all, id, STAGE_ENDED) > trial->horizon.position)
+            delivery_position(all, id, STAGE_ENDED) > trial->coverage.position)
             link_causes(trial, by_delivery, id, LINK_UNDER_WAY);
     }
     BITSET_FOR_EACH (id, &causes->chosen) {

@@ -41,7 +41,7 @@ struct Monitor {
     Phase phase;
     guint item;
     DeliveryId next_to_read;
-    Horizon horizon;
+    Coverage coverage;
     uint64_t growth_seen;
     GPtrArray *tallies, *next_tallies;
     GError *error;
@@ -150,28 +150,28 @@ static GPtrArray *tallies_new(void)
     return g_ptr_array_new_with_free_func((GDestroyNotify)tally_free);
 }
 
-static Horizon find_horizon(const Monitor *monitor)
+static Coverage find_coverage(const Monitor *monitor)
 {
     const Run *run = monitor->run;
     const Interval period = run_period(run);
-    Horizon horizon = {period.end, NANOS_UNKNOWN, NANOS_UNKNOWN, NANOS_UNKNOWN, 1, false};
+    Coverage coverage = {period.end, NANOS_UNKNOWN, NANOS_UNKNOWN, NANOS_UNKNOWN, 1, false};
     for (SourceId source = 0; source < run->sources->len; source++)
-        horizon.tick = MAX(horizon.tick, run_source(run, source)->tick);
+        coverage.tick = MAX(coverage.tick, run_source(run, source)->tick);
     if (run->axis == AXIS_TIME && period.end != NANOS_UNKNOWN) {
-        horizon.start = run->asked.start > run->first_time ? run->asked.start : NANOS_UNKNOWN;
-        horizon.end = nanos_floor(period.end, run_tick(run));
-        horizon.now = MIN(monitor->now, run->asked.end);
+        coverage.start = run->asked.start > run->first_time ? run->asked.start : NANOS_UNKNOWN;
+        coverage.end = nanos_floor(period.end, run_tick(run));
+        coverage.now = MIN(monitor->now, run->asked.end);
     }
-    horizon.is_whole =
-        !monitor->grows && horizon.start == NANOS_UNKNOWN && run->asked.end == NANOS_FOREVER;
-    return horizon;
+    coverage.is_whole =
+        !monitor->grows && coverage.start == NANOS_UNKNOWN && run->asked.end == NANOS_FOREVER;
+    return coverage;
 }
 
 static void begin_round(Monitor *monitor, Phase phase)
 {
     monitor->phase = phase;
     monitor->next_to_read = DELIVERY_NONE;
-    monitor->horizon = find_horizon(monitor);
+    monitor->coverage = find_coverage(monitor);
     monitor->growth_seen = monitor->run->growth;
     if (phase == PHASE_MATCH) {
         g_clear_pointer(&monitor->keys, symbols_free);
@@ -230,7 +230,7 @@ void monitor_expect(Monitor *monitor, bool grows, Nanos now)
 static void collect(const Monitor *monitor, Selection *selection)
 {
     Events *events = &selection->events;
-    events_collect(events, monitor->run, selection->matches, monitor->horizon.position);
+    events_collect(events, monitor->run, selection->matches, monitor->coverage.position);
     for (guint i = 0; selection->keys && i < events->list->len; i++)
         key_table_want(selection->keys, monitor->run, events_at(events, i)->id);
 }
@@ -245,7 +245,7 @@ static void judge(Monitor *monitor, const BoundRule *bound)
     Trial trial = {
         .run = monitor->run,
         .rule = bound->rule,
-        .horizon = monitor->horizon,
+        .coverage = monitor->coverage,
         .openers = events_of(bound->opener),
         .closers = events_of(bound->closer),
         .matches = {bound->selections[0]->matches, bound->condition},
@@ -287,12 +287,12 @@ static bool work_on_item(Monitor *monitor)
 /* If only the wall clock has moved, the events of the last round still serve. */
 static Phase first_phase_needed(const Monitor *monitor)
 {
-    const Horizon horizon = find_horizon(monitor);
-    const Horizon *seen = &monitor->horizon;
-    if (monitor->growth_seen != monitor->run->growth || horizon.start != seen->start ||
-        horizon.position != seen->position)
+    const Coverage coverage = find_coverage(monitor);
+    const Coverage *seen = &monitor->coverage;
+    if (monitor->growth_seen != monitor->run->growth || coverage.start != seen->start ||
+        coverage.position != seen->position)
         return PHASE_MATCH;
-    return horizon.now != seen->now || horizon.is_whole != seen->is_whole ? PHASE_JUDGE
+    return coverage.now != seen->now || coverage.is_whole != seen->is_whole ? PHASE_JUDGE
                                                                           : PHASE_IDLE;
 }
 
@@ -325,10 +325,15 @@ const GError *monitor_trouble(const Monitor *monitor)
     return trouble;
 }
 
+bool monitor_is_current(const Monitor *monitor)
+{
+    return monitor->phase == PHASE_IDLE && first_phase_needed(monitor) == PHASE_IDLE;
+}
+
 bool monitor_finish(Monitor *monitor, GError **error)
 {
-    while (monitor_update(monitor) || first_phase_needed(monitor) != PHASE_IDLE)
-        continue;
+    while (!monitor_is_current(monitor))
+        monitor_update(monitor);
     const GError *trouble = monitor_trouble(monitor);
     if (trouble)
         g_propagate_error(error, g_error_copy(trouble));

@@ -21,7 +21,10 @@ void monitor_expect(Monitor *monitor, bool grows, Nanos now);
  * judges the run as it was when the round began. */
 bool monitor_update(Monitor *monitor);
 
-/* Updates until the tallies are of the run as it is now. Fails if a payload could not be read. */
+/* Whether the tallies are of the run as it is now. */
+bool monitor_is_current(const Monitor *monitor);
+
+/* Updates until they are. Fails if a payload could not be read. */
 bool monitor_finish(Monitor *monitor, GError **error);
 
 /* Why some payloads could not be read, or NULL. */

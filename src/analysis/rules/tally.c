@@ -45,7 +45,13 @@ const char *rule_verdict_name(RuleVerdict verdict)
     return names[verdict];
 }
 
-Ruling tally_worst(const Tally *tally)
+const char *ruling_name(Ruling ruling)
+{
+    static const char *const names[RULING_COUNT] = {"kept", "undecided", "overdue", "broken"};
+    return names[ruling];
+}
+
+static Ruling tally_worst(const Tally *tally)
 {
     static const Ruling rulings[] = {[RULE_PASSED] = RULING_KEPT,
                                      [RULE_UNDECIDED] = RULING_UNDECIDED,
@@ -57,7 +63,6 @@ Ruling tally_worst(const Tally *tally)
 
 char *tally_describe(const Tally *tally)
 {
-    static const char *const states[RULING_COUNT] = {"kept", "undecided", "overdue", "broken"};
     const Ruling worst = tally_worst(tally);
     const uint32_t *counts = tally->counts;
     GString *text = g_string_new(NULL);
@@ -69,12 +74,12 @@ char *tally_describe(const Tally *tally)
     uint64_t total = 0;
     for (Ruling ruling = 0; ruling < RULING_COUNT; ruling++)
         total += counts[ruling];
-    g_string_append_printf(text, "is %s in %s of %s case%s", states[worst],
+    g_string_append_printf(text, "is %s in %s of %s case%s", ruling_name(worst),
                            count_as_caption(counts[worst]).text, count_as_caption(total).text,
                            total == 1 ? "" : "s");
     for (Ruling ruling = RULING_OVERDUE; ruling > RULING_KEPT; ruling--) {
         if (ruling < worst && counts[ruling] > 0)
-            g_string_append_printf(text, ", and %s in %s", states[ruling],
+            g_string_append_printf(text, ", and %s in %s", ruling_name(ruling),
                                    count_as_caption(counts[ruling]).text);
     }
     if (worst != RULING_KEPT)

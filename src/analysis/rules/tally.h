@@ -24,7 +24,7 @@ typedef enum {
 typedef struct {
     const Rule *rule;
     uint32_t counts[RULING_COUNT];
-    GArray *deliveries[RULING_COUNT]; /* of DeliveryId, in order; empty for those kept */
+    GArray *deliveries[RULING_COUNT]; /* of DeliveryId; empty for those kept */
     char *first_reasons[RULING_COUNT];
     Interval first_evidence[RULING_COUNT];
     char *absence; /* a sentence about a selector that picks nothing, or NULL */
@@ -36,9 +36,7 @@ void tally_free(Tally *tally);
 
 RuleVerdict tally_verdict(const Tally *tally);
 const char *rule_verdict_name(RuleVerdict verdict);
-
-/* The ruling whose occasions the verdict rests on. */
-Ruling tally_worst(const Tally *tally);
+const char *ruling_name(Ruling ruling);
 
 /* A few sentences on the verdict, with the numbers. The caller frees them. */
 char *tally_describe(const Tally *tally);

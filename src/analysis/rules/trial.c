@@ -2,9 +2,9 @@
 
 Ruling trial_deadline(const Trial *trial, Nanos from, Nanos limit)
 {
-    if (trial_exceeds(trial, from, trial->horizon.end, limit))
+    if (trial_exceeds(trial, from, trial->coverage.end, limit))
         return RULING_BROKEN;
-    return trial_exceeds(trial, from, trial->horizon.now, limit) ? RULING_OVERDUE
+    return trial_exceeds(trial, from, trial->coverage.now, limit) ? RULING_OVERDUE
                                                                  : RULING_UNDECIDED;
 }
 
@@ -56,7 +56,7 @@ void trial_explain(const Trial *trial, Ruling ruling, const Event *event, const 
     g_string_append_vprintf(reason, format, arguments);
     va_end(arguments);
     trial->tally->first_reasons[ruling] = g_string_free(reason, FALSE);
-    const Nanos here = event ? event->position : trial->horizon.position;
+    const Nanos here = event ? event->position : trial->coverage.position;
     const Nanos there = other && other->position != NANOS_UNKNOWN ? other->position : here;
     trial->tally->first_evidence[ruling] = (Interval){MIN(here, there), MAX(here, there)};
 }
@@ -117,17 +117,6 @@ static bool rests_on_inference(const Trial *trial, const Events *events)
     return events && events->inferred & (by_stage[events->stage] | (is_causal * INFERRED_PARENT));
 }
 
-static void sort_without_repeats(GArray *ids)
-{
-    g_auto(Bitset) set = {0};
-    for (guint i = 0; i < ids->len; i++)
-        bitset_put(&set, g_array_index(ids, DeliveryId, i), true);
-    guint count = 0;
-    BITSET_FOR_EACH (id, &set)
-        g_array_index(ids, DeliveryId, count++) = id;
-    g_array_set_size(ids, count);
-}
-
 void trial_run(Trial *trial)
 {
     static Judge *const judges[] = {
@@ -156,7 +145,5 @@ void trial_run(Trial *trial)
     }
     if (trial->stretches->len > 0)
         note_absence(trial, rule->closer, trial->closers);
-    for (Ruling ruling = 0; ruling < RULING_COUNT; ruling++)
-        sort_without_repeats(trial->tally->deliveries[ruling]);
     g_clear_pointer(&trial->stretches, g_array_unref);
 }

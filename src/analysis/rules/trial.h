@@ -12,17 +12,17 @@ typedef struct {
     Nanos now;     /* by the wall clock, while following */
     Nanos tick;    /* of the coarsest clock */
     bool is_whole; /* nothing is cut off, and nothing more will come */
-} Horizon;
+} Coverage;
 
 /* A part of the run in which a rule applies. */
 typedef struct {
-    const Event *opener, *closer; /* NULL at the horizon */
+    const Event *opener, *closer; /* NULL at the ends of the run */
 } Stretch;
 
 typedef struct {
     const Run *run;
     const Rule *rule;
-    Horizon horizon;
+    Coverage coverage;
     const Events *events[SELECTOR_LIMIT];
     const Events *openers, *closers;
     const Matches *matches[2]; /* behind the first two selectors */
@@ -39,12 +39,12 @@ void trial_run(Trial *trial);
  * is so by a whole tick. */
 static inline bool trial_exceeds(const Trial *trial, Nanos from, Nanos to, Nanos limit)
 {
-    return from != NANOS_UNKNOWN && to != NANOS_UNKNOWN && to - from - trial->horizon.tick >= limit;
+    return from != NANOS_UNKNOWN && to != NANOS_UNKNOWN && to - from - trial->coverage.tick >= limit;
 }
 
 static inline bool trial_falls_short(const Trial *trial, Nanos from, Nanos to, Nanos limit)
 {
-    return from != NANOS_UNKNOWN && to != NANOS_UNKNOWN && to - from + trial->horizon.tick <= limit;
+    return from != NANOS_UNKNOWN && to != NANOS_UNKNOWN && to - from + trial->coverage.tick <= limit;
 }
 
 /* The ruling on something that was due within `limit` of `from`, and has not come. */
@@ -52,7 +52,7 @@ Ruling trial_deadline(const Trial *trial, Nanos from, Nanos limit);
 
 static inline bool trial_is_cut(const Trial *trial)
 {
-    return trial->horizon.start != NANOS_UNKNOWN;
+    return trial->coverage.start != NANOS_UNKNOWN;
 }
 
 static inline const char *trial_caption(const Trial *trial, guint selector)

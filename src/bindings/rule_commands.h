@@ -1,0 +1,12 @@
+/* Rules on their way into Tcl and out of it. */
+#pragma once
+
+#include "analysis/rules/monitor.h"
+#include "bindings/convert.h"
+
+/* For a call on a run. From a file or from text; with neither, `monitor` is set to NULL. */
+bool monitor_from_tcl(const Call *call, Tcl_Obj *path, Tcl_Obj *text, Monitor **monitor);
+
+/* Lists of dicts. The tallies of a NULL monitor are none. */
+Tcl_Obj *mistakes_to_tcl(const Monitor *monitor);
+Tcl_Obj *tallies_to_tcl(const Monitor *monitor);
