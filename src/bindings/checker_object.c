@@ -21,13 +21,20 @@ static Tcl_Obj *findings_to_tcl(const Run *run, const GPtrArray *findings, uint3
     return list;
 }
 
-typedef enum { OPTION_DISMISSED, OPTION_LIMIT, OPTION_RULES, OPTION_RULE_TEXT, OPTION_COUNT } Option;
+typedef enum {
+    OPTION_DISMISSED,
+    OPTION_LIMIT,
+    OPTION_RULES,
+    OPTION_RULE_TEXT,
+    OPTION_COUNT
+} Option;
 
 /* The checker for a call's options. `limit` is the most occurrences to list for a finding.
  * The checker owns `monitor`, which is NULL without rules. */
 static Checker *checker_from_tcl(const Call *call, uint32_t *limit, Monitor **monitor)
 {
-    static const char *const names[OPTION_COUNT + 1] = {"-dismissed", "-limit", "-rules", "-ruletext"};
+    static const char *const names[OPTION_COUNT + 1] = {"-dismissed", "-limit", "-rules",
+                                                        "-ruletext"};
     Tcl_Obj *values[OPTION_COUNT] = {0};
     for (int i = 0, option = 0; i < call->count; i += 2) {
         if (Tcl_GetIndexFromObj(call->interp, call->words[i], names, "option", TCL_EXACT,

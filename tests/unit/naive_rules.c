@@ -43,15 +43,21 @@ static Instant instant_of(const Run *run, DeliveryId id, Stage stage)
 {
     const Deliveries *all = &run->deliveries;
     const DeliveryId origin = stage == STAGE_SENT ? delivery_send(all, id) : id;
-    return (Instant){id, origin, stage, delivery_position(all, origin, stage),
-                     run_time(run, origin, stage), delivery_line(all, origin, stage), ""};
+    return (Instant){id,
+                     origin,
+                     stage,
+                     delivery_position(all, origin, stage),
+                     run_time(run, origin, stage),
+                     delivery_line(all, origin, stage),
+                     ""};
 }
 
 static const char *key_of(const Run *run, DeliveryId id, const Phrase *field)
 {
     const Deliveries *all = &run->deliveries;
     FOR_EACH_DELIVERY (other, all) {
-        if (delivery_data_lines(all, id) == 0 && delivery_send(all, other) == delivery_send(all, id))
+        if (delivery_data_lines(all, id) == 0 &&
+            delivery_send(all, other) == delivery_send(all, id))
             id = other;
     }
     g_autoptr(GString) payload = g_string_new(NULL);
@@ -80,7 +86,7 @@ static Instant *select_instants(const Naive *naive, const Selector *selector, co
             continue;
         Instant instant = instant_of(run, id, selector->stage);
         const Outcome outcome = delivery_outcome(&run->deliveries, id);
-        if (selected && (run_lists(run, id) || instant.position >= run->asked.start))
+        if (selected && (instant.position >= run->asked.start || naive->rule->claim == CLAIM_HAS))
             bitset_put(selected, id, true);
         bool skip = instant.position == NANOS_UNKNOWN || instant.position < run->asked.start ||
                     instant.position > run_period(run).end ||
@@ -338,7 +344,8 @@ static void judge_instant(Naive *naive, const Instant *at, guint step)
 static void judge_totals(Naive *naive)
 {
     const Instant *closer = first_after(naive->closers, NULL);
-    const bool is_whole = !naive->rule->closer && !naive->cut && naive->run->asked.end == NANOS_FOREVER;
+    const bool is_whole =
+        !naive->rule->closer && !naive->cut && naive->run->asked.end == NANOS_FOREVER;
     if (!naive->rule->opener)
         judge_count(naive, (Scope){NULL, closer, true},
                     closer || is_whole ? RULING_BROKEN : RULING_UNDECIDED);

@@ -32,7 +32,8 @@ static const char *pick(GRand *random, const char *const *choices, size_t count)
 }
 
 #define PICK(random, ...)                                                                          \
-    pick(random, (const char *[]){__VA_ARGS__}, sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *))
+    pick(random, (const char *[]){__VA_ARGS__},                                                    \
+         sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *))
 
 static void append_name(GString *text, const Run *run, Symbol symbol)
 {
@@ -81,7 +82,8 @@ static char *random_rule(const Run *run, GRand *random)
         else if (*at == 'N')
             g_string_append(text, PICK(random, "1", "2", "3"));
         else if (*at == 'K')
-            g_string_append(text, PICK(random, "", "with the same data[0]", "with the same data[3]"));
+            g_string_append(text,
+                            PICK(random, "", "with the same data[0]", "with the same data[3]"));
         else if (*at == 'W')
             g_string_append(text, PICK(random, "", "within 0", "within 25ms", "within 0.2 s"));
         else
@@ -189,9 +191,10 @@ static void test_wall_clock(void)
     g_autoptr(GString) log = sample_text("stale.log");
     g_string_truncate(log, (gsize)(strstr(log->str, "  Done") - log->str));
     g_autoptr(Workspace) workspace = load_text(text_of_string(log));
-    g_autoptr(Monitor) monitor = monitor_new(
-        workspace->run, text_of("each star_fix is followed by attitude_estimate if any within 200ms\n"
-                                "star_fix occurs every 200ms +- 50ms"));
+    g_autoptr(Monitor) monitor =
+        monitor_new(workspace->run,
+                    text_of("each star_fix is followed by attitude_estimate if any within 200ms\n"
+                            "star_fix occurs every 200ms +- 50ms"));
     static const struct {
         Nanos milliseconds;
         RuleVerdict verdicts[2];

@@ -97,7 +97,8 @@ static void observe_delivery(const Observer *observer, DeliveryId id)
     const Symbol name = observer->names[route->name];
     const Symbol sender = observer->names[route->from];
     const Nanos took = run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED);
-    Habit *handling = habits_get(observer->habits, HABIT_HANDLING, name, observer->names[route->to]);
+    Habit *handling =
+        habits_get(observer->habits, HABIT_HANDLING, name, observer->names[route->to]);
     handling->count++;
     spread_add(&handling->durations, took);
     spread_add(&handling->waits, run_queued(run, id));

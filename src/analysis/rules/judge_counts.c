@@ -88,7 +88,8 @@ static bool judge_untimed_ban(const Trial *trial)
     DeliveryId id = run->deliveries.forgotten + 1;
     const DeliveryId last = deliveries_first_sent_after(
         &run->deliveries, (LineNumber)(MAX(trial->coverage.position, 0) / ORDER_STEP));
-    while (id < last && query_truth(matches_query(trial->matches[0]), id, &context) != TRUTH_UNKNOWN)
+    while (id < last &&
+           query_truth(matches_query(trial->matches[0]), id, &context) != TRUTH_UNKNOWN)
         id++;
     query_context_clear(&context);
     if (id >= last)
@@ -132,12 +133,11 @@ void judge_per_cycle(const Trial *trial)
 static void explain_spacing(const Trial *trial, const Event *event, const Event *earlier,
                             uint32_t steps, const char *bound, Nanos limit)
 {
-    g_autofree char *reference = steps == 1 ? g_strdup("the one before")
-                                            : g_strdup_printf("the one %u before", steps);
+    g_autofree char *reference =
+        steps == 1 ? g_strdup("the one before") : g_strdup_printf("the one %u before", steps);
     trial_explain(trial, RULING_BROKEN, event, earlier, "comes %s after %s; the %s is %s",
                   nanos_as_duration(event->time - earlier->time).text,
-                  steps > 0 ? reference : "its scope begins", bound,
-                  nanos_as_duration(limit).text);
+                  steps > 0 ? reference : "its scope begins", bound, nanos_as_duration(limit).text);
 }
 
 /* Where the window begins that has to hold the rule's least count by event `index`, or NULL. */

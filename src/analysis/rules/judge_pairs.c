@@ -43,9 +43,9 @@ static Ruling rule_ahead(const Trial *trial, Stretch stretch, const Event *event
 /* The ruling on an event for which nothing earlier was found. */
 static Ruling rule_on_nothing_behind(const Trial *trial, const Event *event)
 {
-    const bool is_known = !trial_is_cut(trial) ||
-                          trial_exceeds(trial, trial->coverage.start - trial->coverage.tick,
-                                        event->time, trial->rule->limit);
+    const bool is_known =
+        !trial_is_cut(trial) || trial_exceeds(trial, trial->coverage.start - trial->coverage.tick,
+                                              event->time, trial->rule->limit);
     return is_known ? RULING_BROKEN : RULING_UNDECIDED;
 }
 
@@ -77,15 +77,17 @@ static void record(const Trial *trial, Ruling ruling, const Event *event, const 
         return;
     g_autofree char *wanted = describe_partner(trial, selector);
     const Caption limit = nanos_as_duration(trial->rule->limit);
-    const bool is_timed = event->time != NANOS_UNKNOWN && (!partner || partner->time != NANOS_UNKNOWN);
+    const bool is_timed =
+        event->time != NANOS_UNKNOWN && (!partner || partner->time != NANOS_UNKNOWN);
     if (ruling == RULING_UNDECIDED && has_limit(trial) && !is_timed)
         trial_explain(trial, ruling, event, partner, "cannot be timed, since the log lacks times");
     else if (ruling == RULING_UNDECIDED)
         trial_explain(trial, ruling, event, partner, "may be %s %s, but the log does not show it",
                       verb, wanted);
     else if (has_limit(trial) && partner && is_timed)
-        trial_explain(trial, ruling, event, partner, "is %s %s, but %s apart; the limit is %s", verb,
-                      wanted, nanos_as_duration(ABS(partner->time - event->time)).text, limit.text);
+        trial_explain(trial, ruling, event, partner, "is %s %s, but %s apart; the limit is %s",
+                      verb, wanted, nanos_as_duration(ABS(partner->time - event->time)).text,
+                      limit.text);
     else if (has_limit(trial))
         trial_explain(trial, ruling, event, NULL, "is not %s %s within %s", verb, wanted,
                       limit.text);
@@ -137,7 +139,8 @@ static Ruling rule_on_quiet(const Trial *trial, Stretch stretch, const Event *ev
 {
     const Nanos limit = trial->rule->limit;
     if (!has_limit(trial))
-        return rule_ahead(trial, stretch, event, later) == RULING_KEPT ? RULING_BROKEN : RULING_KEPT;
+        return rule_ahead(trial, stretch, event, later) == RULING_KEPT ? RULING_BROKEN
+                                                                       : RULING_KEPT;
     const Nanos until = later ? later->time : trial->coverage.end;
     if (event->time == NANOS_UNKNOWN || until == NANOS_UNKNOWN)
         return RULING_UNDECIDED;
@@ -248,7 +251,8 @@ void judge_leads_to(const Trial *trial)
     }
     BITSET_FOR_EACH (id, &causes->chosen) {
         const uint32_t link = by_delivery[slot_of(trial, id)];
-        uint32_t *earliest = &by_origin[slot_of(trial, event_origin(trial->run, id, causes->stage))];
+        uint32_t *earliest =
+            &by_origin[slot_of(trial, event_origin(trial->run, id, causes->stage))];
         if (link != 0 && (*earliest == 0 || link < *earliest))
             *earliest = link;
     }
@@ -275,7 +279,8 @@ void judge_caused(const Trial *trial)
         links[slot_of(trial, id)] = id;
     links[0] = LINK_NO_CAUSE;
     for (uint32_t i = 0; i < trial->events[0]->list->len; i++) {
-        const DeliveryId first = nearest_cause(trial, events_at(trial->events[0], i), causes->stage);
+        const DeliveryId first =
+            nearest_cause(trial, events_at(trial->events[0], i), causes->stage);
         DeliveryId linked = first;
         while (links[slot_of(trial, linked)] == 0)
             linked = delivery_parent(&trial->run->deliveries, linked);

@@ -125,7 +125,8 @@ static void *read_share(void *data)
             if (!loaded && !delivery_text_read_data(run, reader, id, payload, &share->error))
                 return NULL;
             loaded = true;
-            *cell_of(table, id) = hash_fields(table->fields, run, id, text_of_string(payload)) << 1 |
+            *cell_of(table, id) = hash_fields(table->fields, run, id, text_of_string(payload))
+                                      << 1 |
                                   (delivery_is_over(&run->deliveries, id) ? CELL_FINAL : 0);
             bitset_put(&table->wanted, id, false);
         }

@@ -178,9 +178,9 @@ static void suggest_order(const Learner *learner, const Habit *habit)
 {
     const uint32_t length = cycle_length(habit);
     const Spread *gaps = &habit->durations;
-    const bool is_luck = habit->has_several_senders &&
-                         (gaps->count < MANY_SIGHTINGS ||
-                          gaps->least <= with_margin(learner, 0, gaps->count));
+    const bool is_luck =
+        habit->has_several_senders &&
+        (gaps->count < MANY_SIGHTINGS || gaps->least <= with_margin(learner, 0, gaps->count));
     if (length < 2 || is_luck || habit->second == SYMBOL_NONE)
         return;
     GString *rule = g_string_new(NULL);

@@ -59,8 +59,9 @@ static bool check_query(Monitor *monitor, Phrase query)
     QuerySpan where = {0};
     g_autoptr(Query) checked = query_new(monitor->run, query.text, &where, &error);
     const size_t start = query.span.start;
-    return checked || rule_set_fail(monitor->set, (QuerySpan){start + where.start, start + where.end},
-                                    "%s", error->message);
+    return checked ||
+           rule_set_fail(monitor->set, (QuerySpan){start + where.start, start + where.end}, "%s",
+                         error->message);
 }
 
 static Matches *matches_for(Monitor *monitor, const Selector *selector)
@@ -88,7 +89,8 @@ static KeyTable *key_table_for(Monitor *monitor, const GArray *phrases)
 {
     g_autoptr(GString) name = g_string_new("fields");
     g_autoptr(GArray) fields = g_array_new(FALSE, TRUE, sizeof(FieldName));
-    g_array_set_clear_func(g_array_set_size(fields, phrases->len), (GDestroyNotify)field_name_clear);
+    g_array_set_clear_func(g_array_set_size(fields, phrases->len),
+                           (GDestroyNotify)field_name_clear);
     bool sound = phrases->len > 0;
     for (guint i = 0; i < phrases->len; i++) {
         const Phrase *phrase = &g_array_index(phrases, Phrase, i);
@@ -261,7 +263,8 @@ static void judge(Monitor *monitor, const BoundRule *bound)
 static bool work_on_item(Monitor *monitor)
 {
     const guint item = monitor->item;
-    Selection *selection = item < monitor->selections->len ? monitor->selections->pdata[item] : NULL;
+    Selection *selection =
+        item < monitor->selections->len ? monitor->selections->pdata[item] : NULL;
     switch (monitor->phase) {
     case PHASE_MATCH:
         if (item < monitor->matches->len && !matches_update(monitor->matches->pdata[item]))
@@ -293,7 +296,7 @@ static Phase first_phase_needed(const Monitor *monitor)
         coverage.position != seen->position)
         return PHASE_MATCH;
     return coverage.now != seen->now || coverage.is_whole != seen->is_whole ? PHASE_JUDGE
-                                                                          : PHASE_IDLE;
+                                                                            : PHASE_IDLE;
 }
 
 bool monitor_update(Monitor *monitor)

@@ -5,7 +5,7 @@ Ruling trial_deadline(const Trial *trial, Nanos from, Nanos limit)
     if (trial_exceeds(trial, from, trial->coverage.end, limit))
         return RULING_BROKEN;
     return trial_exceeds(trial, from, trial->coverage.now, limit) ? RULING_OVERDUE
-                                                                 : RULING_UNDECIDED;
+                                                                  : RULING_UNDECIDED;
 }
 
 Slice stretch_slice(Stretch stretch, const Events *events)

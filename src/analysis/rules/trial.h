@@ -39,12 +39,14 @@ void trial_run(Trial *trial);
  * is so by a whole tick. */
 static inline bool trial_exceeds(const Trial *trial, Nanos from, Nanos to, Nanos limit)
 {
-    return from != NANOS_UNKNOWN && to != NANOS_UNKNOWN && to - from - trial->coverage.tick >= limit;
+    return from != NANOS_UNKNOWN && to != NANOS_UNKNOWN &&
+           to - from - trial->coverage.tick >= limit;
 }
 
 static inline bool trial_falls_short(const Trial *trial, Nanos from, Nanos to, Nanos limit)
 {
-    return from != NANOS_UNKNOWN && to != NANOS_UNKNOWN && to - from + trial->coverage.tick <= limit;
+    return from != NANOS_UNKNOWN && to != NANOS_UNKNOWN &&
+           to - from + trial->coverage.tick <= limit;
 }
 
 /* The ruling on something that was due within `limit` of `from`, and has not come. */
