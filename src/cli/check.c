@@ -156,8 +156,6 @@ static bool add_rules(Report *report, Checker *checker, const Run *run, const ch
                       GError **error)
 {
     Monitor *monitor = path ? rules_open(run, path, error) : NULL;
-    if (monitor && monitor_rule_set(monitor)->rules->len == 0)
-        complain("The rules file holds no rules.");
     checker_set_rules(checker, monitor);
     report->monitor = monitor;
     return monitor || !path;

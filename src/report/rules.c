@@ -57,9 +57,14 @@ Monitor *rules_open(const Run *run, const char *path, GError **error)
                                                         : NULL;
     if (file)
         fclose(file);
-    if (!trouble)
-        return rules_accept(run, path, (Text){bytes, length}, error);
-    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FILE, "Cannot read %s: %s.", path, trouble);
+    if (trouble) {
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FILE, "Cannot read %s: %s.", path, trouble);
+        return NULL;
+    }
+    g_autoptr(Monitor) monitor = rules_accept(run, path, (Text){bytes, length}, error);
+    if (!monitor || monitor_rule_set(monitor)->rules->len > 0)
+        return g_steal_pointer(&monitor);
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "%s holds no rules.", path);
     return NULL;
 }
 

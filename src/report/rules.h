@@ -4,7 +4,8 @@
 #include "analysis/rules/monitor.h"
 #include "report/value.h"
 
-/* Both fail if there is any mistake, with a message that points at each. */
+/* Both fail if there is any mistake, with a message that points at each. A file without
+ * rules is refused too, since it would pass every log. */
 Monitor *rules_open(const Run *run, const char *path, GError **error);
 Monitor *rules_accept(const Run *run, const char *file_name, Text text, GError **error);
 

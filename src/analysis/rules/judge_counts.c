@@ -214,12 +214,12 @@ static void judge_silence(const Trial *trial, Stretch stretch, Slice slice)
         return;
     const Event *last = slice.end > slice.first ? events_at(trial->events[0], slice.end - 1) : NULL;
     const Nanos limit = trial->rule->least_window;
-    if (start->time == NANOS_UNKNOWN ||
+    const Ruling ruling = trial_deadline(trial, start->time, limit);
+    if (ruling == RULING_UNDECIDED ||
         (stretch.closer && !trial_exceeds(trial, start->time, stretch.closer->time, limit)) ||
         (last && is_shut_down(trial, last, start->time + limit + SHUTDOWN_TIME)))
         return;
-    const Ruling ruling = trial_deadline(trial, start->time, limit);
-    if (ruling != RULING_UNDECIDED && trial_rule(trial, ruling, last ? last : start))
+    if (trial_rule(trial, ruling, last ? last : start))
         trial_explain(trial, ruling, last ? last : start, &(Event){.position = start->time + limit},
                       "is followed by %s %s within %s",
                       trial->rule->count.least == 1 ? "no" : "too few of", trial_caption(trial, 0),

@@ -172,6 +172,8 @@ static Coverage find_coverage(const Monitor *monitor)
 static void begin_round(Monitor *monitor, Phase phase)
 {
     monitor->phase = phase;
+    monitor->item = 0;
+    g_ptr_array_set_size(monitor->next_tallies, 0);
     monitor->next_to_read = DELIVERY_NONE;
     monitor->coverage = find_coverage(monitor);
     monitor->growth_seen = monitor->run->growth;
@@ -301,7 +303,10 @@ static Phase first_phase_needed(const Monitor *monitor)
 
 bool monitor_update(Monitor *monitor)
 {
-    if (monitor->phase == PHASE_IDLE)
+    /* Events from before and after a move of the sliding window must not be mixed. */
+    if (find_coverage(monitor).start != monitor->coverage.start)
+        begin_round(monitor, PHASE_MATCH);
+    else if (monitor->phase == PHASE_IDLE)
         begin_round(monitor, first_phase_needed(monitor));
     if (monitor->phase == PHASE_IDLE)
         return false;

@@ -1,0 +1,44 @@
+# Checking with rules, against loading alone; and the steps in which the window does it.
+
+proc quietly {args} {
+    try {exec $::runview {*}$args > /dev/null} trap CHILDSTATUS {problem options} {
+        # 1 only says that something was found.
+        if {[lindex [dict get $options -errorcode] 2] != 1} {
+            error $problem
+        }
+    }
+}
+
+# The last step of a pass is left out, since it makes the built-in findings.
+proc ruleSteps {run rules} {
+    set checker [$run checker -ruletext $rules]
+    set steps {}
+    for {set more 1} {$more} {} {
+        lappend steps [milliseconds {set more [$checker update]}]
+    }
+    $checker close
+    lrange $steps 0 end-1
+}
+
+proc benchRules {log} {
+    puts "Rules"
+    set rule {each stage3_out is followed within 200 ms by a stage4_out with the same data[0]}
+    set channel [file tempfile path]
+    puts $channel $rule
+    close $channel
+    for {set round 0} {$round < 5} {incr round} {
+        lappend summaries [milliseconds {quietly summary $log}]
+        lappend checks [milliseconds {quietly check --rules $path $log}]
+    }
+    file delete $path
+    limit "check with a rule on payloads, against summary" \
+        [expr {[median $checks] / [median $summaries]}] 2 times
+    set run [runview::open $log]
+    row "learning" [format "%.0f ms" [milliseconds {set learned [$run learn]}]]
+    foreach {label rules} [list "that rule" $rule "the learned rules" $learned] {
+        set steps [ruleSteps $run $rules]
+        row "$label, on a loaded run" [format "%.0f ms in %d steps, the longest %.0f ms" \
+            [tcl::mathop::+ {*}$steps] [llength $steps] [tcl::mathfunc::max {*}$steps]]
+    }
+    $run close
+}
