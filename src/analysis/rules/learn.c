@@ -40,7 +40,9 @@ static void suggestion_clear(void *data)
 /* Takes over the rule and the remark. A rule has one line, which a name must not break. */
 static void suggest(const Learner *learner, char *rule, char *remark)
 {
-    const Suggestion suggestion = {learner->heading, g_strdelimit(rule, "\r\n", '?'), remark, true};
+    Suggestion suggestion = {.heading = learner->heading, .holds = true};
+    suggestion.rule = g_strdelimit(rule, "\r\n", '?');
+    suggestion.remark = remark;
     g_array_append_val(learner->suggestions, suggestion);
 }
 
