@@ -47,6 +47,7 @@ static void rules_yyerror(const QuerySpan *span, RuleBuilder *builder, const cha
     Nanos duration;
     uint32_t number;
     CountRange count;
+    Fringes fringes;
 }
 
 %token END 0 "the end of the rule"
@@ -60,6 +61,7 @@ static void rules_yyerror(const QuerySpan *span, RuleBuilder *builder, const cha
 %token COMPONENT "component" SYSTEM "system" CONTRACT "contract" ASSUME "assume"
 %token GUARANTEE "guarantee" DEFINE "define" AUTOMATON "automaton"
 %token TITLE "rule" EACH "each" NEVER "never" AFTER "after" UNTIL "until" BETWEEN "between"
+%token IGNORE "ignore" FIRST "first" LAST "last"
 %token IS "is" ALWAYS "always" HAS "has" LEADS "leads" OCCURS "occurs" ONLY "only"
 %token FOLLOWED "followed" PRECEDED "preceded" CAUSED "caused" BY "by" THEN "then" TO "to"
 %token AND "and" ALTERNATE "alternate" REPEAT "repeat" IN "in" ORDER "order"
@@ -70,7 +72,8 @@ static void rules_yyerror(const QuerySpan *span, RuleBuilder *builder, const cha
 
 %type <selector> selector instant messages
 %type <stage> edge
-%type <duration> duration
+%type <duration> duration first last
+%type <fringes> ignored
 %type <number> number times
 %type <count> count
 
@@ -83,11 +86,22 @@ static void rules_yyerror(const QuerySpan *span, RuleBuilder *builder, const cha
 statement
     : title rule stop               { CHECK(rule_builder_finish(builder, @2)); }
     | rule stop                     { CHECK(rule_builder_finish(builder, @1)); }
+    | IGNORE ignored stop           { builder->set->ignored = $2; }
     | reserved                      { rule_set_fail(builder->set, @1, "This word is reserved at the start of a rule. Quote it if it names a message."); YYABORT; }
     ;
 
 reserved: COMPONENT | SYSTEM | CONTRACT | ASSUME | GUARANTEE | DEFINE | AUTOMATON;
 stop: %empty | STOP;
+
+ignored
+    : first                         { $$ = (Fringes){$1, 0}; }
+    | last                          { $$ = (Fringes){0, $1}; }
+    | first AND last                { $$ = (Fringes){$1, $3}; }
+    ;
+
+first: the FIRST duration           { $$ = $3; };
+last: the LAST duration             { $$ = $3; };
+the: %empty | THE;
 
 title
     : TITLE NAME COLON              { CHECK(rule_builder_title(builder, @2)); }
@@ -138,8 +152,7 @@ beginning
 clauses
     : %empty
     | clauses WITHIN duration       { CHECK(rule_builder_limit(builder, $3, (QuerySpan){@2.start, @3.end})); }
-    | clauses WITH THE SAME same_fields
-    | clauses WITH SAME same_fields
+    | clauses WITH the SAME same_fields
     | clauses WITH ITS moved_fields
     ;
 
@@ -267,7 +280,7 @@ int rules_token_in_place(rules_yypstate *parser, const RuleBuilder *builder, int
 static bool is_worth_suggesting(const Expected *expected, int token)
 {
     if (token >= RULES_A && token <= RULES_AUTOMATON)
-        return token == RULES_THE && expects(expected, RULES_SAME);
+        return false;
     switch (token) {
     case RULES_QUOTED:
     case RULES_STOP:

@@ -69,6 +69,7 @@ static void observe_chain(const Observer *observer, DeliveryId cause, DeliveryId
         habits_get(observer->habits, HABIT_CHAIN, observer->names[run_route(run, cause)->name],
                    observer->names[run_route(run, effect)->name]);
     chain->count++;
+    chain->last_sender = observer->names[run_route(run, effect)->from];
     chain->is_direct |= is_direct;
     spread_add(&chain->durations,
                between(run_time(run, cause, STAGE_SENT), run_time(run, effect, STAGE_SENT)));
@@ -84,6 +85,7 @@ static void observe_sending(const Observer *observer, DeliveryId id)
                mark_time(observer->habits, rhythm, run_time(run, id, STAGE_SENT)));
     const DeliveryId parent = delivery_parent(&run->deliveries, id);
     const DeliveryId root = observer->roots[id - run->deliveries.forgotten];
+    rhythm->is_caused |= parent != DELIVERY_NONE;
     if (parent != DELIVERY_NONE)
         observe_chain(observer, parent, id, true);
     if (root != id && root != parent)

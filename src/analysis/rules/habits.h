@@ -25,14 +25,15 @@ typedef struct {
     uint32_t count;
     Spread durations;
     Spread waits;   /* HABIT_HANDLING */
+    bool is_caused; /* HABIT_RHYTHM: a handler sent it */
     bool is_direct; /* HABIT_CHAIN: not only from a tree's root */
 
     /* HABIT_ARRIVALS */
     Symbol names[ARRIVALS_KEPT];
-    Symbol last_sender;
     bool has_several_senders;
     Nanos longest_handler;
 
+    Symbol last_sender; /* HABIT_CHAIN and HABIT_ARRIVALS */
     Nanos last_time;
     uint32_t last_run;
 } Habit;

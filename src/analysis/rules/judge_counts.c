@@ -219,8 +219,11 @@ static void judge_silence(const Trial *trial, Stretch stretch, Slice slice)
         (stretch.closer && !trial_exceeds(trial, start->time, stretch.closer->time, limit)) ||
         (last && is_shut_down(trial, last, start->time + limit + SHUTDOWN_TIME)))
         return;
-    if (trial_rule(trial, ruling, last ? last : start))
-        trial_explain(trial, ruling, last ? last : start, &(Event){.position = start->time + limit},
+    /* A message that stops for good during the start-up is not ignored with it. */
+    Event blamed = last ? *last : *start;
+    blamed.time = MAX(blamed.time, trial->run->first_time + trial->rule->ignored.first);
+    if (trial_rule(trial, ruling, &blamed))
+        trial_explain(trial, ruling, &blamed, &(Event){.position = start->time + limit},
                       "is followed by %s %s within %s",
                       trial->rule->count.least == 1 ? "no" : "too few of", trial_caption(trial, 0),
                       nanos_as_duration(limit).text);

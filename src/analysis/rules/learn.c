@@ -10,7 +10,8 @@
 
 enum {
     LEAST_SIGHTINGS = 5,
-    MANY_SIGHTINGS = 30, /* with fewer, the worst case has probably not been seen */
+    MANY_SIGHTINGS = 100, /* with fewer, the worst case has probably not been seen */
+    STEADY_SIGHTINGS = 30,
     LONGEST_CYCLE = 12,
     LEAST_SLACK_TICKS = 2,
     STEADY_GAP_RATIO = 50, /* of the longest gap to the mean, in traffic that is never to stop */
@@ -18,6 +19,10 @@ enum {
 
 /* What any scheduler may add. */
 #define LEAST_SLACK (5 * NANOS_MILLISECOND)
+
+/* Modules come and go one by one, and differently each time. The shut-down gets half of this. */
+#define LONGEST_START_UP (2 * NANOS_SECOND)
+enum { RUN_PER_START_UP = 5 };
 
 typedef struct {
     const char *heading;
@@ -93,11 +98,12 @@ static char *remark_on(const Spread *spread, const char *what)
                            nanos_as_duration(spread->most).text);
 }
 
-/* A tolerance must stay below the period, or a skipped message would pass. */
+/* A tolerance must stay below the period, or a skipped message would pass. What a handler sends has
+ * the rhythm of its cause, and the rule on that chain. */
 static void suggest_rhythm(const Learner *learner, const Habit *habit)
 {
     const Spread *gaps = &habit->durations;
-    if (gaps->count < LEAST_SIGHTINGS)
+    if (gaps->count < LEAST_SIGHTINGS || habit->is_caused)
         return;
     const Nanos mean = llround(gaps->sum / gaps->count);
     const Nanos period = nanos_floor(mean + step_of(mean) / 2, step_of(mean));
@@ -110,11 +116,17 @@ static void suggest_rhythm(const Learner *learner, const Habit *habit)
                 g_strdup_printf("%s occurs every %s +- %s", message, spell(period).text,
                                 spell(tolerance).text),
                 remark_on(gaps, "gaps"));
-    else if (gaps->count >= MANY_SIGHTINGS && gaps->most / STEADY_GAP_RATIO <= mean)
+    else if (gaps->count >= STEADY_SIGHTINGS && gaps->most / STEADY_GAP_RATIO <= mean)
         suggest(learner,
                 g_strdup_printf("%s occurs at least every %s", message,
                                 spell(with_margin(learner, gaps->most * 3 / 2, gaps->count)).text),
                 remark_on(gaps, "gaps"));
+}
+
+/* In another run, a message may happen to come just as this handler begins. */
+static Nanos longest_handler(const Learner *learner, Symbol module)
+{
+    return habits_get(learner->habits, HABIT_ARRIVALS, SYMBOL_NONE, module)->longest_handler;
 }
 
 static bool causes_anything(const Habits *habits, Symbol name)
@@ -135,23 +147,22 @@ static void suggest_chain(const Learner *learner, const Habit *habit)
     g_autofree char *cause = spell_message(learner, habit->first, NULL, SYMBOL_NONE);
     g_autofree char *effect = spell_message(learner, habit->second, NULL, SYMBOL_NONE);
     const Spread *delays = &habit->durations;
+    const Nanos delay = delays->most + longest_handler(learner, habit->last_sender);
     if (delays->count < habit->count)
         suggest(learner, g_strdup_printf("each %s leads to %s", cause, effect),
                 g_strdup_printf("Seen %s times.", count_as_caption(habit->count).text));
     else
         suggest(learner,
                 g_strdup_printf("each %s leads to %s within %s", cause, effect,
-                                spell(with_margin(learner, delays->most, delays->count)).text),
+                                spell(with_margin(learner, delay, delays->count)).text),
                 remark_on(delays, "delays"));
 }
 
-/* In another run, a message may happen to come just as the longest handler begins. */
 static void suggest_handling(const Learner *learner, const Habit *habit)
 {
     if (habit->durations.count < LEAST_SIGHTINGS)
         return;
-    const Habit *arrivals = habits_get(learner->habits, HABIT_ARRIVALS, SYMBOL_NONE, habit->second);
-    const Nanos wait = habit->waits.most + arrivals->longest_handler / 2;
+    const Nanos wait = habit->waits.most + longest_handler(learner, habit->second);
     g_autofree char *message = spell_message(learner, habit->first, "to", habit->second);
     suggest(learner,
             g_strdup_printf("%s always has (queued<=%s took<=%s)", message,
@@ -182,7 +193,7 @@ static void suggest_order(const Learner *learner, const Habit *habit)
     const Spread *gaps = &habit->durations;
     const bool is_luck =
         habit->has_several_senders &&
-        (gaps->count < MANY_SIGHTINGS || gaps->least <= with_margin(learner, 0, gaps->count));
+        (gaps->count < STEADY_SIGHTINGS || gaps->least <= with_margin(learner, 0, gaps->count));
     if (length < 2 || is_luck || habit->second == SYMBOL_NONE)
         return;
     GString *rule = g_string_new(NULL);
@@ -227,9 +238,25 @@ static void suggest_all(Learner *learner)
     suggest_outcomes(learner);
 }
 
-static bool strike_out_broken(GArray *suggestions, const Run *run, GError **error)
+/* One line, which is empty if a run has no times. */
+static char *ignore_fringes(const Learner *learner, const Run *const *runs, guint count)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    Nanos start_up = LONGEST_START_UP;
+    for (guint i = 0; i < count; i++) {
+        const Nanos duration = run_duration(runs[i]);
+        start_up = MIN(start_up, duration / RUN_PER_START_UP);
+    }
+    if (start_up <= 0)
+        return g_strdup("\n");
+    return g_strdup_printf("ignore the first %s and the last %s\n",
+                           spell(rounded_up(learner, start_up)).text,
+                           spell(rounded_up(learner, start_up / 2)).text);
+}
+
+static bool strike_out_broken(GArray *suggestions, const char *preamble, const Run *run,
+                              GError **error)
+{
+    g_autoptr(GString) text = g_string_new(preamble);
     for (guint i = 0; i < suggestions->len; i++) {
         Suggestion *suggestion = &g_array_index(suggestions, Suggestion, i);
         g_string_append_printf(text, "%s\n", suggestion->holds ? suggestion->rule : "");
@@ -241,14 +268,15 @@ static bool strike_out_broken(GArray *suggestions, const Run *run, GError **erro
     const GPtrArray *tallies = monitor_tallies(monitor);
     for (guint i = 0; i < tallies->len; i++) {
         const Tally *tally = tallies->pdata[i];
-        g_array_index(suggestions, Suggestion, tally->rule->line - 1).holds =
+        g_array_index(suggestions, Suggestion, tally->rule->line - 2).holds =
             tally_verdict(tally) <= RULE_UNDECIDED &&
             tally->counts[RULING_KEPT] >= tally->counts[RULING_UNDECIDED];
     }
     return true;
 }
 
-static char *write_rules(const GArray *suggestions, const Run *const *runs, guint count)
+static char *write_rules(const GArray *suggestions, const char *preamble, const Run *const *runs,
+                         guint count)
 {
     GString *text = g_string_new("# Rules learned from:\n");
     for (guint i = 0; i < count; i++) {
@@ -257,9 +285,11 @@ static char *write_rules(const GArray *suggestions, const Run *const *runs, guin
         g_string_append_printf(text, ", %s deliveries\n",
                                count_as_caption(run_listed_count(runs[i])).text);
     }
-    g_string_append(text, "# Limits are two to three times the worst that was seen. Delete what is "
+    g_string_append(text, "# Limits lie well beyond the worst that was seen. Delete what is "
                           "chance, tighten what\n# is required, then use: runview check --rules "
                           "THIS_FILE LOG\n");
+    if (*preamble != '\n')
+        g_string_append_printf(text, "\n# Start-up and shut-down\n%s", preamble);
     const char *heading = NULL;
     for (guint i = 0; i < suggestions->len; i++) {
         const Suggestion *suggestion = &g_array_index(suggestions, Suggestion, i);
@@ -289,10 +319,12 @@ char *rules_learn(const Run *const *runs, guint count, GError **error)
     }
     g_autoptr(GArray) suggestions = g_array_new(FALSE, FALSE, sizeof(Suggestion));
     g_array_set_clear_func(suggestions, suggestion_clear);
-    suggest_all(&(Learner){habits, suggestions, NULL});
+    Learner learner = {habits, suggestions, NULL};
+    suggest_all(&learner);
+    g_autofree char *preamble = ignore_fringes(&learner, runs, count);
     for (guint i = 0; i < count; i++) {
-        if (!strike_out_broken(suggestions, runs[i], error))
+        if (!strike_out_broken(suggestions, preamble, runs[i], error))
             return NULL;
     }
-    return write_rules(suggestions, runs, count);
+    return write_rules(suggestions, preamble, runs, count);
 }

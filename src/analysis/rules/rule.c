@@ -70,6 +70,7 @@ static RuleLine parse_rule(RuleSet *set, RuleLine first)
 {
     Rule *rule = g_new(Rule, 1);
     *rule = (Rule){.line = first.number,
+                   .ignored = set->ignored,
                    .selectors = g_ptr_array_new(),
                    .first_fields = g_array_new(FALSE, FALSE, sizeof(Phrase)),
                    .other_fields = g_array_new(FALSE, FALSE, sizeof(Phrase)),
@@ -88,7 +89,7 @@ static RuleLine parse_rule(RuleSet *set, RuleLine first)
         takes_any_indent = false;
         builder.extent.end = line.start + line.text.length;
     }
-    if (rule_builder_parse(&builder))
+    if (rule_builder_parse(&builder) && rule->selectors->len > 0)
         g_ptr_array_add(set->rules, rule);
     else
         rule_free(rule);
@@ -109,9 +110,12 @@ static GString *tidy(Text text)
 RuleSet *rule_set_parse(Text text)
 {
     RuleSet *set = g_new(RuleSet, 1);
-    *set = (RuleSet){tidy(text), g_ptr_array_new_with_free_func(rule_free),
+    *set = (RuleSet){tidy(text),
+                     g_ptr_array_new_with_free_func(rule_free),
                      g_array_new(FALSE, FALSE, sizeof(Mistake)),
-                     g_ptr_array_new_with_free_func(selector_free), g_string_chunk_new(1024)};
+                     g_ptr_array_new_with_free_func(selector_free),
+                     g_string_chunk_new(1024),
+                     {0, 0}};
     g_array_set_clear_func(set->mistakes, mistake_clear);
     for (RuleLine line = line_from(set, 0, 1); line.start < set->text->len;)
         line = is_blank(line) ? next_line(set, line) : parse_rule(set, line);

@@ -42,10 +42,16 @@ typedef struct {
     uint32_t least, most;
 } CountRange;
 
+/* How much of the beginning and of the end of a log is not judged. */
+typedef struct {
+    Nanos first, last;
+} Fringes;
+
 typedef struct {
     const char *name; /* its title, or else all of its text */
     uint32_t line;
     Selector *opener, *closer; /* of its scope; either may be NULL */
+    Fringes ignored;
     Claim claim;
     GPtrArray *selectors;
     GArray *first_fields, *other_fields; /* of Phrase: A's, and what they equal in the others */
@@ -66,6 +72,7 @@ typedef struct {
     GArray *mistakes;     /* of Mistake, in the order of the text */
     GPtrArray *selectors; /* owns them */
     GStringChunk *words;
+    Fringes ignored; /* by the rules that are parsed from now on */
 } RuleSet;
 
 /* Never fails: a rule with a mistake is left out, and the others are kept. */

@@ -21,8 +21,20 @@ static Ruling within_doubt(const Trial *trial, Ruling ruling)
     return doubtful ? MIN(ruling, RULING_UNDECIDED) : ruling;
 }
 
+/* While following, the end moves on with the wall clock, so that a hang is still noticed. */
+static bool is_ignored(const Trial *trial, Nanos time)
+{
+    const Fringes ignored = trial->rule->ignored;
+    const Nanos end = MAX(trial->coverage.end, trial->coverage.now);
+    return time != NANOS_UNKNOWN &&
+           ((ignored.first > 0 && time - trial->run->first_time < ignored.first) ||
+            (ignored.last > 0 && end - time < ignored.last));
+}
+
 bool trial_rule(const Trial *trial, Ruling ruling, const Event *event)
 {
+    if (event && is_ignored(trial, event->time))
+        return false;
     ruling = within_doubt(trial, ruling);
     trial->tally->counts[ruling]++;
     if (ruling == RULING_KEPT)

@@ -74,7 +74,8 @@ typedef struct {
 
 Slice stretch_slice(Stretch stretch, const Events *events);
 
-/* Counts an occasion, and returns whether it is the first of its kind, which wants explaining. */
+/* Counts an occasion unless its time is ignored, and returns whether it is the first of its kind,
+ * which wants explaining. */
 bool trial_rule(const Trial *trial, Ruling ruling, const Event *event);
 
 /* The reason goes on from "NAME at line N ". `other` (may be NULL) is framed with the event. */
