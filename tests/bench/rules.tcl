@@ -9,7 +9,7 @@ proc quietly {args} {
     }
 }
 
-# The last step of a pass is left out, since it makes the built-in findings.
+# A whole pass, with the built-in findings.
 proc ruleSteps {run rules} {
     set checker [$run checker -ruletext $rules]
     set steps {}
@@ -17,7 +17,7 @@ proc ruleSteps {run rules} {
         lappend steps [milliseconds {set more [$checker update]}]
     }
     $checker close
-    lrange $steps 0 end-1
+    return $steps
 }
 
 proc benchRules {log} {
