@@ -176,6 +176,18 @@ static Nanos vouches_from(const Hindsight *hindsight, Witness witness, Nanos ins
                : bounded_sum(plan_happened(plan, point), spent - forest[point].slack) + 1;
 }
 
+/* Once searching has cost as much as moving the bounds here would, they serve the rest. */
+static bool is_worth_moving(const Hindsight *hindsight, Nanos instant)
+{
+    const Standpoint *standpoint = &hindsight->standpoint;
+    const size_t last_move = bounds_last_effort(standpoint->bounds);
+    const uint32_t wanted = plan_events_until(standpoint->plan, instant);
+    const size_t way = MAX(wanted, standpoint->events) - MIN(wanted, standpoint->events);
+    const size_t most = standpoint->network->points->len / 8;
+    return last_move == 0 ? hindsight->effort > most
+                          : way == 0 || hindsight->effort > MIN(last_move, most) + way;
+}
+
 /* The first instant of a stretch, up to this one, in which the limit was broken. NANOS_FOREVER if
  * it was not broken at this one. */
 static Nanos broken_from(Hindsight *hindsight, LimitId id, Nanos instant)
@@ -188,7 +200,7 @@ static Nanos broken_from(Hindsight *hindsight, LimitId id, Nanos instant)
         return NANOS_FOREVER;
     const Nanos p_time = plan_happened(plan, limit_p(limit));
     const Witness witness =
-        hindsight->effort > network->limits->len
+        is_worth_moving(hindsight, instant)
             ? read_off_bounds(hindsight, id, instant)
             : search_nearby(hindsight, limit_q(limit), bounded_sum(p_time, limit->most), instant);
     if (!witness.found)

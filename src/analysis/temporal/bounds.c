@@ -28,6 +28,7 @@ struct Bounds {
     GArray *times; /* by point: NANOS_UNKNOWN unless fixed */
     Nanos now;
     LimitId horizon;
+    size_t effort;
     Front fronts[SIDE_COUNT];
     GArray *sources;      /* by point, as far as found since the last update */
     GArray *block_floors; /* no free point of a block is earlier; spares a scan as now advances */
@@ -119,6 +120,7 @@ typedef struct {
     LimitId horizon;
     GArray *agenda;
     GArray *due;   /* of PointId: those that tie with the one last taken from the agenda */
+    size_t scanned;
     Nanos urgency; /* of that one */
 } Sweep;
 
@@ -173,6 +175,7 @@ static void propagate(Sweep *sweep)
         if (!sweep->labels[point].queued)
             continue;
         sweep->labels[point].queued = false;
+        sweep->scanned++;
         FOR_EACH_LIMIT (id, sweep->network, point, side_opposite(sweep->side)) {
             if (apply(sweep, id))
                 enqueue(sweep, network_limit(sweep->network, id)->bounded[sweep->side]);
@@ -203,8 +206,10 @@ static GArray *find_stale(Bounds *bounds, const Front *front, Sweep *sweep, Nano
         if (value == NANOS_UNKNOWN || value < sweep->labels[point].value)
             mark_stale(sweep, stale, point);
     }
-    for (PointId point = 1; floor < front->floor && point < front->labels->len; point++) {
-        if (!sweep->labels[point].fixed && sweep->labels[point].reason == LIMIT_NONE)
+    for (PointId point = 0; floor < front->floor && point < front->labels->len; point++) {
+        if (g_array_index(bounds->block_floors, Nanos, point / BLOCK_SIZE) > front->floor)
+            point += BLOCK_SIZE - 1;
+        else if (!sweep->labels[point].fixed && sweep->labels[point].reason == LIMIT_NONE)
             mark_stale(sweep, stale, point);
     }
     for (LimitId id = front->horizon; id > sweep->horizon; id--) {
@@ -298,7 +303,7 @@ static void update(Bounds *bounds, Front *front)
                    MIN(bounds->horizon, network->limits->len),
                    agenda,
                    due,
-                   NANOS_UNKNOWN};
+                   .urgency = NANOS_UNKNOWN};
     const Nanos floor = front->side == SIDE_EARLIEST ? bounds->now : NANOS_UNKNOWN;
     for (PointId point = known; point < network->points->len; point++)
         sweep.labels[point] = (Label){.value = NANOS_UNKNOWN};
@@ -317,6 +322,7 @@ static void update(Bounds *bounds, Front *front)
     propagate(&sweep);
     g_array_set_size(front->changed, 0);
     g_array_set_size(bounds->sources, 0);
+    bounds->effort = sweep.scanned + points->len;
     front->floor = floor;
     front->horizon = sweep.horizon;
     front->current = true;
@@ -340,6 +346,11 @@ Nanos bounds_latest(Bounds *bounds, PointId point)
 {
     const Nanos value = label_of(bounds, point, SIDE_LATEST)->value;
     return value == NANOS_UNKNOWN ? NANOS_FOREVER : -value;
+}
+
+size_t bounds_last_effort(const Bounds *bounds)
+{
+    return bounds->effort;
 }
 
 LimitId bounds_reason(Bounds *bounds, PointId point, Side side)
@@ -410,7 +421,7 @@ void network_raise_times(Network *network, Nanos *times)
     }
     g_autoptr(GArray) agenda = agenda_new();
     g_autoptr(GArray) due = g_array_new(FALSE, FALSE, sizeof(PointId));
-    Sweep sweep = {network, SIDE_EARLIEST, labels, UINT32_MAX, agenda, due, NANOS_UNKNOWN};
+    Sweep sweep = {network, SIDE_EARLIEST, labels, UINT32_MAX, agenda, due, .urgency = NANOS_UNKNOWN};
     relabel(&sweep, points);
     propagate(&sweep);
     for (PointId point = 0; point < count; point++)

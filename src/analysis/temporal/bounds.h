@@ -29,6 +29,9 @@ Nanos bounds_fixed(Bounds *bounds, PointId point);
 Nanos bounds_earliest(Bounds *bounds, PointId point);
 Nanos bounds_latest(Bounds *bounds, PointId point);
 
+/* How many points the last taking in of changes went over. */
+size_t bounds_last_effort(const Bounds *bounds);
+
 /* LIMIT_NONE if the point is fixed, unbounded, or only held back by the time now. */
 LimitId bounds_reason(Bounds *bounds, PointId point, Side side);
 

@@ -2,6 +2,12 @@
  * has changed in precedence order, so that a long chain takes one pass rather than one a link. */
 #include "analysis/temporal/network.h"
 
+#include "analysis/agenda.h"
+
+/* Every other pass goes by time and settles small loops on the way, which would otherwise each send
+ * a wave to the end of the plan. It has an allowance, since a contradiction would never settle. */
+enum { RESCANS_PER_POINT = 8 };
+
 static void contradiction_clear(void *contradiction)
 {
     g_array_unref(((Contradiction *)contradiction)->cycle);
@@ -51,12 +57,19 @@ void network_add_range(Network *network, PointId from, PointId to, Range range, 
 }
 
 typedef struct {
+    LimitId reason;
+    uint32_t pass, walk; /* the last of each that reached the point */
+    guint index;         /* in that pass's order */
+    bool is_due;
+} Progress;
+
+typedef struct {
     Network *network;
     GArray *raised; /* of PointId: those whose limits may no longer be satisfied */
     GArray *order;  /* of PointId: this pass's, last first */
     GArray *path;   /* of Visit */
-    LimitId *reasons;
-    uint32_t *passes, *walks; /* by point: the last of each that reached it */
+    GArray *again;  /* an agenda of the points that are due for another scan */
+    Progress *progress;
     uint32_t pass, walk;
 } Settling;
 
@@ -76,9 +89,9 @@ static Nanos pressure(const Network *network, const Limit *limit)
 
 static void visit(Settling *settling, PointId point)
 {
-    if (settling->passes[point] == settling->pass)
+    if (settling->progress[point].pass == settling->pass)
         return;
-    settling->passes[point] = settling->pass;
+    settling->progress[point].pass = settling->pass;
     const Visit added = {point, network_point(settling->network, point)->first[SIDE_LATEST]};
     g_array_append_val(settling->path, added);
 }
@@ -109,48 +122,80 @@ static bool presses(const Network *network, PointId point)
     return false;
 }
 
-static void make_pass(Settling *settling)
+/* Raises what the point holds back. Those that the pass has been through already are done again. */
+static void scan(Settling *settling, guint index, guint reached)
 {
     Network *network = settling->network;
+    FOR_EACH_LIMIT (id, network, g_array_index(settling->order, PointId, index), SIDE_LATEST) {
+        const Limit *limit = network_limit(network, id);
+        const PointId point = limit_p(limit);
+        const Nanos rise = pressure(network, limit);
+        if (rise <= 0)
+            continue;
+        network_point(network, point)->potential += rise;
+        Progress *progress = &settling->progress[point];
+        progress->reason = id;
+        g_array_append_val(settling->raised, point);
+        if (progress->pass == settling->pass && progress->index >= reached && !progress->is_due) {
+            progress->is_due = true;
+            agenda_add(settling->again, (AgendaEntry){-(Nanos)progress->index, point});
+        }
+    }
+}
+
+static int compare_latest_first(const void *a, const void *b, void *network)
+{
+    const Nanos first = network_point(network, *(const PointId *)a)->potential;
+    const Nanos second = network_point(network, *(const PointId *)b)->potential;
+    return (first < second) - (first > second);
+}
+
+static void make_pass(Settling *settling)
+{
     settling->pass++;
     g_array_set_size(settling->order, 0);
-    for (guint i = settling->raised->len; i-- > 0;) {
+    for (guint i = 0; i < settling->raised->len; i++) {
         const PointId point = g_array_index(settling->raised, PointId, i);
-        if (settling->passes[point] != settling->pass && presses(network, point))
+        if (settling->progress[point].pass != settling->pass && presses(settling->network, point))
             order_from(settling, point);
     }
     g_array_set_size(settling->raised, 0);
+    const bool by_time = settling->pass % 2 == 0;
+    if (by_time)
+        g_array_sort_with_data(settling->order, compare_latest_first, settling->network);
+    for (guint i = 0; i < settling->order->len; i++)
+        settling->progress[g_array_index(settling->order, PointId, i)].index = i;
+    size_t allowance = 0;
     for (guint i = settling->order->len; i-- > 0;) {
-        FOR_EACH_LIMIT (id, network, g_array_index(settling->order, PointId, i), SIDE_LATEST) {
-            const Limit *limit = network_limit(network, id);
-            const PointId point = limit_p(limit);
-            const Nanos rise = pressure(network, limit);
-            if (rise <= 0)
-                continue;
-            network_point(network, point)->potential += rise;
-            settling->reasons[point] = id;
-            g_array_append_val(settling->raised, point);
+        scan(settling, i, i);
+        allowance += by_time ? RESCANS_PER_POINT : 0;
+        for (PointId point; allowance > 0 && (point = agenda_take(settling->again, NANOS_FOREVER));
+             allowance--) {
+            settling->progress[point].is_due = false;
+            scan(settling, settling->progress[point].index, i);
         }
     }
+    for (PointId point; (point = agenda_take(settling->again, NANOS_FOREVER));)
+        settling->progress[point].is_due = false;
 }
 
 /* The limit that was added last gives way, so that what was consistent before it stays whole. */
 static void break_cycle(Settling *settling, PointId member)
 {
     Network *network = settling->network;
-    LimitId newest = settling->reasons[member];
+    LimitId newest = settling->progress[member].reason;
     for (PointId point = limit_q(network_limit(network, newest)); point != member;
-         point = limit_q(network_limit(network, settling->reasons[point])))
-        newest = MAX(newest, settling->reasons[point]);
+         point = limit_q(network_limit(network, settling->progress[point].reason)))
+        newest = MAX(newest, settling->progress[point].reason);
     Contradiction found = {g_array_new(FALSE, FALSE, sizeof(LimitId)), 0};
     for (LimitId id = newest; found.cycle->len == 0 || id != newest;
-         id = settling->reasons[limit_q(network_limit(network, id))]) {
+         id = settling->progress[limit_q(network_limit(network, id))].reason) {
         g_array_append_val(found.cycle, id);
         found.by = bounded_sum(found.by, -network_limit(network, id)->most);
     }
     g_array_append_val(network->contradictions, found);
     network_limit(network, newest)->disabled = true;
-    settling->reasons[limit_p(network_limit(network, newest))] = LIMIT_NONE;
+    settling->progress[limit_p(network_limit(network, newest))].reason = LIMIT_NONE;
 }
 
 /* Reasons can only go round in a circle if their limits contradict each other. */
@@ -160,11 +205,11 @@ static void break_cycles(Settling *settling)
     for (guint i = 0; i < settling->raised->len; i++) {
         const uint32_t walk = ++settling->walk;
         PointId point = g_array_index(settling->raised, PointId, i);
-        while (settling->reasons[point] != LIMIT_NONE && settling->walks[point] < first_walk) {
-            settling->walks[point] = walk;
-            point = limit_q(network_limit(settling->network, settling->reasons[point]));
+        while (settling->progress[point].reason != LIMIT_NONE && settling->progress[point].walk < first_walk) {
+            settling->progress[point].walk = walk;
+            point = limit_q(network_limit(settling->network, settling->progress[point].reason));
         }
-        if (settling->walks[point] == walk)
+        if (settling->progress[point].walk == walk)
             break_cycle(settling, point);
     }
 }
@@ -181,10 +226,9 @@ void network_settle(Network *network)
         return;
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(PointId));
     g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(Visit));
-    g_autofree LimitId *reasons = g_new0(LimitId, network->points->len);
-    g_autofree uint32_t *passes = g_new0(uint32_t, network->points->len);
-    g_autofree uint32_t *walks = g_new0(uint32_t, network->points->len);
-    Settling settling = {network, raised, order, path, reasons, passes, walks, 0, 0};
+    g_autoptr(GArray) again = agenda_new();
+    g_autofree Progress *progress = g_new0(Progress, network->points->len);
+    Settling settling = {network, raised, order, path, again, progress, 0, 0};
     while (raised->len > 0) {
         make_pass(&settling);
         break_cycles(&settling);
