@@ -1,5 +1,7 @@
 #include "blueprint.h"
 
+#include <math.h>
+
 #define MILLISECOND 1e3
 #define SECOND 1e6
 #define MOST_LOAD 0.55
@@ -26,8 +28,8 @@ static void subscribe(Blueprint *plan, Topic *topic, int module)
 {
     const double interval = topic->period / topic->batch;
     const double spare = MAX(MOST_LOAD - plan->loads[module], 0.004);
-    const double work = MIN(range(plan, 1, one_in(plan, 3) ? 40 : 12) * MILLISECOND,
-                            interval * spare * range(plan, 0.2, 0.6));
+    const double work = fmin(range(plan, 1, one_in(plan, 3) ? 40 : 12) * MILLISECOND,
+                             interval * spare * range(plan, 0.2, 0.6));
     plan->loads[module] += work / interval;
     topic->receivers[topic->receiver_count] = module;
     topic->work[topic->receiver_count++] = work;
@@ -71,8 +73,9 @@ static void add_query(Blueprint *plan, int trigger, int service)
     Topic *query = add_caused(plan, trigger);
     query->is_query = true;
     subscribe(plan, query, service);
-    query->work[0] = MIN(query->work[0], query->period / 16);
-    plan->loads[query->from] += query->work[0] / query->period;
+    query->work[0] = MIN(query->work[0], 4 * MILLISECOND);
+    /* Its sender waits for this service and the next, either of which may be busy. */
+    plan->loads[query->from] += 2 * query->work[0] / query->period;
 }
 
 /* A chain of handlers, of which all but the first may send only now and then. */
@@ -188,7 +191,7 @@ static double fault_size(Blueprint *plan, Topic *victim)
         victim->work[0] = MAX(victim->work[0], victim->period / 4);
         return victim->work[0] / range(plan, 1.2, 2);
     case FAULT_STALL:
-        return MAX(victim->period * range(plan, 8, 15), SECOND);
+        return fmax(victim->period * range(plan, 8, 15), SECOND);
     case FAULT_BURST:
         victim->work[0] = MAX(victim->work[0], 8 * MILLISECOND);
         return range(plan, 0.8, 2) * SECOND / victim->work[0];
@@ -197,7 +200,7 @@ static double fault_size(Blueprint *plan, Topic *victim)
     case FAULT_RATE:
         return victim->period * (one_in(plan, 2) ? range(plan, 1.3, 3) : range(plan, 0.6, 0.75));
     case FAULT_SLOW_ONCE:
-        return MAX(victim->work[0] * range(plan, 15, 40), 250 * MILLISECOND);
+        return fmax(victim->work[0] * range(plan, 15, 40), 250 * MILLISECOND);
     case FAULT_SLOW_FOR_GOOD:
         victim->work[0] = MIN(victim->work[0], 8 * MILLISECOND);
         return range(plan, 50, 80) * MILLISECOND;

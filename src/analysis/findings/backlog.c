@@ -58,6 +58,11 @@ static bool measure_waits(Queue *queue)
     return most - least >= (double)(GROWTH_IN_NOISE * queue->survey->noise);
 }
 
+static bool was_started(const Queue *queue, uint32_t index)
+{
+    return span_was_started(&queue->survey->run->deliveries, queue->inbox.ids[index]);
+}
+
 static void find_spells(Queue *queue)
 {
     Nanos busy_until = NANOS_UNKNOWN;
@@ -69,7 +74,8 @@ static void find_spells(Queue *queue)
         /* Routine batches may each arrive just before the last has gone. */
         const double height = i > 0 ? queue->heights[queue->spell_count - 1] : 0;
         const Nanos overlap = MIN(queue->survey->noise, (Nanos)(height / 8));
-        if (sent + overlap >= busy_until && !first_to_wait) {
+        const bool left_behind = i > 0 && !was_started(queue, i) && !was_started(queue, i - 1);
+        if (sent + overlap >= busy_until && !first_to_wait && !left_behind) {
             queue->heights[queue->spell_count] = 0;
             queue->spells[queue->spell_count++] = (Spell){i, i, i};
         }
@@ -143,9 +149,13 @@ static void judge_spell(const Queue *queue, const Spell *spell, bool stands_out,
     if (depth < (survey->timed ? LEAST_DEPTH : LEAST_DEPTH_UNTIMED) ||
         (!grows && (!stands_out || warms_up || height < SPIKE_IN_NOISE * survey->noise)))
         return;
+    const Strain strain = strain_measure(survey, queue->module, first, deepest_at);
+    /* An early first call loads and allocates what the later ones find ready. */
+    if (!grows && strain.stalled && strain.longest == strain.stream->sent.ids[0] &&
+        start < survey->start_up + 2 * survey->shut_down)
+        return;
     Symptom *symptom = symptoms_add_at(symptoms, survey, SYMPTOM_BACKLOG, ids[spell->peak],
                                        (Interval){start, end});
-    const Strain strain = strain_measure(survey, queue->module, first, deepest_at);
     symptom->onset = survey_sent(survey, ids[spell->first]);
     strain_apply(&strain, survey, symptoms, symptom);
     symptom->actual = (Nanos)wait_of(survey, ids[spell->peak]);
@@ -163,6 +173,11 @@ static void judge_queue(Queue *queue, Symptoms *symptoms)
     if (!measure_waits(queue))
         return;
     find_spells(queue);
+    /* What piles up while the module starts says nothing of its routine. */
+    for (uint32_t i = 0; i + 1 < queue->spell_count; i++) {
+        if (survey_sent(survey, queue->inbox.ids[queue->spells[i].last]) < survey->start_up)
+            queue->heights[i] = 0;
+    }
     const OutlierTest test = {(double)(GROWTH_IN_NOISE * survey->noise), (double)survey->tick,
                               MOST_SPIKES, survey->rare};
     const double threshold = outlier_threshold(queue->heights, queue->spell_count, test);

@@ -5,6 +5,9 @@
 /* A stream whose cycle strays by more than this share has no timer to judge it by. */
 #define IRREGULAR_SHARE 0.5
 
+/* Of its interval. A message too many or too few puts a stream off by at least half of that. */
+#define LEAST_STRAY 0.4
+
 static const Stream *stream_at(const Reading *reading, uint32_t index)
 {
     return survey_stream(reading->survey, reading_message(reading, index));
@@ -38,13 +41,17 @@ static void measure_timing(Reading *reading, const GArray *pairs)
     for (uint32_t step = 0; step < length && pairs->len > 0; step++) {
         double sum = 0;
         Interval range = {NANOS_FOREVER, 0};
+        Interval *gaps = &reading->gaps[step];
+        *gaps = range;
         for (guint i = 0; i < pairs->len; i++) {
             const uint32_t at = g_array_index(pairs, uint32_t, i) + step;
-            const Nanos period = sent_at(reading, at) - sent_at(reading, at - length);
+            const Nanos period =
+                survey_origin(reading->survey, reading_message(reading, at)) -
+                survey_origin(reading->survey, reading_message(reading, at - length));
+            const Nanos gap = sent_at(reading, at) - sent_at(reading, at - 1);
             sum += (double)period;
             range = (Interval){MIN(range.start, period), MAX(range.end, period)};
-            reading->longest_gaps[step] =
-                MAX(reading->longest_gaps[step], sent_at(reading, at) - sent_at(reading, at - 1));
+            *gaps = (Interval){MIN(gaps->start, gap), MAX(gaps->end, gap)};
         }
         const double mean = reading->periods[step] = sum / pairs->len;
         reading->wobbles[step] = MAX((double)range.end - mean, mean - (double)range.start);
@@ -107,52 +114,51 @@ void reading_clear(Reading *reading)
     g_array_unref(reading->breaks);
 }
 
-typedef struct {
-    double stray; /* the most that its timing is off, in units of what is usual */
-    bool has_timer;
-} Conduct;
-
-/* How one stream behaves from the cycle before a break until a few cycles into it. */
-static Conduct conduct_of(const Reading *reading, const Break *broken, uint32_t step)
+static bool has_timer(const Reading *reading, uint32_t step)
 {
-    const Survey *survey = reading->survey;
-    const Stream *stream = reading->cycle->steps[step];
-    const uint32_t lag = cycle_count(reading->cycle, stream);
-    const double period = reading->periods[step];
-    const double allowed = 2 * reading->wobbles[step] + 1.5 * (double)survey->tick;
-    Conduct conduct = {.has_timer = survey->timed && period > 0 &&
-                                    reading->wobbles[step] < IRREGULAR_SHARE * period};
-    const uint32_t last = MIN(MIN(broken->end, broken->first_wrong + 2 * reading->cycle->length) +
-                                  reading->cycle->length,
-                              reading->messages->len) -
-                          1;
-    const Nanos until = sent_at(reading, last);
-    uint32_t i = MAX(survey_find(survey, stream->sent, sent_at(reading, broken->start)), lag);
-    for (; conduct.has_timer && i <= stream->sent.count; i++) {
-        const Nanos sent =
-            i < stream->sent.count ? survey_sent(survey, stream->sent.ids[i]) : NANOS_FOREVER;
-        const double off =
-            (double)(MIN(sent, until) - survey_sent(survey, stream->sent.ids[i - lag])) - period;
-        conduct.stray = MAX(conduct.stray, (sent > until ? off : fabs(off)) / allowed);
-        if (sent > until)
-            break;
-    }
-    return conduct;
+    return reading->survey->timed &&
+           reading->wobbles[step] < IRREGULAR_SHARE * reading->periods[step];
 }
 
-/* Of messages that one thread sends back to back, a swap does not show in the times. */
-static bool breaks_program_order(const Reading *reading, const Break *broken, bool has_timer)
+/* The most that a stream's timer is off in the first cycles of a break, in units of what is usual.
+ */
+static double stray_of(const Reading *reading, const Break *broken, uint32_t step)
+{
+    const Survey *survey = reading->survey;
+    const Cycle *cycle = reading->cycle;
+    const IdList sent = cycle->steps[step]->sent;
+    const uint32_t lag = cycle_count(cycle, cycle->steps[step]);
+    const uint32_t end = MIN(broken->end, broken->first_wrong + 2 * cycle->length) + cycle->length;
+    const Nanos until = sent_at(reading, MIN(end, reading->messages->len) - 1);
+    double stray = 0;
+    for (uint32_t i = MAX(survey_find(survey, sent, sent_at(reading, broken->start)), lag);
+         i <= sent.count && survey_sent(survey, sent.ids[i - 1]) <= until; i++) {
+        const Nanos before = survey_origin(survey, sent.ids[i - lag]);
+        const double off =
+            i < sent.count
+                ? fabs((double)(survey_origin(survey, sent.ids[i]) - before) -
+                       reading->periods[step])
+                : (double)(until - survey_sent(survey, sent.ids[i - lag])) - reading->periods[step];
+        stray = MAX(stray, off);
+    }
+    return stray / MAX(2 * reading->wobbles[step] + 1.5 * (double)survey->tick,
+                       LEAST_STRAY * reading->periods[step] / lag);
+}
+
+/* Whether two messages changed places that one program sends in turn. If they have timers, those
+ * could be racing, unless the two come back to back or always keep their distance. */
+static bool breaks_program_order(const Reading *reading, const Break *broken)
 {
     const Cycle *cycle = reading->cycle;
     const uint32_t step = (broken->first_wrong - broken->start) % cycle->length;
     const Stream *came = stream_at(reading, broken->first_wrong);
+    const Interval gaps = reading->gaps[(step + 1) % cycle->length];
+    const Nanos tick = reading->survey->tick;
     if (!streams_share_origin(came, cycle->steps[step]))
         return false;
-    const Nanos instant = MAX(3 * reading->survey->tick / 2, (Nanos)(reading->periods[0] / 100));
-    const Nanos gap = reading->longest_gaps[(step + 1) % cycle->length];
-    return !has_timer || came->parent ||
-           (gap <= instant && (double)gap < reading->periods[0] / 4 &&
-            cycle_count(cycle, came) == 1 && cycle_count(cycle, cycle->steps[step]) == 1);
+    return !has_timer(reading, step) || came->parent ||
+           (double)gaps.end < reading->periods[step] / 100 ||
+           gaps.end - gaps.start <= gaps.start + 3 * tick / 2;
 }
 
 /* Counts each stream's messages in the break, or in its first cycle if it lasts, against the number
@@ -190,6 +196,15 @@ static BreakKind miscounted(const Reading *reading, const Break *broken, const S
     return BREAK_MOVED;
 }
 
+static bool has_sibling(const Cycle *cycle, const Stream *stream)
+{
+    for (uint32_t step = 0; step < cycle->length; step++) {
+        if (cycle->steps[step] != stream && streams_share_origin(cycle->steps[step], stream))
+            return true;
+    }
+    return false;
+}
+
 BreakKind reading_judge(const Reading *reading, const Break *broken, const Stream **culprit)
 {
     const Cycle *cycle = reading->cycle;
@@ -197,19 +212,22 @@ BreakKind reading_judge(const Reading *reading, const Break *broken, const Strea
     double most_stray = 1;
     bool all_have_timers = true;
     for (uint32_t step = 0; step < cycle->length; step++) {
-        const Conduct conduct = conduct_of(reading, broken, step);
-        all_have_timers &= conduct.has_timer;
-        suspect = conduct.stray > most_stray ? cycle->steps[step] : suspect;
-        most_stray = MAX(most_stray, conduct.stray);
+        const double stray = has_timer(reading, step) ? stray_of(reading, broken, step) : 0;
+        all_have_timers &= has_timer(reading, step);
+        suspect = stray > most_stray ? cycle->steps[step] : suspect;
+        most_stray = MAX(most_stray, stray);
     }
     const BreakKind kind = miscounted(reading, broken, suspect, culprit);
-    if (suspect || (kind == BREAK_MOVED && breaks_program_order(reading, broken, all_have_timers)))
+    if (kind == BREAK_MOVED && breaks_program_order(reading, broken))
         return kind;
+    /* Whether a handler may leave a message out is a matter of its tree's shape. */
+    if (suspect && suspect->parent && kind != BREAK_EXTRA)
+        return BREAK_NOISE;
+    if (suspect)
+        return suspect == *culprit || streams_share_origin(suspect, *culprit) ? kind : BREAK_NOISE;
     /* Without timers to go by, only the messages of one origin are bound to come in step. */
-    for (uint32_t step = 0; !all_have_timers && kind != BREAK_MOVED && step < cycle->length;
-         step++) {
-        if (cycle->steps[step] != *culprit && streams_share_origin(cycle->steps[step], *culprit))
-            return kind;
-    }
-    return BREAK_NOISE;
+    return !all_have_timers && kind != BREAK_MOVED && !(*culprit)->parent &&
+                   has_sibling(cycle, *culprit)
+               ? kind
+               : BREAK_NOISE;
 }

@@ -21,10 +21,10 @@ typedef struct {
     GArray *breaks;   /* of Break */
     uint32_t usual_cycles;
 
-    /* By step: the time until the same step a cycle later, and the most that it strays, in usual
-     * cycles. */
+    /* By step: the time from its origin to that of the same step a cycle later, and the most that
+     * it strays, in usual cycles. */
     double periods[CYCLE_LIMIT], wobbles[CYCLE_LIMIT];
-    Nanos longest_gaps[CYCLE_LIMIT]; /* by step: since the step before */
+    Interval gaps[CYCLE_LIMIT]; /* by step: the least and most time since the step before */
 } Reading;
 
 /* `members` has room for a flag for each stream; all are false before and after. */

@@ -135,7 +135,7 @@ static void try_member(const Window *window, const Stream *newcomer, Cycle *memb
 }
 
 bool cycle_learn(const Survey *survey, const Stream *anchor, uint32_t first, const bool *taken,
-                 Cycle *cycle)
+                 Membership membership, Cycle *cycle)
 {
     Window window;
     window.survey = survey;
@@ -145,13 +145,12 @@ bool cycle_learn(const Survey *survey, const Stream *anchor, uint32_t first, con
         return false;
     count_candidates(&window, taken);
     *cycle = (Cycle){.steps = {anchor}, .length = 1};
-    for (int same_origin = 1; same_origin >= 0; same_origin--) {
-        for (uint32_t i = 0; i < window.candidate_count; i++) {
-            const Candidate *candidate = &window.candidates[i];
-            if (streams_share_origin(anchor, candidate->stream) == (same_origin == 1) &&
-                keeps_step(&window, anchor, candidate))
-                try_member(&window, candidate->stream, cycle);
-        }
+    for (uint32_t i = 0; i < window.candidate_count; i++) {
+        const Candidate *candidate = &window.candidates[i];
+        if (streams_share_origin(anchor, candidate->stream) ==
+                (membership == MEMBERS_OF_ONE_ORIGIN) &&
+            keeps_step(&window, anchor, candidate))
+            try_member(&window, candidate->stream, cycle);
     }
     return cycle->length > 1;
 }

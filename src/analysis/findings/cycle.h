@@ -14,10 +14,12 @@ typedef struct {
     uint32_t example_end;
 } Cycle;
 
+typedef enum { MEMBERS_OF_ONE_ORIGIN, MEMBERS_OF_OTHER_ORIGINS } Membership;
+
 /* Learns from the cycles that begin with the anchor's message number `first`. `taken` marks, by
  * index, the streams that may not become members. Returns whether any other stream keeps step. */
 bool cycle_learn(const Survey *survey, const Stream *anchor, uint32_t first, const bool *taken,
-                 Cycle *cycle);
+                 Membership membership, Cycle *cycle);
 
 uint32_t cycle_count(const Cycle *cycle, const Stream *stream);
 

@@ -74,6 +74,7 @@ static void add_circle(const Survey *survey, Symptoms *symptoms, const Circle *c
     /* It is filed under the first name in the alphabet, whoever closes it. */
     DeliveryId filed = circle->queries[0];
     Nanos first_asked = span.start;
+    bool resolved = false;
     for (uint32_t i = 1; i <= circle->length; i++) {
         const DeliveryId query = circle->queries[i % circle->length];
         const Stream *stream = survey_stream(survey, query);
@@ -84,6 +85,8 @@ static void add_circle(const Survey *survey, Symptoms *symptoms, const Circle *c
                    run_text(survey->run, survey_stream(survey, filed)->to).bytes) < 0)
             filed = query;
         first_asked = MIN(first_asked, survey_sent(survey, query));
+        resolved |= survey_outcome(survey, query) != OUTCOME_OPEN &&
+                    survey_outcome(survey, query) != OUTCOME_LOST;
     }
     /* Each module of the circle stands still, so each gets a symptom of the one finding. */
     for (uint32_t i = 0; i < circle->length; i++) {
@@ -93,7 +96,7 @@ static void add_circle(const Survey *survey, Symptoms *symptoms, const Circle *c
         symptom->verdict = verdict;
         symptom->onset = span.start;
         symptom->actual = span.end - span.start;
-        symptom->lasts = circle->span.end == NANOS_FOREVER;
+        symptom->lasts = !resolved;
         symptom->remark = symptoms_format(symptoms, "%s", links->str);
         symptom->only_explains = query != filed;
         for (uint32_t j = 0; query == filed && j < circle->length; j++)

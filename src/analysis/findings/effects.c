@@ -123,7 +123,11 @@ static const Symptom *cause_in(const Survey *survey, const Group *causes, const 
         const Symptom *cause = &causes->first[i - 1];
         /* A delay travels down the chain, and so shows later there. */
         const Nanos until = tie == TIE_AT_ONSET ? cause->onset : cause->span.end + survey->noise;
-        if (effect->onset - slack <= until && cause->verdict <= effect->verdict &&
+        /* A queue that never stops growing has more than a passing cause, and one slip in an order
+         * changes nothing for good. */
+        const bool outlasts = effect->lasts && !cause->lasts &&
+                              (effect->type == SYMPTOM_BACKLOG || cause->type >= SYMPTOM_ORDER);
+        if (effect->onset - slack <= until && !outlasts && cause->verdict <= effect->verdict &&
             !follows_from(cause, effect))
             return cause;
     }
@@ -140,13 +144,19 @@ static void explain(const Survey *survey, Group *effects, const Group *causes)
     }
 }
 
-/* Later types first, and of one type the later start. */
+/* Later types first; of one type, those further from a source, lesser queues, and later starts. */
 static int likeliest_effect_first(const void *a, const void *b)
 {
     const Symptom *first = ((const Group *)a)->first;
     const Symptom *second = ((const Group *)b)->first;
     if (first->type != second->type)
         return first->type > second->type ? -1 : 1;
+    const bool caused[] = {first->stream && first->stream->parent,
+                           second->stream && second->stream->parent};
+    if (caused[0] != caused[1])
+        return caused[0] ? -1 : 1;
+    if (first->type == SYMPTOM_BACKLOG && first->actual != second->actual)
+        return first->actual < second->actual ? -1 : 1;
     return (first->onset < second->onset) - (first->onset > second->onset);
 }
 

@@ -32,6 +32,11 @@ void detect_failures(const Survey *survey, Symptoms *symptoms)
             symptoms_add_at(symptoms, survey, SYMPTOM_FAILURE, id,
                             (Interval){span.start, MIN(span.end, survey->horizon.now)});
         symptom_blame_query(symptom, survey, child ? child : survey_stuck_on(survey, id));
+        /* What a failed handler sends, such as an exception, may fail in turn. */
+        const DeliveryId parent = delivery_parent(all, id);
+        symptom->only_explains = parent != DELIVERY_NONE &&
+                                 survey_outcome(survey, parent) == OUTCOME_FAILED &&
+                                 !span_blocks_sender(all, id);
         symptom->inferred = (delivery_inferred(all, id) & INFERRED_OUTCOME) != 0;
         symptoms_note(symptoms, id);
     }

@@ -6,7 +6,7 @@ enum {
     ANCHORS_TRIED = 24,   /* for a module; each may cost a pass over its inbox */
     READINGS_ALLOWED = 8, /* of those passes */
     WINDOWS_TRIED = 3,
-    CYCLES_PER_BREAK = 4, /* an order that breaks more often is none */
+    CYCLES_PER_BREAK = 5, /* an order that breaks more often is none */
     MOST_CHANGES = 2,
 };
 
@@ -14,6 +14,7 @@ typedef struct {
     const Survey *survey;
     Symptoms *symptoms;
     bool *taken, *members; /* by stream */
+    Membership membership;
     uint32_t readings_left;
 } Search;
 
@@ -131,7 +132,8 @@ static Nanos judge_reading(const Search *search, const Reading *reading, bool *h
     for (uint32_t i = 0; *holds && i < count; i++) {
         const BreakKind kind = reading_judge(reading, &breaks[i], &culprit);
         /* Among races, a swap with a wide margin is only the worst of them. */
-        if (kind != BREAK_NOISE && (kind != BREAK_MOVED || noise == 0) &&
+        if (kind != BREAK_NOISE &&
+            (kind != BREAK_MOVED || noise == 0 || search->membership == MEMBERS_OF_ONE_ORIGIN) &&
             is_settled(reading, &breaks[i]))
             add_break(search, reading, &breaks[i], kind, culprit);
     }
@@ -146,7 +148,7 @@ static void try_anchor(Search *search, const Stream *anchor)
     uint32_t first = MIN(survey_find(survey, anchor->sent, survey->start_up), LEARNING_CYCLES);
     for (uint32_t failures = 0; failures < WINDOWS_TRIED && search->readings_left > 0;) {
         Cycle cycle;
-        if (!cycle_learn(survey, anchor, first, search->taken, &cycle)) {
+        if (!cycle_learn(survey, anchor, first, search->taken, search->membership, &cycle)) {
             failures++;
             first += LEARNING_CYCLES;
             continue;
@@ -160,7 +162,8 @@ static void try_anchor(Search *search, const Stream *anchor)
             break;
         first = survey_find(survey, anchor->sent, drifted) + 1;
     }
-    for (uint32_t i = 0; i < held.length; i++)
+    /* The anchor goes on to stand for its cycle among those of other origins. */
+    for (uint32_t i = search->membership == MEMBERS_OF_ONE_ORIGIN; i < held.length; i++)
         search->taken[held.steps[i]->index] = true;
 }
 
@@ -175,6 +178,19 @@ static int by_receiver(const void *a, const void *b)
     return (first->index > second->index) - (first->index < second->index);
 }
 
+static void try_anchors(Search *search, const GPtrArray *anchors)
+{
+    for (guint i = 0, tried = 0; i < anchors->len; i++) {
+        const Stream *anchor = anchors->pdata[i];
+        if (i == 0 || anchor->to != ((const Stream *)anchors->pdata[i - 1])->to) {
+            tried = 0;
+            search->readings_left = READINGS_ALLOWED;
+        }
+        if (!search->taken[anchor->index] && tried++ < ANCHORS_TRIED)
+            try_anchor(search, anchor);
+    }
+}
+
 void detect_orders(const Survey *survey, Symptoms *symptoms)
 {
     g_autoptr(GPtrArray) anchors = g_ptr_array_new();
@@ -187,16 +203,10 @@ void detect_orders(const Survey *survey, Symptoms *symptoms)
     g_ptr_array_sort(anchors, by_receiver);
     g_autofree bool *taken = g_new0(bool, survey->stream_count + 1);
     g_autofree bool *members = g_new0(bool, survey->stream_count + 1);
-    Search search = {survey, symptoms, taken, members, 0};
-    for (guint i = 0, tried = 0; i < anchors->len; i++) {
-        const Stream *anchor = anchors->pdata[i];
-        if (i == 0 || anchor->to != ((const Stream *)anchors->pdata[i - 1])->to) {
-            tried = 0;
-            search.readings_left = READINGS_ALLOWED;
-        }
-        if (!taken[anchor->index] && tried++ < ANCHORS_TRIED)
-            try_anchor(&search, anchor);
-    }
+    Search search = {survey, symptoms, taken, members, MEMBERS_OF_ONE_ORIGIN, 0};
+    try_anchors(&search, anchors);
+    search.membership = MEMBERS_OF_OTHER_ORIGINS;
+    try_anchors(&search, anchors);
 }
 
 void describe_order(const Case *found)

@@ -5,14 +5,15 @@
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
+#include <stdbool.h>
 
-enum { TAIL_LENGTH = 24, MEDIAN_SAMPLE = 1009 };
+enum { LEAST_TAIL = 3, TAIL_LENGTH = 24, MEDIAN_SAMPLE = 1009 };
 
 /* Outliers are at least this many times the next value. */
 #define LEAST_RATIO 2.0
 
-/* With too few other values to test, they are this many times. */
-#define UNTESTED_RATIO 4.0
+/* One value that is this many times the next needs less proof, and none if the rest are few. */
+#define TOWERING_RATIO 4.0
 
 /* Delays have tails longer than an exponential's; their square roots do not. Under an exponential
  * tail the gaps between ranked values, each times its rank, have one distribution, so a gap is
@@ -42,8 +43,10 @@ double outlier_threshold(const double *values, size_t count, OutlierTest test)
         const double ratio = ranked[rank - 1] / (next + test.grain);
         if (ranked[rank - 1] < test.least || ratio < LEAST_RATIO)
             continue;
-        if (kept - rank < 4 ? ratio >= UNTESTED_RATIO && rank == 1
-                            : chance_of_gap(ranked, kept, rank, test.grain) < test.chance)
+        const bool towers = rank == 1 && ratio >= TOWERING_RATIO;
+        if (kept - rank <= LEAST_TAIL ? towers
+                                      : chance_of_gap(ranked, kept, rank, test.grain) <
+                                            (towers ? sqrt(test.chance) : test.chance))
             return ranked[rank - 1];
     }
     return INFINITY;

@@ -11,7 +11,13 @@ static const char SKIP[] = "skip";
 static const char STOP[] = "stop";
 static const char RATE[] = "rate";
 
-enum { MOST_RATE_CHANGES = 4, STOP_IN_PERIODS = 4, CATCHING_UP = 3, LEAST_BURSTS = 3 };
+enum {
+    MOST_RATE_CHANGES = 4,
+    LEAST_LAST_CHANGE = 5,
+    STOP_IN_PERIODS = 4,
+    CATCHING_UP = 3,
+    LEAST_BURSTS = 3
+};
 
 #define NOTABLE_CHANGE 0.15
 #define LEAST_SKIP 0.6   /* of a period, on top of the period */
@@ -56,7 +62,7 @@ static uint32_t change_point(const Rhythm *rhythm, uint32_t block, double old, d
     uint32_t best = block * BLOCK_LENGTH + BLOCK_LENGTH / 2;
     double gain = 0;
     double best_gain = 0;
-    for (uint32_t i = best; i-- > (block - MIN(block, 2)) * BLOCK_LENGTH;) {
+    for (uint32_t i = best; i-- > (block - MIN(block, 4)) * BLOCK_LENGTH;) {
         gain += fabs(rhythm->intervals[i] - old) - fabs(rhythm->intervals[i] - new);
         best = gain > best_gain ? i : best;
         best_gain = MAX(best_gain, gain);
@@ -68,6 +74,23 @@ typedef struct {
     uint32_t interval;
     double old, new;
 } Change;
+
+/* A change near the end fills no two blocks, so its intervals must each be clearly off. */
+static bool find_last_change(const Rhythm *rhythm, double period, Change *change)
+{
+    const double allowed = MAX(2 * NOTABLE_CHANGE, deviations_allowed(rhythm, 1) * rhythm->jitter);
+    const double last = rhythm->intervals[rhythm->count - 1];
+    uint32_t at = rhythm->count;
+    while (at > BLOCK_LENGTH &&
+           periods_differ(rhythm, allowed, period, rhythm->intervals[at - 1]) &&
+           fabs(rhythm->intervals[at - 1] - period) > 2 * (double)rhythm->survey->tick &&
+           !periods_differ(rhythm, allowed, last, rhythm->intervals[at - 1]))
+        at--;
+    if (rhythm->count - at < LEAST_LAST_CHANGE)
+        return false;
+    *change = (Change){at, period, gsl_stats_mean(rhythm->intervals + at, 1, rhythm->count - at)};
+    return true;
+}
 
 /* Returns how many there are, which may be one more than fit. */
 static uint32_t find_changes(const Rhythm *rhythm, Change changes[MOST_RATE_CHANGES])
@@ -83,7 +106,7 @@ static uint32_t find_changes(const Rhythm *rhythm, Change changes[MOST_RATE_CHAN
         if (here > 0 && (held == 0 || !periods_differ(rhythm, allowed, period, here)))
             period += (here - period) / ++held;
         else if (here > 0 && next > 0 && periods_differ(rhythm, allowed, period, next) &&
-                 !periods_differ(rhythm, allowed / 2, here, next)) {
+                 !periods_differ(rhythm, allowed, here, next)) {
             const uint32_t at = change_point(rhythm, block, period, next);
             if (count == MOST_RATE_CHANGES)
                 return count + 1;
@@ -93,6 +116,9 @@ static uint32_t find_changes(const Rhythm *rhythm, Change changes[MOST_RATE_CHAN
             held = 1;
         }
     }
+    Change last = {0};
+    if (held > 0 && find_last_change(rhythm, period, &last) && count++ < MOST_RATE_CHANGES)
+        changes[count - 1] = last;
     return count;
 }
 
@@ -109,12 +135,14 @@ static void judge_rate(const Rhythm *rhythm, Symptoms *symptoms)
             beat_time(rhythm, i + 1 < count ? changes[i + 1].interval : rhythm->count)};
         if (survey_is_stopping(rhythm->survey, rhythm->stream->log, span.start))
             return;
+        i += returns;
+        if (span.end - span.start < 10 * rhythm->survey->noise)
+            continue;
         Symptom *symptom = add(rhythm, symptoms, RATE, rhythm_beat(rhythm, change->interval + 1),
                                span, change->old);
         symptom->actual = (Nanos)(change->new / rhythm->stride);
         symptom->slack = (Nanos)(BLOCK_LENGTH * MAX(change->old, change->new) / 2);
-        symptom->lasts = i + 1 == count;
-        i += returns;
+        symptom->lasts = !returns && i + 1 == count;
     }
 }
 
@@ -249,8 +277,12 @@ void detect_periods(const Survey *survey, Symptoms *symptoms)
         const Stream *stream = &survey->streams[i];
         if (stream->fullest != stream || !rhythm_measure(&rhythm, stream))
             continue;
-        judge_rate(&rhythm, symptoms);
-        judge_skips(&rhythm, symptoms);
+        /* What handlers send is as uneven as the queues on its way. Its faults show at the
+         * source, or in the shape of the tree. */
+        if (!stream->parent) {
+            judge_rate(&rhythm, symptoms);
+            judge_skips(&rhythm, symptoms);
+        }
         judge_stop(&rhythm, symptoms);
     }
 }
@@ -283,8 +315,8 @@ void describe_period(const Case *found)
         }
         phrase(text, survey, " comes every %D, but skips", first->usual);
         phrase_when(found);
-        phrase(text, survey, ": %s gap of %D, with %u missing%s.",
-               found->count > 1 ? "the longest is a" : "a", as_logged(survey, found->worst->actual),
-               missing, found->count > 1 ? " in all" : "");
+        phrase(text, survey, ": %u missing, in %s %D.", missing,
+               found->count > 1 ? "gaps of up to" : "a gap of",
+               as_logged(survey, found->worst->actual));
     }
 }

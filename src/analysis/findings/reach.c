@@ -102,7 +102,7 @@ static void hold_up(Spread *spread, Symbol module, guint depth)
 /* A queue that fills because its messages come faster has told of that, wherever it began. */
 static const Stream *source_of(const Stream *stream)
 {
-    for (guint depth = 0; stream->parent && depth < DEEPEST_CHAIN; depth++)
+    while (stream->parent)
         stream = stream->parent;
     return stream;
 }

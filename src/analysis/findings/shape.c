@@ -152,7 +152,8 @@ static void add_departure(const Forest *forest, Departure departure, const Habit
         (habit->short_ones > (usual_count > 0 ? habit->usual / CALLS_PER_EXTRA : MOST_EXTRAS) ||
          habit->usual < CALLS_PER_EXTRA * habit->short_ones || habit->evenly_spaced))
         return;
-    if (!is_change && inferred && !count_is_really_off(forest, departure.first, child, usual_count))
+    if (!is_change && inferred &&
+        (usual_count == 0 || !count_is_really_off(forest, departure.first, child, usual_count)))
         return;
     const DeliveryId last = forest->calls.ids[departure.first + departure.count - 1];
     const Interval span = {survey_sent(survey, id), survey_at(survey, last, STAGE_ENDED)};
@@ -271,9 +272,10 @@ void describe_shape(const Case *found)
     if (worst->lasts)
         phrase(found->text, survey, " in any of its last %u calls%s%@", worst->occurrence_count,
                survey->timed ? ", beginning" : "", worst->onset);
+    else if (found->finding->deliveries->len == 1)
+        phrase_when(found);
     else
         phrase(found->text, survey, " %x%s%@", found->finding->deliveries->len,
-               found->finding->deliveries->len > 1 && survey->timed ? ", first" : "",
-               found->symptoms[0]->onset);
+               survey->timed ? ", first" : "", found->symptoms[0]->onset);
     phrase(found->text, survey, ". Its %u other calls all send the same messages.", worst->depth);
 }

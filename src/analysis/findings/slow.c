@@ -8,7 +8,7 @@
 
 enum { WARM_UP = 2, LEAST_SAMPLE = 8, EARLY_SAMPLE = 24, LEAST_STRETCH = 5 };
 
-#define OUTLIER_RATIO 4.0
+#define OUTLIER_RATIO 5.0
 #define STRETCH_RATIO 2.5
 
 typedef struct {
@@ -30,7 +30,7 @@ static void add(const Sample *sample, Symptoms *symptoms, uint32_t first, uint32
     symptom->usual = (Nanos)sample->usual;
     symptom->actual = (Nanos)gsl_stats_mean(sample->times + first, 1, count);
     symptom->lasts = count > 1 && last + 1 == sample->count;
-    symptom->slack = symptom->actual;
+    symptom->slack = span.end - span.start;
     symptom_blame_query(symptom, survey, survey_stuck_on(survey, sample->ids[first]));
     for (uint32_t i = first; i <= last; i++) {
         symptom->inferred |= (delivery_inferred(&survey->run->deliveries, sample->ids[i]) &

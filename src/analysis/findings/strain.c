@@ -192,7 +192,12 @@ void strain_apply(const Strain *strain, const Survey *survey, const Symptoms *sy
     symptom->name = strain->stream->name;
     symptom->inferred |= strain->inferred;
     symptom->is_queued = true;
-    symptom->from_upstream = strain->arrivals_changed && !strain->handling_changed;
+    /* Where both changed, the one that changed far more decides. */
+    symptom->from_upstream =
+        strain->arrivals_changed &&
+        (!strain->handling_changed ||
+         (double)strain->before.interval * (double)strain->before.handling >
+             2 * (double)strain->during.interval * (double)strain->during.handling);
     symptom->slack = 2 * MAX(strain->before.interval, strain->during.interval);
     symptom_blame_query(symptom, survey, strain->query);
 }

@@ -13,6 +13,9 @@
 /* A stream with a smaller share of parents has a timer of its own; they were inferred by chance. */
 #define DERIVED_SHARE 0.9
 
+/* A handler that sends more than this of one message runs a loop of its own. */
+enum { MOST_CHILDREN = 16 };
+
 enum { NOISE_TICKS = 5, TESTS_PER_STREAM = 3, LEAST_HISTORY = 3 };
 
 static uint32_t number_of(Symbols *table, const uint32_t *key, size_t words)
@@ -154,10 +157,24 @@ static void choose_parents(Survey *survey)
         const StreamLink *link = &g_array_index(survey->links, StreamLink, i);
         Stream *child = &survey->streams[link->child];
         if (link->count > most[link->child] &&
-            child->with_parent >= DERIVED_SHARE * child->sent.count) {
+            child->with_parent >= DERIVED_SHARE * child->sent.count &&
+            link->count <= MOST_CHILDREN * survey->streams[link->parent].sent.count) {
             most[link->child] = link->count;
             child->parent = &survey->streams[link->parent];
         }
+    }
+}
+
+/* In a loop of handlers that keep each other going, one stream stands in for the source. */
+static void open_loops(Survey *survey)
+{
+    g_autofree uint32_t *walks = g_new0(uint32_t, survey->stream_count + 1);
+    for (uint32_t walk = 1; walk <= survey->stream_count; walk++) {
+        const Stream *stream = &survey->streams[walk - 1];
+        for (; stream && walks[stream->index] == 0; stream = stream->parent)
+            walks[stream->index] = walk;
+        if (stream && walks[stream->index] == walk)
+            survey->streams[stream->index].parent = NULL;
     }
 }
 
@@ -172,20 +189,14 @@ static void choose_fullest(Stream *first)
         copy->fullest = fullest;
 }
 
-/* Queues may drain long after the sources have stopped. A system in which every message has a
- * cause has no sources, and ends with its last message. */
+/* Queues may drain long after the sources have stopped. */
 static void find_log_ends(Survey *survey)
 {
-    const guint logs = survey->run->sources->len;
-    g_autofree bool *has_source = g_new0(bool, logs + 1);
-    for (uint32_t i = 0; i < survey->stream_count; i++) {
-        const Stream *stream = &survey->streams[i];
-        has_source[stream->log] |= !stream->parent && stream->sent.count > LEAST_HISTORY;
-    }
+
     for (uint32_t i = 0; i < survey->stream_count; i++) {
         const Stream *stream = &survey->streams[i];
         Nanos *end = &survey->log_ends[stream->log].sources;
-        if (stream->sent.count > 0 && (!stream->parent || !has_source[stream->log]))
+        if (stream->sent.count > 0 && !stream->parent)
             *end = MAX(*end, survey_sent(survey, stream->sent.ids[stream->sent.count - 1]));
     }
 }
@@ -225,6 +236,7 @@ Survey *survey_new(const Run *run, const Horizon *horizon)
     make_room(survey);
     take_in_all(survey);
     choose_parents(survey);
+    open_loops(survey);
     for (uint32_t i = 0; i < survey->stream_count; i++) {
         if (!survey->streams[i].fullest)
             choose_fullest(&survey->streams[i]);
@@ -258,6 +270,15 @@ uint32_t survey_find(const Survey *survey, IdList list, Nanos position)
             high = middle;
     }
     return low;
+}
+
+Nanos survey_origin(const Survey *survey, DeliveryId id)
+{
+    const Deliveries *all = &survey->run->deliveries;
+    for (const Stream *stream = survey_stream(survey, id);
+         stream->parent && delivery_parent(all, id) != DELIVERY_NONE; stream = stream->parent)
+        id = delivery_parent(all, id);
+    return survey_sent(survey, id);
 }
 
 Horizon survey_horizon_of(const Survey *survey, SourceId log)

@@ -114,6 +114,9 @@ static inline DeliveryId survey_stuck_on(const Survey *survey, DeliveryId id)
 /* The index of the first that was sent at or after the position; may be the count. */
 uint32_t survey_find(const Survey *survey, IdList list, Nanos position);
 
+/* When the source sent the message that led to this one. Queues on the way do not move that. */
+Nanos survey_origin(const Survey *survey, DeliveryId id);
+
 /* The horizon, for one of the logs. */
 Horizon survey_horizon_of(const Survey *survey, SourceId log);
 

@@ -35,7 +35,10 @@ static void judge_open(const Survey *survey, Symptoms *symptoms, DeliveryId id)
     if (patience == NANOS_UNKNOWN || (!started && !stream->is_query))
         return;
     const Nanos since = span_handling(all, id).start;
-    const Horizon horizon = survey_horizon_of(survey, stream->log);
+    Horizon horizon = survey_horizon_of(survey, stream->log);
+    /* One that was lost may have been overdue long before. */
+    if (delivery_is_over(all, id))
+        horizon.logged = horizon.now = survey_at(survey, id, STAGE_ENDED);
     const Verdict verdict = horizon_verdict(&horizon, since + patience);
     if (verdict == VERDICT_UNDECIDED)
         return;
@@ -57,7 +60,8 @@ void detect_overdue(const Survey *survey, Symptoms *symptoms)
         const DeliveryId id = g_array_index(survey->unwell, DeliveryId, i);
         if (survey_outcome(survey, id) == OUTCOME_UNANSWERED)
             add(survey, symptoms, id);
-        else if (survey_outcome(survey, id) == OUTCOME_OPEN)
+        else if (survey_outcome(survey, id) == OUTCOME_OPEN ||
+                 survey_outcome(survey, id) == OUTCOME_LOST)
             judge_open(survey, symptoms, id);
     }
 }
