@@ -86,3 +86,21 @@ proc inputs::writeLnavFormat {folder} {
 }}
     close $channel
 }
+
+# A million deliveries of 2,000 periodic messages between 200 modules. Half are sent by handlers,
+# and one in a thousand of the others is skipped.
+proc inputs::wide {folder} {
+    Make $folder/wide.log out {
+        expr {srand(1)}
+        for {set tick 0} {$tick < 50000} {incr tick} {
+            set time [Clock [expr {3600000 + $tick}]]
+            for {set name [expr {$tick % 100}]} {$name < 1000} {incr name 100} {
+                if {rand() < 0.001} continue
+                lassign [list m[expr {$name % 200}] m[expr {($name * 7 + 1) % 199}] m[expr {$name * 13 % 197}]] from via to
+                puts $out "Broadcast in$name {1}: $from {-1} --> $via (Sent) $time"
+                puts $out "Broadcast out$name {2}: $via {1} --> $to (Sent) $time"
+                puts $out "  Done in$name {1}: $time\n  Done out$name {2}: $time"
+            }
+        }
+    }
+}

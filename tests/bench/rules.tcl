@@ -9,9 +9,9 @@ proc quietly {args} {
     }
 }
 
-# A whole pass, with the built-in findings.
-proc ruleSteps {run rules} {
-    set checker [$run checker -ruletext $rules]
+# The milliseconds of each step of one pass.
+proc checkerSteps {run args} {
+    set checker [$run checker {*}$args]
     set steps {}
     for {set more 1} {$more} {} {
         lappend steps [milliseconds {set more [$checker update]}]
@@ -36,7 +36,7 @@ proc benchRules {log} {
     set run [runview::open $log]
     row "learning" [format "%.0f ms" [milliseconds {set learned [$run learn]}]]
     foreach {label rules} [list "that rule" $rule "the learned rules" $learned] {
-        set steps [ruleSteps $run $rules]
+        set steps [checkerSteps $run -ruletext $rules]
         row "$label, on a loaded run" [format "%.0f ms in %d steps, the longest %.0f ms" \
             [tcl::mathop::+ {*}$steps] [llength $steps] [tcl::mathfunc::max {*}$steps]]
     }

@@ -120,13 +120,14 @@ static bool is_growing(const Queue *queue, const Spell *spell, uint32_t depth, u
            3 * (survey_sent(survey, queue->inbox.ids[deepest_at]) - start) >= 2 * length;
 }
 
-/* The spell begins with the first message that waited; the one in hand then belongs to it too. */
+/* A spell begins with a wait; the messages that were in hand, back to back, belong to it too. */
 static uint32_t with_message_in_hand(const Queue *queue, const Spell *spell)
 {
-    const Nanos sent = survey_sent(queue->survey, queue->inbox.ids[spell->first]);
+    const DeliveryId *ids = queue->inbox.ids;
     uint32_t first = spell->first;
     for (uint32_t i = spell->first; i > 0 && spell->first - i < LEAST_DEPTH; i--) {
-        if (survey_at(queue->survey, queue->inbox.ids[i - 1], STAGE_ENDED) > sent)
+        if (survey_at(queue->survey, ids[i - 1], STAGE_ENDED) >
+            survey_sent(queue->survey, ids[first]))
             first = i - 1;
     }
     return first;

@@ -35,7 +35,8 @@ static bool is_incidental(const Cycle *cycle, const Break *broken, BreakKind kin
             return false;
         takes_turns &= cycle_count(cycle, cycle->steps[step]) == 1;
     }
-    return !takes_turns || broken->cycles >= CHANGE_CYCLES || kind == BREAK_MOVED;
+    return !takes_turns || broken->cycles >= CHANGE_CYCLES || kind == BREAK_MOVED ||
+           (kind == BREAK_MISSING && cycle->length > 2);
 }
 
 static void note_occurrences(const Search *search, const Reading *reading, const Break *broken)
@@ -84,7 +85,7 @@ static void add_break(const Search *search, const Reading *reading, const Break 
     symptom->slack = (Nanos)(1.5 * reading->periods[0]);
     symptom->involved = (IdList){survey->inboxes[culprit->to].ids + cycle->example,
                                  cycle->example_end - cycle->example};
-    symptom->lasts = is_change && broken->end == reading->messages->len;
+    symptom->lasts = is_change && broken->end + cycle->length > reading->messages->len;
     symptom->depth = reading->usual_cycles;
     symptom->actual = broken->cycles;
     symptom->remark = remarks[kind];
@@ -213,7 +214,7 @@ void describe_order(const Case *found)
 {
     const Survey *survey = found->survey;
     const Symptom *worst = found->worst;
-    found->finding->name = found->symptoms[0]->name;
+
     phrase(found->text, survey, "The order of messages at %M ", worst->module);
     if (worst->lasts) {
         phrase(found->text, survey, "changes for good%@", worst->onset);

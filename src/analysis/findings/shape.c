@@ -277,5 +277,5 @@ void describe_shape(const Case *found)
     else
         phrase(found->text, survey, " %x%s%@", found->finding->deliveries->len,
                survey->timed ? ", first" : "", found->symptoms[0]->onset);
-    phrase(found->text, survey, ". Its %u other calls all send the same messages.", worst->depth);
+    phrase(found->text, survey, ". In %u other calls it sends the usual messages.", worst->depth);
 }
