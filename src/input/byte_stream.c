@@ -26,6 +26,7 @@ struct ByteStream {
     int spool;               /* -1 if the file itself can be read again */
     int interrupt[2];        /* a pipe, so that a read that waits can be woken */
     bool rereadable;
+    bool substituted; /* the spool holds other text than was read */
     uint64_t size;
     _Atomic uint64_t consumed;
     struct archive *archive;
@@ -226,7 +227,7 @@ static bool begin_reading(ByteStream *stream, bool *empty, GError **error)
         return fail_to_read(stream, error);
     *empty = status == ARCHIVE_EOF;
     const bool compressed = archive_filter_code(archive, 0) != ARCHIVE_FILTER_NONE;
-    return (stream->rereadable && !compressed) || open_spool(stream, error);
+    return (stream->rereadable && !compressed) || stream->substituted || open_spool(stream, error);
 }
 
 static bool spool(const ByteStream *stream, Text bytes, GError **error)
@@ -258,7 +259,19 @@ bool byte_stream_read(ByteStream *stream, Text *bytes, GError **error)
     if (status != ARCHIVE_OK)
         return fail_to_read(stream, error);
     *bytes = (Text){data, length};
-    return stream->spool < 0 || spool(stream, *bytes, error);
+    return stream->spool < 0 || stream->substituted || spool(stream, *bytes, error);
+}
+
+bool byte_stream_substitute(ByteStream *stream, Text text, GError **error)
+{
+    if (!stream->substituted) {
+        if (stream->spool >= 0)
+            close(stream->spool);
+        if (!open_spool(stream, error))
+            return false;
+        stream->substituted = true;
+    }
+    return spool(stream, text, error);
 }
 
 int byte_stream_duplicate(const ByteStream *stream)

@@ -32,6 +32,9 @@ bool byte_stream_sleep(const ByteStream *stream, int milliseconds);
 /* Waits for the next bytes, which are valid until the next call. They are empty at the end. */
 bool byte_stream_read(ByteStream *stream, Text *bytes, GError **error);
 
+/* Keeps `text` to be read again in place of the stream's own bytes, after that of earlier calls. */
+bool byte_stream_substitute(ByteStream *stream, Text text, GError **error);
+
 /* A new descriptor at whose offset 0 the bytes read so far begin, or -1. Any thread, once a read
  * has succeeded. */
 int byte_stream_duplicate(const ByteStream *stream);

@@ -14,10 +14,12 @@ struct BlockScanner {
     GPtrArray *workers;
     Block ring[RING_SIZE];
 
-    GMutex reading; /* held by the worker whose turn it is to read; guards the next five */
+    GMutex reading; /* held by the worker whose turn it is to read; guards this group */
     ByteStream *stream;
     LineSplitter splitter;
     const Reader *reader;
+    void *transcription; /* NULL unless the reader's transcoder has begun */
+    uint64_t transcribed;
     Pacer *pacer; /* NULL unless replaying */
     bool exhausted;
 
@@ -28,10 +30,24 @@ struct BlockScanner {
     bool stopping;
 };
 
+static void transcribe_more(BlockScanner *scanner, Block *block)
+{
+    const Transcoder *transcoder = scanner->reader->transcoder;
+    if (!scanner->transcription)
+        scanner->transcription = transcoder->begin(scanner->stream, text_of(""));
+    block->last = !transcoder->read(scanner->transcription, block->lines, &block->error);
+    scanner->transcribed += block->lines->len;
+    if (!byte_stream_substitute(scanner->stream, text_of_string(block->lines),
+                                block->error ? NULL : &block->error))
+        block->last = true;
+}
+
 static void read_more(BlockScanner *scanner, Block *block)
 {
     Text bytes;
-    if (!byte_stream_read(scanner->stream, &bytes, &block->error)) {
+    if (scanner->reader && scanner->reader->transcoder) {
+        transcribe_more(scanner, block);
+    } else if (!byte_stream_read(scanner->stream, &bytes, &block->error)) {
         block->last = true;
     } else if (!line_splitter_feed(&scanner->splitter, bytes, block->lines, &block->error)) {
         g_prefix_error(&block->error, "Cannot read %s. ", byte_stream_name(scanner->stream));
@@ -41,13 +57,24 @@ static void read_more(BlockScanner *scanner, Block *block)
     }
 }
 
+static void try_readers(BlockScanner *scanner, Block *block)
+{
+    const size_t whole = block->lines->len;
+    text_append(block->lines, text_of_string(scanner->splitter.partial));
+    const Text head = text_of_string(block->lines);
+    scanner->reader = reader_recognising(head, head.length - whole);
+    if (scanner->reader && scanner->reader->transcoder) {
+        scanner->transcription = scanner->reader->transcoder->begin(scanner->stream, head);
+        block->last = block->error != NULL;
+    }
+    g_string_truncate(block->lines, scanner->transcription ? 0 : whole);
+}
+
 static void recognise(BlockScanner *scanner, Block *block)
 {
     while (!scanner->reader && !block->last && block->lines->len < HEAD_LIMIT) {
-        const size_t seen = block->lines->len;
         read_more(scanner, block);
-        if (block->lines->len > seen)
-            scanner->reader = reader_recognising(text_of_string(block->lines));
+        try_readers(scanner, block);
     }
     if (scanner->reader)
         return;
@@ -72,8 +99,8 @@ static uint64_t read_block(BlockScanner *scanner, Block *block)
     block->reader = scanner->reader;
     block->consumed = byte_stream_consumed(scanner->stream);
     scanner->exhausted = block->last;
-    return scanner->splitter.offset - block->lines->len -
-           (scanner->pacer ? pacer_held(scanner->pacer) : 0);
+    const uint64_t end = scanner->transcription ? scanner->transcribed : scanner->splitter.offset;
+    return end - block->lines->len - (scanner->pacer ? pacer_held(scanner->pacer) : 0);
 }
 
 static void scan_block(Block *block, uint64_t offset)
@@ -164,6 +191,8 @@ void block_scanner_free(BlockScanner *scanner)
         g_byte_array_unref(scanner->ring[i].records);
         g_clear_error(&scanner->ring[i].error);
     }
+    if (scanner->transcription)
+        scanner->reader->transcoder->end(scanner->transcription);
     line_splitter_clear(&scanner->splitter);
     g_mutex_clear(&scanner->reading);
     g_mutex_clear(&scanner->lock);

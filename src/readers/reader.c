@@ -32,10 +32,11 @@ const Reader *reader_named(const char *name, GError **error)
     return NULL;
 }
 
-const Reader *reader_recognising(Text head)
+const Reader *reader_recognising(Text head, size_t unfinished)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
-        if (readers[i]->recognise(head))
+        const Text shown = {head.bytes, head.length - (readers[i]->transcoder ? 0 : unfinished)};
+        if (shown.length > 0 && readers[i]->recognise(shown))
             return readers[i];
     }
     return NULL;

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "input/transcoder.h"
 #include "model/run.h"
 #include "readers/load_options.h"
 
@@ -13,8 +14,9 @@ typedef struct {
     const char *title;
     Nanos tick;
     PayloadJoiner *join_payload;
+    const Transcoder *transcoder; /* NULL if the file's own lines are read */
 
-    /* Any thread. `head` is the log's first whole lines. */
+    /* Any thread. `head` is the log's first whole lines; with a transcoder, its first bytes. */
     bool (*recognise)(Text head);
 
     /* Any thread. Replaces `records`, which may point into `lines`. May add to `lines`. */
@@ -39,8 +41,9 @@ typedef struct {
 
 const Reader *reader_named(const char *name, GError **error);
 
-/* NULL if no reader knows the format. Any thread. */
-const Reader *reader_recognising(Text head);
+/* NULL if no reader knows the format. `head` may end in an unfinished line, of which `unfinished`
+ * is the length. Any thread. */
+const Reader *reader_recognising(Text head, size_t unfinished);
 
 /* Says why a file that no reader recognised is not a log. Any thread. */
 void reader_explain_refusal(const char *name, Text head, GError **error);
