@@ -2,7 +2,7 @@
 #include "analysis/findings/wording.h"
 #include "analysis/spans.h"
 
-enum { CIRCLE_LIMIT = 32, LEAST_STANDSTILL_IN_NOISE = 10 };
+enum { CIRCLE_LIMIT = 32 };
 
 typedef struct {
     DeliveryId queries[CIRCLE_LIMIT]; /* the first closed it */
@@ -53,7 +53,7 @@ static Verdict judge(const Survey *survey, const Circle *circle)
     /* A module that is called back while it waits is not in its own way. */
     if (queued == 0 && nested + 1 >= circle->length)
         return VERDICT_UNDECIDED;
-    const Nanos standstill = LEAST_STANDSTILL_IN_NOISE * survey->noise;
+    const Nanos standstill = survey->least_patience;
     if (circle->span.end != NANOS_FOREVER)
         return circle->span.end - circle->span.start >= standstill ? VERDICT_FAULT
                                                                    : VERDICT_UNDECIDED;
@@ -120,8 +120,7 @@ static GArray *long_queries(const Survey *survey)
             continue;
         for (uint32_t j = 0; j < stream->sent.count; j++) {
             const DeliveryId id = stream->sent.ids[j];
-            if (end_of(survey, id) >=
-                survey_sent(survey, id) + LEAST_STANDSTILL_IN_NOISE * survey->noise)
+            if (end_of(survey, id) >= survey_sent(survey, id) + survey->least_patience)
                 g_array_append_val(queries, id);
         }
     }

@@ -36,14 +36,26 @@ static bool is_silent(const Survey *survey, Interval span)
     return true;
 }
 
+/* A followed log that has frozen also leaves handlers open, through no fault of theirs. */
+static bool has_provisional_hang(const Symptoms *symptoms)
+{
+    for (guint i = 0; i < symptoms->list->len; i++) {
+        const Symptom *symptom = &g_array_index(symptoms->list, Symptom, i);
+        if (symptom->verdict == VERDICT_PROVISIONAL && symptom->type == SYMPTOM_HANG)
+            return true;
+    }
+    return false;
+}
+
 void detect_pauses(const Survey *survey, Symptoms *symptoms)
 {
     g_autoptr(GArray) gaps = gaps_of_sources(symptoms);
+    const bool frozen = has_provisional_hang(symptoms);
     for (guint first = 0, next = 0; first < gaps->len; first = next) {
         const Symptom *latest = &g_array_index(gaps, Symptom, first);
         Interval common = latest->span;
         Nanos slack = latest->slack;
-        bool several = false;
+        bool several = frozen && latest->verdict == VERDICT_PROVISIONAL;
         for (next = first + 1; next < gaps->len; next++) {
             const Symptom *gap = &g_array_index(gaps, Symptom, next);
             if (gap->span.start >= common.end)
@@ -72,7 +84,10 @@ void describe_pause(const Case *found)
     const Symptom *worst = found->worst;
     g_string_append(found->text, "The whole system falls silent");
     phrase_when(found);
-    phrase(found->text, found->survey, ", for %s%D%s: %u periodic messages stop together.",
-           found->count > 1 ? "up to " : "", as_logged(found->survey, worst->actual),
-           worst->lasts ? " so far" : "", worst->depth);
+    phrase(found->text, found->survey, ", for %s%D%s: ", found->count > 1 ? "up to " : "",
+           as_logged(found->survey, worst->actual), worst->lasts ? " so far" : "");
+    if (worst->depth > 1)
+        phrase(found->text, found->survey, "%u periodic messages stop together.", worst->depth);
+    else
+        phrase(found->text, found->survey, "%N stops, and no handler ends.", worst->stream->name);
 }

@@ -136,7 +136,7 @@ static void judge_rate(const Rhythm *rhythm, Symptoms *symptoms)
         if (survey_is_stopping(rhythm->survey, rhythm->stream->log, span.start))
             return;
         i += returns;
-        if (span.end - span.start < 10 * rhythm->survey->noise)
+        if (span.end - span.start < rhythm->survey->least_patience)
             continue;
         Symptom *symptom = add(rhythm, symptoms, RATE, rhythm_beat(rhythm, change->interval + 1),
                                span, change->old);
@@ -262,7 +262,8 @@ static void judge_stop(const Rhythm *rhythm, Symptoms *symptoms)
     const Nanos sources_end = survey->log_ends[stream->log].sources;
     const bool outlived = due < sources_end && !survey_is_stopping(survey, stream->log, last);
     const Horizon *horizon = &survey->horizon;
-    if (!outlived && (horizon->now == horizon->logged || due >= horizon->now))
+    /* A silent log is given as long as its open handlers are, so that both are judged together. */
+    if (!outlived && MAX(due, horizon->logged + survey->least_patience) >= horizon->now)
         return;
     Symptom *symptom = add(rhythm, symptoms, STOP, stream->sent.ids[stream->sent.count - 1],
                            (Interval){last, survey_horizon_of(survey, stream->log).now}, period);

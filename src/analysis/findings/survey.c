@@ -16,7 +16,7 @@
 /* A handler that sends more than this of one message runs a loop of its own. */
 enum { MOST_CHILDREN = 16 };
 
-enum { NOISE_TICKS = 5, TESTS_PER_STREAM = 3, LEAST_HISTORY = 3 };
+enum { NOISE_TICKS = 5, PATIENCE_IN_NOISE = 10, TESTS_PER_STREAM = 3, LEAST_HISTORY = 3 };
 
 static uint32_t number_of(Symbols *table, const uint32_t *key, size_t words)
 {
@@ -207,6 +207,7 @@ static void set_scales(Survey *survey)
     const Nanos length = period.start <= period.end ? period.end - period.start : 0;
     survey->tick = run_tick(survey->run);
     survey->noise = MAX(NOISE_TICKS * survey->tick, LEAST_NOISE);
+    survey->least_patience = PATIENCE_IN_NOISE * survey->noise;
     survey->start_up = length > 0 ? period.start + MIN(length / 20, LONGEST_START_UP) : 0;
     survey->shut_down = MIN(length / 10, LONGEST_SHUT_DOWN);
     survey->rare = FALSE_ALARM_RATE / (TESTS_PER_STREAM * MAX(survey->stream_count, 1));
@@ -296,7 +297,7 @@ bool survey_is_stopping(const Survey *survey, SourceId log, Nanos position)
 
 Nanos survey_patience(const Survey *survey, const Stream *stream)
 {
-    const Nanos by_history = MAX(5 * stream->longest, 10 * survey->noise);
+    const Nanos by_history = MAX(5 * stream->longest, survey->least_patience);
     if (stream->finished >= LEAST_HISTORY)
         return by_history;
     return stream->is_query ? MAX(by_history, FIRST_REPLY_PATIENCE) : NANOS_UNKNOWN;

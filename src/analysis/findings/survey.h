@@ -45,11 +45,12 @@ typedef struct {
     bool timed;
     Interval period;
     Nanos tick;
-    Nanos noise;      /* a delay that clocks and schedulers cause in any healthy system */
-    Nanos start_up;   /* the position up to which the system is still starting */
-    Nanos shut_down;  /* how long it may take to stop */
-    LogEnd *log_ends; /* by SourceId */
-    double rare;      /* the chance below which one test's result is no accident */
+    Nanos noise;          /* a delay that clocks and schedulers cause in any healthy system */
+    Nanos least_patience; /* nothing is overdue sooner */
+    Nanos start_up;       /* the position up to which the system is still starting */
+    Nanos shut_down;      /* how long it may take to stop */
+    LogEnd *log_ends;     /* by SourceId */
+    double rare;          /* the chance below which one test's result is no accident */
 
     Stream *streams;
     uint32_t stream_count, longest_stream;
