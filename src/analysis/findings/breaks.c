@@ -21,6 +21,7 @@ static Nanos sent_at(const Reading *reading, uint32_t index)
 uint32_t reading_next_cycle(const Reading *reading, uint32_t start, uint32_t *first_wrong)
 {
     const Cycle *cycle = reading->cycle;
+    g_assert(cycle->length > 0);
     *first_wrong = UINT32_MAX;
     uint32_t at = start + 1;
     for (; at < reading->messages->len; at++) {
@@ -61,6 +62,7 @@ static void measure_timing(Reading *reading, const GArray *pairs)
 static void find_breaks(Reading *reading)
 {
     const uint32_t length = reading->cycle->length;
+    g_assert(length > 0);
     g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     uint32_t usual_in_a_row = 0;
     for (uint32_t start = 0, end = 0; start < reading->messages->len; start = end) {
@@ -208,6 +210,7 @@ static bool has_sibling(const Cycle *cycle, const Stream *stream)
 BreakKind reading_judge(const Reading *reading, const Break *broken, const Stream **culprit)
 {
     const Cycle *cycle = reading->cycle;
+    g_assert(cycle->length > 0 && cycle->steps[0]);
     const Stream *suspect = NULL;
     double most_stray = 1;
     bool all_have_timers = true;

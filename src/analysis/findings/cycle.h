@@ -26,5 +26,6 @@ uint32_t cycle_count(const Cycle *cycle, const Stream *stream);
 /* Whether one thread of one module sends both, so that their order is the program's. */
 static inline bool streams_share_origin(const Stream *a, const Stream *b)
 {
+    g_assert(a && b);
     return a->from == b->from && a->from != SYMBOL_NONE && a->parent == b->parent;
 }

@@ -116,6 +116,7 @@ static void take_in(Survey *survey, LinkTable *links, DeliveryId id)
 {
     Stream *stream = survey_stream(survey, id);
     IdList *inbox = &survey->inboxes[stream->to];
+    g_assert(stream->sent.ids && inbox->ids);
     stream->sent.ids[stream->sent.count++] = id;
     inbox->ids[inbox->count++] = id;
     Nanos *end = &survey->log_ends[stream->log].traffic;

@@ -40,6 +40,8 @@ static void phrase_position(GString *out, const Survey *survey, Nanos position)
                                run_position_caption(survey->run, position, NANOS_MILLISECOND).text);
 }
 
+/* NOLINTBEGIN(clang-analyzer-valist.Uninitialized): it misses va_start in all files but its first
+ */
 void phrase(GString *out, const Survey *survey, const char *format, ...)
 {
     va_list values;
@@ -71,6 +73,7 @@ void phrase(GString *out, const Survey *survey, const char *format, ...)
     }
     va_end(values);
 }
+/* NOLINTEND(clang-analyzer-valist.Uninitialized) */
 
 Nanos as_logged(const Survey *survey, Nanos length)
 {
