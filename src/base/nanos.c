@@ -107,6 +107,23 @@ bool nanos_parse_seconds(Text text, Nanos *time)
     return size <= NANOS_LIMIT;
 }
 
+static char *put_fraction(char *out, uint64_t time, Nanos precision)
+{
+    if (precision < NANOS_SECOND)
+        *out++ = '.';
+    for (uint64_t unit = NANOS_SECOND; unit > 1 && (Nanos)unit > precision; unit /= 10)
+        out = put_digits(out, time % unit / (unit / 10), 1);
+    return out;
+}
+
+Caption nanos_as_elapsed(Nanos time, Nanos precision)
+{
+    Caption caption = {"-"};
+    char *out = put_digits(caption.text + (time < 0), magnitude(time) / NANOS_SECOND, 1);
+    g_strlcpy(put_fraction(out, magnitude(time), precision), " s", sizeof " s");
+    return caption;
+}
+
 Caption nanos_as_clock(Nanos time, Nanos precision)
 {
     Caption caption = {{0}};
@@ -120,10 +137,7 @@ Caption nanos_as_clock(Nanos time, Nanos precision)
     out = put_digits(out, of_day / NANOS_MINUTE % 60, 2);
     *out++ = ':';
     out = put_digits(out, of_day / NANOS_SECOND % 60, 2);
-    if (precision < NANOS_SECOND)
-        *out++ = '.';
-    for (uint64_t unit = NANOS_SECOND; unit > 1 && (Nanos)unit > precision; unit /= 10)
-        out = put_digits(out, of_day % unit / (unit / 10), 1);
+    put_fraction(out, of_day, precision);
     return caption;
 }
 

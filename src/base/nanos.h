@@ -45,6 +45,9 @@ bool nanos_parse_seconds(Text text, Nanos *time);
 /* A time of day with the digits that `precision` calls for: "16:39:57.40", "+1d 00:00:05". */
 Caption nanos_as_clock(Nanos time, Nanos precision);
 
+/* Seconds with the digits that `precision` calls for: "12.50 s". */
+Caption nanos_as_elapsed(Nanos time, Nanos precision);
+
 /* Three significant digits and a unit: "210 ms", "3.24 s", "2 min 5 s". */
 Caption nanos_as_duration(Nanos duration);
 

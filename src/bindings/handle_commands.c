@@ -228,8 +228,7 @@ static int time_named(const Call *call)
     TimeBound bound;
     if (!time_bound_parse(&bound, text, &error))
         return fail_with(call->interp, error);
-    return succeed(call->interp,
-                   Tcl_NewWideIntObj(time_bound_resolve(bound, handle_run(call)->first_time)));
+    return succeed(call->interp, Tcl_NewWideIntObj(time_bound_resolve(bound, handle_run(call))));
 }
 
 static int nearest(const Call *call)

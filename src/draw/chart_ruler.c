@@ -12,8 +12,9 @@ static int label_width(const Chart *chart, const Caption *caption)
 static void draw_tick_note(const Chart *chart, const Painter *painter, int room, TextStyle style)
 {
     const Nanos tick = run_tick(chart->run);
-    g_autofree char *note = g_strdup_printf("%s, in log order within the tick",
-                                            nanos_as_clock(chart->view.start, tick).text);
+    g_autofree char *note =
+        g_strdup_printf("%s, in log order within the tick",
+                        run_position_caption(chart->run, chart->view.start, tick).text);
     if (fonts_label(chart->fonts, FONT_SMALL, text_of(note), 0)->width + chart->metrics.em < room)
         painter_text(painter, text_of(note), chart->ruler.left + chart->metrics.padding,
                      box_middle(chart->times), style);
@@ -31,7 +32,8 @@ void draw_ruler(const Chart *chart, Painter *painter)
     const Box ruler = chart->times;
     painter_clip(painter, (Box){ruler.left, ruler.top, chart->width, chart->plot.bottom});
 
-    const Nanos first = nanos_floor(chart->view.start - 1, step) + step;
+    const Nanos first =
+        run->midnight + nanos_floor(chart->view.start - run->midnight - 1, step) + step;
     for (Nanos position = first; position <= chart->view.end; position += step) {
         const int x = scale_pixel(&scale, position);
         const Caption caption = run_position_caption(run, position, step);

@@ -13,8 +13,8 @@ const char *outcome_name(Outcome outcome)
 
 const char *inferred_field_name(unsigned bit)
 {
-    static const char *const names[INFERRED_FIELD_COUNT] = {"parent", "to", "started", "ended",
-                                                            "outcome"};
+    static const char *const names[INFERRED_FIELD_COUNT] = {"parent",  "to",   "started", "ended",
+                                                            "outcome", "from", "sent"};
     return names[bit];
 }
 
@@ -77,14 +77,22 @@ void deliveries_set_outcome(Deliveries *all, DeliveryId id, Outcome outcome)
 
 void deliveries_mark_inferred(Deliveries *all, DeliveryId id, Inferred fields)
 {
-    DELIVERY_CELL(all, state, id).inferred |= fields & 31U;
+    DELIVERY_CELL(all, state, id).inferred |= fields & INFERRED_MASK;
 }
 
 void deliveries_set_data_lines(Deliveries *all, DeliveryId id, uint32_t count)
 {
     count = MIN(count, (uint32_t)DATA_LINES_LIMIT);
     DELIVERY_CELL(all, state, id).data_lines = count & DATA_LINES_LIMIT;
-    cover_line(all, id, delivery_line(all, id, STAGE_STARTED) + count);
+    cover_line(all, id, delivery_first_data_line(all, id) - 1 + count);
+}
+
+void deliveries_set_payload(Deliveries *all, DeliveryId id, PayloadSpan span, LineNumber last_line)
+{
+    if (span.length == 0 || id <= all->forgotten)
+        return;
+    DELIVERY_CELL(all, payload, id) = span;
+    deliveries_set_data_lines(all, id, last_line - span.line + 1);
 }
 
 void deliveries_forget(Deliveries *all, DeliveryId last)
@@ -101,10 +109,10 @@ void deliveries_forget(Deliveries *all, DeliveryId last)
 
 static bool owns_line(const Deliveries *all, DeliveryId id, LineNumber line)
 {
-    const LineNumber started = delivery_line(all, id, STAGE_STARTED);
     return delivery_line(all, id, STAGE_SENT) == line ||
            delivery_line(all, id, STAGE_ENDED) == line ||
-           (line >= started && line <= started + delivery_data_lines(all, id));
+           delivery_line(all, id, STAGE_STARTED) == line ||
+           line - delivery_first_data_line(all, id) < delivery_data_lines(all, id);
 }
 
 DeliveryId deliveries_first_sent_after(const Deliveries *all, LineNumber line)

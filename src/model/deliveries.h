@@ -32,9 +32,11 @@ typedef enum {
     INFERRED_STARTED = 1 << 2,
     INFERRED_ENDED = 1 << 3,
     INFERRED_OUTCOME = 1 << 4,
+    INFERRED_FROM = 1 << 5,
+    INFERRED_SENT = 1 << 6,
 } Inferred;
 
-enum { INFERRED_FIELD_COUNT = 5 };
+enum { INFERRED_FIELD_COUNT = 7, INFERRED_MASK = (1 << INFERRED_FIELD_COUNT) - 1 };
 
 /* The field that a bit, counted from 0, stands for. */
 const char *inferred_field_name(unsigned bit);
@@ -47,13 +49,19 @@ typedef struct {
     bool timed;
 } Moment;
 
-enum { DATA_LINES_BITS = 21, DATA_LINES_LIMIT = (1 << DATA_LINES_BITS) - 1 };
+/* A payload that is not whole lines: bytes from a column on, line ends included. */
+typedef struct {
+    LineNumber line; /* LINE_NONE if the payload is the lines after that of STAGE_STARTED */
+    uint32_t column, length;
+} PayloadSpan;
+
+enum { DATA_LINES_BITS = 19, DATA_LINES_LIMIT = (1 << DATA_LINES_BITS) - 1 };
 
 typedef struct {
     unsigned outcome : 3;
-    unsigned inferred : 5;
+    unsigned inferred : INFERRED_FIELD_COUNT;
     unsigned timed_stages : STAGE_COUNT;
-    unsigned data_lines : DATA_LINES_BITS; /* the payload follows the line of STAGE_STARTED */
+    unsigned data_lines : DATA_LINES_BITS; /* how many the payload touches */
 } DeliveryState;
 
 enum { CHUNK_BITS = 14, CHUNK_SIZE = 1 << CHUNK_BITS };
@@ -66,6 +74,7 @@ typedef struct {
     DeliveryId parent[CHUNK_SIZE + 16];
     DeliveryId send[CHUNK_SIZE + 16];
     DeliveryState state[CHUNK_SIZE + 16];
+    PayloadSpan payload[CHUNK_SIZE];
     /* Bounds that let a search skip the chunk. */
     LineNumber last_line;
     DeliveryId lowest_parent;
@@ -149,6 +158,12 @@ static inline uint32_t delivery_data_lines(const Deliveries *all, DeliveryId id)
     return DELIVERY_CELL(all, state, id).data_lines;
 }
 
+static inline LineNumber delivery_first_data_line(const Deliveries *all, DeliveryId id)
+{
+    const LineNumber line = DELIVERY_CELL(all, payload, id).line;
+    return line != LINE_NONE ? line : delivery_line(all, id, STAGE_STARTED) + 1;
+}
+
 static inline bool outcome_is_fault(Outcome outcome)
 {
     return outcome >= OUTCOME_UNANSWERED;
@@ -164,6 +179,9 @@ void deliveries_set_stage(Deliveries *all, DeliveryId id, Stage stage, Moment mo
 void deliveries_set_outcome(Deliveries *all, DeliveryId id, Outcome outcome);
 void deliveries_mark_inferred(Deliveries *all, DeliveryId id, Inferred fields);
 void deliveries_set_data_lines(Deliveries *all, DeliveryId id, uint32_t count);
+
+/* The span ends on `last_line`. An empty one is no payload. */
+void deliveries_set_payload(Deliveries *all, DeliveryId id, PayloadSpan span, LineNumber last_line);
 
 /* Frees the deliveries up to and including `last`. */
 void deliveries_forget(Deliveries *all, DeliveryId last);

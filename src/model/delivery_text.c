@@ -52,6 +52,21 @@ static void add_range(GArray *ranges, LineRange range)
         g_array_append_val(ranges, range);
 }
 
+/* Stages can share a line, and a payload belongs with the line before it. */
+static void join_ranges(GArray *ranges, LineNumber payload)
+{
+    guint kept = 0;
+    for (guint i = 0; i < ranges->len; i++) {
+        const LineRange range = g_array_index(ranges, LineRange, i);
+        LineRange *last = kept > 0 ? &g_array_index(ranges, LineRange, kept - 1) : NULL;
+        if (last && range.first < last->first + last->count + (range.first == payload))
+            last->count = MAX(last->count, range.first + range.count - last->first);
+        else
+            g_array_index(ranges, LineRange, kept++) = range;
+    }
+    g_array_set_size(ranges, kept);
+}
+
 GArray *delivery_text_lines(const Run *run, DeliveryId id)
 {
     const Deliveries *all = &run->deliveries;
@@ -59,8 +74,9 @@ GArray *delivery_text_lines(const Run *run, DeliveryId id)
     const LineNumber started = delivery_line(all, id, STAGE_STARTED);
     const LineNumber ended = delivery_line(all, id, STAGE_ENDED);
     GArray *ranges = g_array_new(FALSE, FALSE, sizeof(LineRange));
-    add_range(ranges, (LineRange){sent, sent != started});
-    add_range(ranges, (LineRange){started, 1 + delivery_data_lines(all, id)});
+    add_range(ranges, (LineRange){sent, 1});
+    add_range(ranges, (LineRange){started, 1});
+    add_range(ranges, delivery_text_data(run, id));
     add_range(ranges, (LineRange){ended, 1 + delivery_text_reply_data(run, id).count});
     for (guint i = first_remark_from(run, sent); i < run->remarks->len; i++) {
         const Remark *remark = remark_at(run, i);
@@ -70,6 +86,7 @@ GArray *delivery_text_lines(const Run *run, DeliveryId id)
             add_range(ranges, (LineRange){remark->line, remark->line_count});
     }
     g_array_sort(ranges, compare_ranges);
+    join_ranges(ranges, delivery_text_data(run, id).first);
     return ranges;
 }
 
@@ -98,7 +115,7 @@ DeliveryId delivery_text_find(const Run *run, const char *place, GError **error)
 
 LineRange delivery_text_data(const Run *run, DeliveryId id)
 {
-    return (LineRange){delivery_line(&run->deliveries, id, STAGE_STARTED) + 1,
+    return (LineRange){delivery_first_data_line(&run->deliveries, id),
                        delivery_data_lines(&run->deliveries, id)};
 }
 
@@ -108,11 +125,33 @@ LineRange delivery_text_reply_data(const Run *run, DeliveryId id)
     return remark ? (LineRange){remark->line, remark->line_count} : (LineRange){0};
 }
 
+static bool read_span(const Run *run, LineReader *reader, DeliveryId id, GString *payload,
+                      GError **error)
+{
+    const PayloadSpan span = DELIVERY_CELL(&run->deliveries, payload, id);
+    const LineNumber line_count = log_text_line_count(run->text);
+    for (LineNumber number = span.line; payload->len < span.length && number <= line_count;
+         number++) {
+        Text line;
+        if (!line_reader_get_whole(reader, number, &line, error))
+            return false;
+        line = text_skip(line, number == span.line ? MIN(span.column, line.length) : 0);
+        if (is_in_same_log(run, id, line_reader_source(reader)))
+            text_append(payload, (Text){line.bytes, MIN(line.length, span.length - payload->len)});
+    }
+    PayloadDecoder *decode = run_source(run, run_route(run, id)->source)->decode_payload;
+    if (decode)
+        decode(payload);
+    return true;
+}
+
 static bool read_lines(const Run *run, LineReader *reader, DeliveryId id, LineRange lines,
                        GString *payload, GError **error)
 {
     const Source *source = run_source(run, run_route(run, id)->source);
     payload->str[payload->len = 0] = '\0';
+    if (lines.count > 0 && lines.first == DELIVERY_CELL(&run->deliveries, payload, id).line)
+        return read_span(run, reader, id, payload, error);
     for (uint32_t i = 0; i < lines.count; i++) {
         Text line;
         if (!line_reader_get(reader, lines.first + i, &line, error))

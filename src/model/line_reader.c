@@ -78,13 +78,20 @@ static bool turn_to(LineReader *reader, LineNumber line, GError **error)
     return true;
 }
 
-bool line_reader_get(LineReader *reader, LineNumber line, Text *result, GError **error)
+bool line_reader_get_whole(LineReader *reader, LineNumber line, Text *result, GError **error)
 {
     if (!holds(reader->current, line) && !turn_to(reader, line, error))
         return false;
     const CachedPage *cached = reader->current;
     const uint32_t *starts = &cached->line_starts[line - cached->entry.first_line];
     *result = (Text){cached->bytes + starts[0], starts[1] - starts[0]};
+    return true;
+}
+
+bool line_reader_get(LineReader *reader, LineNumber line, Text *result, GError **error)
+{
+    if (!line_reader_get_whole(reader, line, result, error))
+        return false;
     while (result->length > 0 &&
            (result->bytes[result->length - 1] == '\n' || result->bytes[result->length - 1] == '\r'))
         result->length--;

@@ -12,5 +12,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LineReader, line_reader_free)
 /* The line without its end, valid until the next call. Fails if the file has changed. */
 bool line_reader_get(LineReader *reader, LineNumber line, Text *result, GError **error);
 
+/* Likewise, with its end. */
+bool line_reader_get_whole(LineReader *reader, LineNumber line, Text *result, GError **error);
+
 /* The log of the line that was last got. */
 SourceId line_reader_source(const LineReader *reader);

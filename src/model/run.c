@@ -106,10 +106,28 @@ Nanos run_duration(const Run *run)
     return nanos_floor(period.end, tick) - nanos_floor(period.start, tick);
 }
 
+Caption run_day_caption(const Run *run)
+{
+    Caption caption = {{0}};
+    if (run->clock != TIMES_EPOCH)
+        return caption;
+    const Nanos wall_midnight = ((Nanos)run->first_day - JULIAN_DAY_OF_1970) * NANOS_DAY;
+    g_autoptr(GTimeZone) zone =
+        g_time_zone_new_offset((gint32)((wall_midnight - run->midnight) / NANOS_SECOND));
+    g_autoptr(GDateTime) instant = g_date_time_new_from_unix_utc(run->midnight / NANOS_SECOND);
+    g_autoptr(GDateTime) day = g_date_time_to_timezone(instant, zone);
+    g_autofree char *words =
+        g_date_time_format(day, wall_midnight == run->midnight ? "%F UTC" : "%F UTC%:z");
+    g_strlcpy(caption.text, words, sizeof caption.text);
+    return caption;
+}
+
 Caption run_position_caption(const Run *run, Nanos position, Nanos precision)
 {
+    if (run->axis == AXIS_TIME && run->clock == TIMES_ELAPSED)
+        return nanos_as_elapsed(position, MAX(precision, run_tick(run)));
     if (run->axis == AXIS_TIME)
-        return nanos_as_clock(position, MAX(precision, run_tick(run)));
+        return nanos_as_clock(position - run->midnight, MAX(precision, run_tick(run)));
     const Nanos line = position / ORDER_STEP;
     Caption caption = {{0}};
     if (line >= 1 && line <= log_text_line_count(run->text))
@@ -177,7 +195,7 @@ void run_set_receiver(Run *run, DeliveryId id, Symbol module, bool inferred)
     if (id <= run->deliveries.forgotten)
         return;
     DeliveryState *state = &DELIVERY_CELL(&run->deliveries, state, id);
-    state->inferred &= ~(unsigned)INFERRED_TO & 31U;
+    state->inferred &= ~(unsigned)INFERRED_TO & INFERRED_MASK;
     deliveries_mark_inferred(&run->deliveries, id, inferred ? INFERRED_TO : INFERRED_NOTHING);
     Route route = *run_route(run, id);
     if (route.to == module)

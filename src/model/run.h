@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/symbols.h"
+#include "base/timestamp.h"
 #include "model/deliveries.h"
 #include "model/line_reader.h"
 
@@ -19,15 +20,19 @@ typedef struct {
  * substring of that line: query/sieve.c rules deliveries out by searching the log's own text. */
 typedef void PayloadJoiner(GString *payload, Text line, bool last);
 
+/* Turns the bytes of a PayloadSpan into the payload's text, in place. Any thread. */
+typedef void PayloadDecoder(GString *payload);
+
 /* One log file. */
 typedef struct {
     const char *reader;
     const char *format_title;
     PayloadJoiner *join_payload;
-    Nanos tick;            /* the resolution of its clock */
-    Nanos offset;          /* added to its times */
-    SourceId first_piece;  /* itself, unless it continues a rotated log */
-    uint32_t output_lines; /* what the logging program itself printed */
+    PayloadDecoder *decode_payload; /* NULL if spans hold the text as it is */
+    Nanos tick;                     /* the resolution of its clock */
+    Nanos offset;                   /* added to its times */
+    SourceId first_piece;           /* itself, unless it continues a rotated log */
+    uint32_t output_lines;          /* what the logging program itself printed */
     bool holds_plan;
     uint32_t explained_lines; /* those of the unread that have a warning of their own */
     uint32_t unread_lines;
@@ -63,6 +68,8 @@ typedef enum {
 
 #define ORDER_STEP NANOS_MILLISECOND
 
+enum { JULIAN_DAY_OF_1970 = 719163 };
+
 typedef struct {
     Deliveries deliveries;
     Plan *plan; /* NULL unless a log holds one */
@@ -79,10 +86,12 @@ typedef struct {
     GArray *setting_lines;   /* of LineNumber: those about no delivery that an excerpt needs */
     GHashTable *field_names; /* a message's name to the GStrv that names its payload's fields */
     Axis axis;
+    ClockKind clock;    /* that of the first log with times */
+    Nanos midnight;     /* where the first day begins on the axis; 0 unless times are epoch */
     Interval asked;     /* the times that the user asked for, ends included */
     Nanos first_time;   /* gives a time of day its day */
     Interval extent;    /* the positions that the run covers; start > end while there are none */
-    uint32_t first_day; /* the Julian day on which times count from 0, or 0 */
+    uint32_t first_day; /* the Julian day that begins at `midnight`, or 0 */
     bool in_time_order; /* whether sending never goes back as ids go up */
     uint64_t growth;    /* rises whenever a reader may have added or ended something */
     uint32_t revision;  /* counts changes to values that were already set */
@@ -152,8 +161,11 @@ uint32_t run_listed_count(const Run *run);
 /* The length of the period in logged time, or NANOS_UNKNOWN. */
 Nanos run_duration(const Run *run);
 
-/* A position as people read it: a time of day, or a line if the run has no times. */
+/* A position as people read it: a time of day, seconds, or a line if the run has no times. */
 Caption run_position_caption(const Run *run, Nanos position, Nanos precision);
+
+/* The day and zone of an epoch clock's captions: "2027-01-02 UTC+01:00". Otherwise empty. */
+Caption run_day_caption(const Run *run);
 
 /* The ids in order of sending, or NULL if that is their own order. The caller frees the array. */
 GArray *run_sending_order(const Run *run);

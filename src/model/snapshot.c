@@ -11,6 +11,8 @@ Snapshot snapshot_begin(const Run *run)
 {
     Run *copy = run_new();
     copy->axis = run->axis;
+    copy->clock = run->clock;
+    copy->midnight = run->midnight;
     copy->asked = run->asked;
     copy->first_time = run->first_time;
     copy->extent = run->extent;

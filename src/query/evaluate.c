@@ -39,7 +39,7 @@ static void prepare(Test *test, const Run *run, GString *scratch)
     for (guint i = 0; i < test->children->len; i++)
         prepare(test->children->pdata[i], run, scratch);
     if (test->kind == TEST_TIME)
-        test->integer = time_bound_resolve(test->time, run->first_time);
+        test->integer = time_bound_resolve(test->time, run);
     if (test->kind != TEST_ROUTE && test->kind != TEST_DATA_FIELD)
         return;
     for (RouteId id = test->by_route->len; id < run->routes->len; id++) {
@@ -112,7 +112,9 @@ static bool load_payload(const Run *run, DeliveryId id, QueryContext *context)
 static bool payload_holds(const Test *test, const Run *run, DeliveryId id, QueryContext *context)
 {
     const LineRange lines = delivery_text_data(run, id);
-    return (lines.count != 1 || sieve_passes(context->sieve, test->pattern, lines.first)) &&
+    const bool verbatim =
+        lines.count == 1 && !run_source(run, run_route(run, id)->source)->decode_payload;
+    return (!verbatim || sieve_passes(context->sieve, test->pattern, lines.first)) &&
            load_payload(run, id, context) &&
            pattern_matches(test->pattern, text_of_string(context->payload), context->scratch);
 }

@@ -134,12 +134,25 @@ static void mend_cut_line(Feed *feed, Block *block)
     feed->reader->scan(block->lines, block->records);
 }
 
+/* The range is rounded to a tick that can get finer. A sliding window may have moved its start. */
+static void settle_range(const Feed *feed, Nanos start_before)
+{
+    if (feed->run->axis != AXIS_TIME)
+        return;
+    Interval *asked = &feed->run->asked;
+    const Interval range = time_range_resolve(&feed->options->range, feed->run);
+    const bool slid = asked->start != start_before;
+    *asked = (Interval){slid ? MAX(asked->start, range.start) : range.start, range.end};
+}
+
 static bool finish_linking(Feed *feed, GError **error)
 {
     if (!feed->linker)
         return true;
     link_cut_line(feed);
+    const Nanos start_before = time_range_resolve(&feed->options->range, feed->run).start;
     const bool finished = feed->reader->linker_finish(g_steal_pointer(&feed->linker), error);
+    settle_range(feed, start_before);
     feed->run->growth++;
     const SourceId first_piece = run_source(feed->run, feed->source)->first_piece;
     for (SourceId source = first_piece; source <= feed->source; source++) {
@@ -186,6 +199,7 @@ static bool begin_source(Feed *feed, Block *block, GError **error)
         .reader = reader->name,
         .format_title = reader->title,
         .join_payload = reader->join_payload,
+        .decode_payload = reader->decode_payload,
         .tick = reader->tick,
         .offset = piece->offset,
         .first_piece = feed->run->sources->len,
@@ -234,6 +248,7 @@ static bool link_block(Feed *feed, Block *block, GError **error)
         g_propagate_error(error, g_error_copy(block->error));
         return false;
     }
+    const Nanos start_before = time_range_resolve(&feed->options->range, feed->run).start;
     const bool cut = is_cut_line(feed, block);
     /* A piece that does not finish the line before it adds no line of its own. */
     const bool still_cut = feed->cut_line->len > 0 && (cut || block->pages->len == 0);
@@ -248,12 +263,7 @@ static bool link_block(Feed *feed, Block *block, GError **error)
     for (guint i = 0; i < block->pages->len; i++)
         log_text_add_page(text, feed->source, g_array_index(block->pages, Page, i));
     feed->reader->link(feed->linker, block->records, first_line);
-    if (feed->run->axis == AXIS_TIME) {
-        Interval *asked = &feed->run->asked;
-        const Interval range =
-            time_range_resolve(&feed->options->range, feed->run->first_time, run_tick(feed->run));
-        *asked = (Interval){MAX(asked->start, range.start), range.end};
-    }
+    settle_range(feed, start_before);
     feed->run->growth++;
     feed->consumed = block->consumed;
     if (block->error)

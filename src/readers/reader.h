@@ -12,9 +12,10 @@
 typedef struct {
     const char *name;
     const char *title;
-    Nanos tick;
-    PayloadJoiner *join_payload;
-    const Transcoder *transcoder; /* NULL if the file's own lines are read */
+    Nanos tick; /* a power of ten; a SourceClock makes it finer as the times call for */
+    PayloadJoiner *join_payload;    /* for payloads that are whole lines */
+    PayloadDecoder *decode_payload; /* for those that are spans; may be NULL */
+    const Transcoder *transcoder;   /* NULL if the file's own lines are read */
 
     /* Any thread. `head` is the log's first whole lines; with a transcoder, its first bytes. */
     bool (*recognise)(Text head);

@@ -43,7 +43,7 @@ void replay_clock_free(ReplayClock *clock)
 
 static void start(ReplayClock *clock, double earliest)
 {
-    const Interval range = time_range_resolve(&clock->range, (Nanos)earliest, 1);
+    const Interval range = time_range_resolve_by_day(&clock->range, (Nanos)earliest);
     clock->now = fmax(earliest, (double)range.start);
     clock->end = (double)range.end;
     clock->started = true;

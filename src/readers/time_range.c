@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "readers/day_clock.h"
+#include "readers/source_clock.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,6 +21,12 @@ bool time_bound_parse(TimeBound *bound, const char *text, GError **error)
                     G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(pattern, text, 0, &match)) {
+        Timestamp stamp;
+        if (timestamp_parse(text_of(text), &stamp) && stamp.kind != TIMES_OF_DAY) {
+            *bound = (TimeBound){stamp.kind == TIMES_EPOCH ? BOUND_DATE : BOUND_TIME, stamp.time,
+                                 stamp.zone};
+            return true;
+        }
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
                     "\"%s\" is not a time; write a time of day (16:40:02.5) or seconds (60002.5).",
                     text);
@@ -37,9 +44,18 @@ bool time_bound_parse(TimeBound *bound, const char *text, GError **error)
     return true;
 }
 
-Nanos time_bound_resolve(TimeBound bound, Nanos first_time)
+Nanos time_bound_resolve_from(TimeBound bound, const Run *run, Nanos first_time)
 {
-    return bound.kind == BOUND_TIME_OF_DAY ? day_clock_follow(first_time, bound.time) : bound.time;
+    if (bound.kind == BOUND_DATE)
+        return bound.time + epoch_shift_onto(run, (Timestamp){bound.time, TIMES_EPOCH, bound.zone});
+    if (bound.kind == BOUND_TIME_OF_DAY)
+        return run->midnight + day_clock_follow(first_time - run->midnight, bound.time);
+    return bound.time;
+}
+
+Nanos time_bound_resolve(TimeBound bound, const Run *run)
+{
+    return time_bound_resolve_from(bound, run, run->first_time);
 }
 
 bool duration_parse(const char *text, Nanos *duration, GError **error)
@@ -78,22 +94,40 @@ bool duration_parse(const char *text, Nanos *duration, GError **error)
 
 /* "12:00" to "17:00" is one afternoon, even in a log that begins so late that noon alone would be
  * the next day's. */
-static Nanos resolve_start(const TimeRange *range, Nanos first_time)
+static Nanos resolve_start(const TimeRange *range, const Run *run)
 {
     if (range->from.kind == BOUND_TIME_OF_DAY && range->to.kind == BOUND_TIME_OF_DAY &&
         range->from.time <= range->to.time)
-        return time_bound_resolve(range->to, first_time) - (range->to.time - range->from.time);
-    return time_bound_resolve(range->from, first_time);
+        return time_bound_resolve(range->to, run) - (range->to.time - range->from.time);
+    return time_bound_resolve(range->from, run);
 }
 
-Interval time_range_resolve(const TimeRange *range, Nanos first_time, Nanos tick)
+static Interval resolve(const TimeRange *range, const Run *run, Nanos tick)
 {
     return (Interval){
-        range->from.kind == BOUND_NONE
-            ? NANOS_UNKNOWN
-            : nanos_floor(resolve_start(range, first_time) + tick - 1, tick),
+        range->from.kind == BOUND_NONE ? NANOS_UNKNOWN
+                                       : nanos_floor(resolve_start(range, run) + tick - 1, tick),
         range->to.kind == BOUND_NONE
             ? NANOS_FOREVER
-            : nanos_floor(time_bound_resolve(range->to, first_time), tick) + tick - 1,
+            : nanos_floor(time_bound_resolve(range->to, run), tick) + tick - 1,
     };
+}
+
+Interval time_range_resolve(const TimeRange *range, const Run *run)
+{
+    return resolve(range, run, run_tick(run));
+}
+
+static TimeBound without_date(TimeBound bound)
+{
+    if (bound.kind != BOUND_DATE && bound.time < EARLIEST_EPOCH_TIME)
+        return bound;
+    const Timestamp stamp = {bound.time, TIMES_EPOCH, bound.zone};
+    return (TimeBound){BOUND_TIME_OF_DAY, timestamp_time_of_day(stamp), 0};
+}
+
+Interval time_range_resolve_by_day(const TimeRange *range, Nanos first_time)
+{
+    const TimeRange undated = {without_date(range->from), without_date(range->to)};
+    return resolve(&undated, &(const Run){.first_time = first_time}, 1);
 }

@@ -102,7 +102,7 @@ static Widths delivery_widths(const Run *run)
                        strlen("line"));
     widths.time = run_duration(run) == NANOS_UNKNOWN
                       ? strlen("sent")
-                      : strlen(nanos_as_clock(run->extent.end, run_tick(run)).text);
+                      : strlen(run_position_caption(run, run->extent.end, 0).text);
     return widths;
 }
 
@@ -200,7 +200,7 @@ bool delivery_printer_print(DeliveryPrinter *printer, DeliveryId id, GError **er
     const Inferred inferred = delivery_inferred(all, id);
     const Nanos sent = run_time(run, id, STAGE_SENT);
     const Caption time =
-        sent == NANOS_UNKNOWN ? (Caption){"-"} : nanos_as_clock(sent, run_tick(run));
+        sent == NANOS_UNKNOWN ? (Caption){"-"} : run_position_caption(run, sent, 0);
     const Caption queued = duration_or_dash(
         run_queued(run, id),
         (inferred & (span_was_started(all, id) ? INFERRED_STARTED : INFERRED_ENDED)) != 0);

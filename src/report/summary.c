@@ -51,6 +51,8 @@ GStrv summary_facts(const Run *run, const Timeline *timeline)
                                               run_position_caption(run, period.start, 0).text,
                                               run_position_caption(run, period.end, 0).text)
                             : g_strdup(nanos_as_duration(run_duration(run)).text));
+        if (run->clock == TIMES_EPOCH)
+            g_ptr_array_add(facts, g_strdup(run_day_caption(run).text));
         g_ptr_array_add(
             facts, g_strdup_printf("clock resolution %s", nanos_as_duration(run_tick(run)).text));
     } else if (run->axis == AXIS_ORDER) {

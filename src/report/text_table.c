@@ -1,5 +1,6 @@
 #include "report/text_table.h"
 
+#include "base/timestamp.h"
 #include "report/summary.h"
 
 /* A longer cell pushes the rest of its line along instead of widening every line. */
@@ -53,6 +54,8 @@ static Caption caption_of(Value value)
     case VALUE_COUNT:
         return count_as_digits((uint64_t)value.number);
     case VALUE_NANOS:
+        if (value.number >= EARLIEST_EPOCH_TIME)
+            return nanos_as_seconds(value.number);
         while (value.number % precision != 0)
             precision /= 10;
         return nanos_as_clock(value.number, precision);

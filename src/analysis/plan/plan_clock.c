@@ -10,9 +10,10 @@ Nanos plan_origin(const Run *run)
     const bool has_messages = run->axis == AXIS_TIME;
     if (plan->origin == NANOS_UNKNOWN)
         return has_messages ? run->first_time + plan->offset : NANOS_UNKNOWN;
-    return plan->offset + (has_messages && plan->origin_of_day
-                               ? day_clock_nearest(run->first_time, plan->origin)
-                               : plan->origin);
+    return plan->offset +
+           (has_messages && plan->origin_of_day
+                ? run->midnight + day_clock_nearest(run->first_time - run->midnight, plan->origin)
+                : plan->origin);
 }
 
 Nanos plan_position(const Run *run)
@@ -29,7 +30,7 @@ bool plan_time_parse(const Run *run, const char *text, Nanos *time, GError **err
     if (nanos_parse_seconds(text_of(trimmed), time) || duration_parse(trimmed, time, NULL))
         return true;
     if (origin != NANOS_UNKNOWN && time_bound_parse(&bound, trimmed, NULL)) {
-        *time = time_bound_resolve(bound, origin) - origin;
+        *time = time_bound_resolve_from(bound, run, origin) - origin;
         return true;
     }
     g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,

@@ -75,6 +75,7 @@ static Nanos first_time(CentralClock *clock, Nanos time_of_day)
         run_adopt_clock(run, time_of_day + clock->offset);
         return time_of_day;
     }
+    clock->offset += clock->saw_time ? 0 : run->midnight;
     const int64_t days = (int64_t)day - run->first_day;
     if (day != 0 && run->first_day != 0 && ABS(days) < DAYS_APART_LIMIT)
         return days * NANOS_DAY + time_of_day;

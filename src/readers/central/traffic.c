@@ -158,8 +158,7 @@ static bool is_wanted(const Traffic *traffic, const Event *event, bool housekeep
     const TimeRange *range = &traffic->options->range;
     return (!housekeeping || traffic->options->housekeeping) &&
            (range->to.kind == BOUND_NONE ||
-            event->moment.position <=
-                time_range_resolve(range, run->first_time, run_tick(run)).end);
+            event->moment.position <= time_range_resolve(range, run).end);
 }
 
 /* `sender` is NULL if the log begins after the message was sent. */

@@ -1,0 +1,88 @@
+#include "base/timestamp.h"
+
+enum { LONGEST_TIMESTAMP = 64 };
+
+/* Cuts the fraction out, since GLib keeps only microseconds of it. */
+static Nanos take_fraction(char *written)
+{
+    char *point = strpbrk(written, ".,");
+    Nanos fraction = 0;
+    if (!point)
+        return 0;
+    *point = '.';
+    const size_t length = 1 + strspn(point + 1, "0123456789");
+    if (nanos_parse_seconds((Text){point, length}, &fraction))
+        memmove(point, point + length, strlen(point + length) + 1);
+    return fraction;
+}
+
+/* strptime() is not used because it lets "1:2:3" and leading spaces pass. */
+static bool parse_time_of_day(const char *written, Nanos *time)
+{
+    const size_t hour_digits = strspn(written, "0123456789");
+    const char *rest = written + hour_digits;
+    if (hour_digits < 1 || hour_digits > 2)
+        return false;
+    Nanos count = g_ascii_strtoll(written, NULL, 10);
+    for (int field = 0; field < 2; field++, rest += 3) {
+        if (rest[0] != ':' || rest[1] < '0' || rest[1] > '5' || !g_ascii_isdigit(rest[2]))
+            return false;
+        count = count * 60 + g_ascii_strtoll(rest + 1, NULL, 10) % 100;
+    }
+    *time = count * NANOS_SECOND;
+    return !*rest && *time < NANOS_DAY;
+}
+
+static bool parse_date(char *written, Timestamp *stamp)
+{
+    /* Logs often set the zone apart: "2027-01-02 16:40:02 +0100". */
+    char *space = strrchr(written, ' ');
+    if (space && (space[1] == '+' || space[1] == '-'))
+        memmove(space, space + 1, strlen(space));
+    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(written, NULL);
+    if (!date) {
+        g_autoptr(GTimeZone) local = g_time_zone_new_local();
+        date = g_date_time_new_from_iso8601(written, local);
+    }
+    if (!date || ABS(g_date_time_to_unix(date)) >= NANOS_LIMIT / NANOS_SECOND)
+        return false;
+    *stamp = (Timestamp){g_date_time_to_unix(date) * NANOS_SECOND, TIMES_EPOCH,
+                         (int32_t)(g_date_time_get_utc_offset(date) / G_TIME_SPAN_SECOND)};
+    return true;
+}
+
+bool timestamp_parse(Text text, Timestamp *stamp)
+{
+    Nanos time = 0;
+    if (nanos_parse_seconds(text, &time)) {
+        *stamp = timestamp_of(time);
+        return true;
+    }
+    char written[LONGEST_TIMESTAMP] = {0};
+    if (text.length == 0 || text.length >= sizeof written || memchr(text.bytes, 0, text.length))
+        return false;
+    memcpy(written, text.bytes, text.length);
+    const Nanos fraction = take_fraction(written);
+    if (parse_time_of_day(written, &time))
+        *stamp = (Timestamp){time, TIMES_OF_DAY, 0};
+    else if (!parse_date(written, stamp))
+        return false;
+    stamp->time += fraction;
+    return true;
+}
+
+Nanos timestamp_zone(Timestamp stamp)
+{
+    if (stamp.zone != 0)
+        return stamp.zone * NANOS_SECOND;
+    g_autoptr(GDateTime) local = g_date_time_new_from_unix_local(stamp.time / NANOS_SECOND);
+    return local ? g_date_time_get_utc_offset(local) * NANOS_MICROSECOND : 0;
+}
+
+Nanos timestamp_time_of_day(Timestamp stamp)
+{
+    if (stamp.time == NANOS_UNKNOWN)
+        return NANOS_UNKNOWN;
+    const Nanos wall = stamp.time + (stamp.kind == TIMES_EPOCH ? timestamp_zone(stamp) : 0);
+    return wall - nanos_floor(wall, NANOS_DAY);
+}

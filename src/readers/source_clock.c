@@ -1,0 +1,110 @@
+#include "readers/source_clock.h"
+
+#include "base/error.h"
+#include "readers/day_clock.h"
+
+SourceClock source_clock_new(Run *run, SourceId source)
+{
+    return (SourceClock){.run = run,
+                         .source = source,
+                         .axis_before = run->axis,
+                         .epoch_shift = NANOS_UNKNOWN,
+                         .latest = NANOS_UNKNOWN};
+}
+
+Nanos epoch_shift_onto(const Run *run, Timestamp stamp)
+{
+    if (run->clock != TIMES_OF_DAY)
+        return 0;
+    if (run->first_day != 0)
+        return timestamp_zone(stamp) - ((Nanos)run->first_day - JULIAN_DAY_OF_1970) * NANOS_DAY;
+    return day_clock_nearest(run->first_time, timestamp_time_of_day(stamp)) - stamp.time;
+}
+
+static void start_run_clock(Run *run, Timestamp stamp, Nanos offset)
+{
+    run_adopt_clock(run, stamp.time + offset);
+    run->clock = stamp.kind;
+    if (stamp.kind != TIMES_EPOCH)
+        return;
+    const Nanos zone = timestamp_zone(stamp);
+    const Nanos wall_midnight = nanos_floor(run->first_time + zone, NANOS_DAY);
+    run->midnight = wall_midnight - zone;
+    run->first_day = (uint32_t)(wall_midnight / NANOS_DAY + JULIAN_DAY_OF_1970);
+}
+
+static void join_run_clock(SourceClock *clock, Timestamp stamp, LineNumber line)
+{
+    Run *run = clock->run;
+    const Nanos offset = run_source(run, clock->source)->offset;
+    clock->saw_time = true;
+    if (run->axis != AXIS_TIME)
+        start_run_clock(run, stamp, offset);
+    else if (offset == 0 && ((run->clock == TIMES_EPOCH && stamp.kind == TIMES_ELAPSED) ||
+                             (run->clock == TIMES_ELAPSED && stamp.kind == TIMES_EPOCH)))
+        run_warn(run, line,
+                 "This log's clock and that of the log before it count from different starts. "
+                 "An offset lines them up.");
+}
+
+static Nanos place(SourceClock *clock, Timestamp stamp, Nanos offset)
+{
+    const Run *run = clock->run;
+    if (stamp.kind == TIMES_OF_DAY) {
+        const Nanos day =
+            clock->latest == NANOS_UNKNOWN
+                ? day_clock_nearest(run->first_time - offset - run->midnight, stamp.time)
+                : day_clock_nearest(clock->latest - run->midnight, stamp.time);
+        return run->midnight + day;
+    }
+    if (stamp.kind == TIMES_ELAPSED)
+        return stamp.time;
+    if (clock->epoch_shift == NANOS_UNKNOWN)
+        clock->epoch_shift = epoch_shift_onto(run, stamp);
+    return stamp.time + clock->epoch_shift;
+}
+
+static Moment stand_in(SourceClock *clock, LineNumber line)
+{
+    Run *run = clock->run;
+    clock->saw_untimed = true;
+    if (run->axis != AXIS_TIME) {
+        run->axis = AXIS_ORDER;
+        run_extend(run, line * ORDER_STEP);
+        return (Moment){line * ORDER_STEP, line, false};
+    }
+    const Nanos offset = run_source(run, clock->source)->offset;
+    return (Moment){clock->saw_time ? clock->latest + offset : run->first_time, line, false};
+}
+
+Moment source_clock_read(SourceClock *clock, Timestamp stamp, LineNumber line)
+{
+    if (stamp.time == NANOS_UNKNOWN)
+        return stand_in(clock, line);
+    if (!clock->saw_time)
+        join_run_clock(clock, stamp, line);
+    Source *source = run_source(clock->run, clock->source);
+    clock->latest = place(clock, stamp, source->offset);
+    while (source->tick > 1 && clock->latest % source->tick != 0)
+        source->tick /= 10;
+    run_extend(clock->run, clock->latest + source->offset);
+    return (Moment){clock->latest + source->offset, line, true};
+}
+
+bool source_clock_admits(const SourceClock *clock, const LoadOptions *options, Moment sent)
+{
+    return options->range.to.kind == BOUND_NONE || clock->run->axis != AXIS_TIME ||
+           sent.position <= time_range_resolve(&options->range, clock->run).end;
+}
+
+bool source_clock_finish(const SourceClock *clock, GError **error)
+{
+    if ((!clock->saw_time && !clock->saw_untimed) || clock->axis_before == AXIS_UNDECIDED ||
+        (clock->axis_before == AXIS_TIME) == clock->saw_time)
+        return true;
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
+                "%s has %s, so it cannot share a clock with the logs before it.",
+                log_text_source_name(clock->run->text, clock->source),
+                clock->saw_time ? "times and they have none" : "no times");
+    return false;
+}

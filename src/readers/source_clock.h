@@ -1,0 +1,40 @@
+/* Puts one log's times on the run's axis, whatever clock they are on and in any order.
+ *
+ * The first log with times decides the run's clock. Times of day and epoch times are brought
+ * together by the wall clock. The source's tick starts as the reader's, and gets finer whenever a
+ * time has more digits. */
+#pragma once
+
+#include "model/run.h"
+#include "readers/load_options.h"
+
+typedef struct {
+    Run *run;
+    SourceId source; /* the linker changes it when it continues with the next piece */
+    Axis axis_before;
+    bool saw_time, saw_untimed;
+    Nanos epoch_shift; /* NANOS_UNKNOWN until the first epoch time */
+    Nanos latest;      /* the last time that was read, before the offset */
+} SourceClock;
+
+SourceClock source_clock_new(Run *run, SourceId source);
+
+/* The moment of a stage, which the run's extent then covers. For TIMESTAMP_NONE it is a stand-in:
+ * the log's last time, or the line's place in a log without times. Where another stage of the
+ * delivery has a time, moment_beside is the better stand-in. */
+Moment source_clock_read(SourceClock *clock, Timestamp stamp, LineNumber line);
+
+/* A stage that was reached at a time that is not known, drawn where `known` is. */
+static inline Moment moment_beside(Moment known, LineNumber line)
+{
+    return (Moment){known.position, line, false};
+}
+
+/* False for what was sent after the range that the user asked for; the reader leaves that out. */
+bool source_clock_admits(const SourceClock *clock, const LoadOptions *options, Moment sent);
+
+/* Fails if this log has times and those before it have none, or the reverse. */
+bool source_clock_finish(const SourceClock *clock, GError **error);
+
+/* What takes an epoch time to the run's axis. Without a date, the run is on the nearest day. */
+Nanos epoch_shift_onto(const Run *run, Timestamp stamp);
