@@ -86,7 +86,8 @@ GArray *delivery_text_lines(const Run *run, DeliveryId id)
             add_range(ranges, (LineRange){remark->line, remark->line_count});
     }
     g_array_sort(ranges, compare_ranges);
-    join_ranges(ranges, delivery_text_data(run, id).first);
+    const LineRange data = delivery_text_data(run, id);
+    join_ranges(ranges, data.count > 0 ? data.first : LINE_NONE);
     return ranges;
 }
 
