@@ -1,10 +1,14 @@
 set(generated ${CMAKE_CURRENT_BINARY_DIR})
 set(sources)
-foreach(name central plan query rules)
-    bison_target(${name}_parser ${name}.y ${generated}/${name}_parser.c
-                 DEFINES_FILE ${generated}/${name}_parser.h)
+file(GLOB scanners CONFIGURE_DEPENDS *.l)
+foreach(scanner ${scanners})
+    get_filename_component(name ${scanner} NAME_WE)
     flex_target(${name}_scanner ${name}.l ${generated}/${name}_scanner.c)
-    add_flex_bison_dependency(${name}_scanner ${name}_parser)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name}.y)
+        bison_target(${name}_parser ${name}.y ${generated}/${name}_parser.c
+                     DEFINES_FILE ${generated}/${name}_parser.h)
+        add_flex_bison_dependency(${name}_scanner ${name}_parser)
+    endif()
     list(APPEND sources ${BISON_${name}_parser_OUTPUTS} ${FLEX_${name}_scanner_OUTPUTS})
 endforeach()
 

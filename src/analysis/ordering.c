@@ -54,7 +54,8 @@ static int64_t value_of(const Run *run, DeliveryId id, SortKey key, const int64_
     case KEY_OUTCOME:
         return delivery_outcome(&run->deliveries, id);
     default:
-        return id;
+        return run->deliveries.out_of_line_order ? delivery_line(&run->deliveries, id, STAGE_SENT)
+                                                 : id;
     }
 }
 
@@ -66,7 +67,7 @@ GArray *deliveries_in_order(const Run *run, const Bitset *chosen, SortKey key, b
     guint count = 0;
     BITSET_FOR_EACH (id, chosen)
         g_array_index(ids, DeliveryId, count++) = id;
-    if (key == KEY_LINE && !decreasing)
+    if (key == KEY_LINE && !decreasing && !run->deliveries.out_of_line_order)
         return ids;
     g_autofree int64_t *ranks = alphabetical_ranks(run);
     g_autoptr(GArray) keyed =

@@ -7,6 +7,24 @@ static uint64_t mix(uint64_t hash, uint64_t word)
 }
 
 /* Works a word at a time, because loading hashes several names for every line. */
+Text text_take_line(Text *lines)
+{
+    const char *newline = memchr(lines->bytes, '\n', lines->length);
+    const Text line = {lines->bytes,
+                       newline ? (size_t)(newline - lines->bytes) + 1 : lines->length};
+    *lines = text_skip(*lines, line.length);
+    return line;
+}
+
+Text text_trimmed(Text text)
+{
+    while (text.length > 0 && g_ascii_isspace(text.bytes[text.length - 1]))
+        text.length--;
+    while (text.length > 0 && g_ascii_isspace(text.bytes[0]))
+        text = text_skip(text, 1);
+    return text;
+}
+
 uint64_t text_hash(Text text)
 {
     uint64_t hash = mix(0, text.length);

@@ -51,6 +51,12 @@ static inline Text text_without_mark(Text text)
 /* Removes and returns the text up to the first space. */
 Text text_take_word(Text *words);
 
+/* Removes and returns the first line, with its newline if it has one. */
+Text text_take_line(Text *lines);
+
+/* Without the white space around it. */
+Text text_trimmed(Text text);
+
 uint64_t text_hash(Text text);
 size_t text_count(Text text, char byte);
 

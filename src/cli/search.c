@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "analysis/excerpt.h"
+#include "analysis/ordering.h"
 #include "query/pattern.h"
 #include "report/plain_text.h"
 #include "report/records.h"
@@ -53,12 +54,24 @@ static bool print_delivery(Output *output, DeliveryId id, GError **error)
     return true;
 }
 
+static bool print_by_line(Output *output, const Bitset *matched, GError **error)
+{
+    g_autoptr(GArray) ids = deliveries_in_order(output->run, matched, KEY_LINE, false);
+    for (guint i = 0; i < ids->len && wants_more(output); i++, output->count++) {
+        if (!print_delivery(output, g_array_index(ids, DeliveryId, i), error))
+            return false;
+    }
+    return true;
+}
+
 /* Prints the matches that have not been printed; unless `finished`, only those that have ended. */
 static bool print_matches(Output *output, Matches *matches, bool finished, GError **error)
 {
     const Deliveries *all = &output->run->deliveries;
     if (!matches_finish(matches, error))
         return false;
+    if (finished && output->count == 0 && all->out_of_line_order)
+        return print_by_line(output, matches_set(matches), error);
     for (DeliveryId id = all->forgotten;
          wants_more(output) &&
          (id = bitset_next(matches_set(matches), &output->printed, id + 1)) != BITSET_END;) {

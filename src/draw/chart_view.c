@@ -192,8 +192,9 @@ Caption chart_range_caption(const Chart *chart)
     const Nanos tick = run_tick(chart->run);
     const Nanos ticks = (length_of(chart->range) + tick / 2) / tick;
     if (chart->run->axis != AXIS_TIME)
-        g_snprintf(caption.text, sizeof caption.text, "%s line%s",
-                   count_as_caption((uint64_t)ticks).text, ticks == 1 ? "" : "s");
+        g_snprintf(caption.text, sizeof caption.text, "%s %s%s",
+                   count_as_caption((uint64_t)ticks).text, run_order_unit(chart->run),
+                   ticks == 1 ? "" : "s");
     else
         g_snprintf(caption.text, sizeof caption.text, "%s%s", ticks == 0 ? "under " : "",
                    nanos_as_duration(MAX(ticks, 1) * tick).text);

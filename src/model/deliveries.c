@@ -64,6 +64,9 @@ void deliveries_set_stage(Deliveries *all, DeliveryId id, Stage stage, Moment mo
 {
     DELIVERY_CELL(all, position[stage], id) = moment.position;
     DELIVERY_CELL(all, line[stage], id) = moment.line;
+    if (stage == STAGE_SENT && id - 1 > all->forgotten &&
+        moment.line < delivery_line(all, id - 1, STAGE_SENT))
+        all->out_of_line_order = true;
     DeliveryState *state = &DELIVERY_CELL(all, state, id);
     const unsigned others = state->timed_stages & ~(1U << stage);
     state->timed_stages = (others | (unsigned)moment.timed << stage) & 7U;
@@ -118,7 +121,7 @@ static bool owns_line(const Deliveries *all, DeliveryId id, LineNumber line)
 DeliveryId deliveries_first_sent_after(const Deliveries *all, LineNumber line)
 {
     DeliveryId low = all->forgotten;
-    for (DeliveryId high = all->count; low < high;) {
+    for (DeliveryId high = all->out_of_line_order ? low : all->count; low < high;) {
         const DeliveryId middle = high - (high - low) / 2;
         if (delivery_line(all, middle, STAGE_SENT) <= line)
             low = middle;
@@ -130,7 +133,9 @@ DeliveryId deliveries_first_sent_after(const Deliveries *all, LineNumber line)
 
 DeliveryId deliveries_at_line(const Deliveries *all, LineNumber line)
 {
-    for (DeliveryId id = deliveries_first_sent_after(all, line) - 1; id > all->forgotten; id--) {
+    const DeliveryId last =
+        all->out_of_line_order ? all->count : deliveries_first_sent_after(all, line) - 1;
+    for (DeliveryId id = last; id > all->forgotten; id--) {
         if (chunk_of(all, id)->last_line < line)
             id = MAX(id - id % CHUNK_SIZE, 1);
         else if (owns_line(all, id, line))

@@ -5,7 +5,8 @@
 #include "base/nanos.h"
 #include "model/log_text.h"
 
-/* Counts from 1 in the order of first lines, and never changes. */
+/* Counts from 1 and never changes. A parent comes before what it sent; where a log allows it, ids
+ * are also in the order of first lines. */
 typedef uint32_t DeliveryId;
 #define DELIVERY_NONE ((DeliveryId)0)
 
@@ -85,6 +86,7 @@ typedef struct {
     uint32_t count;       /* the highest id */
     uint32_t forgotten;   /* ids up to this have left a sliding window */
     DeliveryChunk *scrap; /* stands in for their chunks, so that a stale id is harmless */
+    bool out_of_line_order;
 } Deliveries;
 
 #define FOR_EACH_DELIVERY(id, all)                                                                 \
@@ -186,7 +188,7 @@ void deliveries_set_payload(Deliveries *all, DeliveryId id, PayloadSpan span, Li
 /* Frees the deliveries up to and including `last`. */
 void deliveries_forget(Deliveries *all, DeliveryId last);
 
-/* May be one past the last. */
+/* May be one past the last. Out of line order, it is simply the first delivery. */
 DeliveryId deliveries_first_sent_after(const Deliveries *all, LineNumber line);
 
 /* The delivery that was sent, started or ended on this line, or whose payload it holds. */

@@ -130,7 +130,9 @@ Caption run_position_caption(const Run *run, Nanos position, Nanos precision)
         return nanos_as_clock(position - run->midnight, MAX(precision, run_tick(run)));
     const Nanos line = position / ORDER_STEP;
     Caption caption = {{0}};
-    if (line >= 1 && line <= log_text_line_count(run->text))
+    if (run->counts_steps && line >= 1)
+        g_snprintf(caption.text, sizeof caption.text, "step %" PRId64, line);
+    else if (line >= 1 && line <= log_text_line_count(run->text))
         g_snprintf(caption.text, sizeof caption.text, "line %" PRIu32,
                    log_text_place(run->text, (LineNumber)line).line);
     return caption;
@@ -203,6 +205,23 @@ void run_set_receiver(Run *run, DeliveryId id, Symbol module, bool inferred)
     route.to = module;
     DELIVERY_CELL(&run->deliveries, route, id) = intern_route(run, &route);
     run->revision++;
+}
+
+void run_rename_module(Run *run, Symbol old_name, Symbol new_name, SourceId source,
+                       DeliveryId first)
+{
+    Deliveries *all = &run->deliveries;
+    for (DeliveryId id = MAX(first, all->forgotten + 1); id <= all->count; id++) {
+        Route route = *run_route(run, id);
+        if ((route.from != old_name && route.to != old_name) ||
+            run_source(run, route.source)->first_piece != run_source(run, source)->first_piece)
+            continue;
+        route.from = route.from == old_name ? new_name : route.from;
+        route.to = route.to == old_name ? new_name : route.to;
+        DELIVERY_CELL(all, route, id) = intern_route(run, &route);
+    }
+    run->revision++;
+    run->renamings++;
 }
 
 void run_extend(Run *run, Nanos position)

@@ -86,6 +86,7 @@ typedef struct {
     GArray *setting_lines;   /* of LineNumber: those about no delivery that an excerpt needs */
     GHashTable *field_names; /* a message's name to the GStrv that names its payload's fields */
     Axis axis;
+    bool counts_steps;  /* AXIS_ORDER counts logical steps, and not lines */
     ClockKind clock;    /* that of the first log with times */
     Nanos midnight;     /* where the first day begins on the axis; 0 unless times are epoch */
     Interval asked;     /* the times that the user asked for, ends included */
@@ -95,6 +96,7 @@ typedef struct {
     bool in_time_order; /* whether sending never goes back as ids go up */
     uint64_t growth;    /* rises whenever a reader may have added or ended something */
     uint32_t revision;  /* counts changes to values that were already set */
+    uint32_t renamings; /* counts those that gave a module another name */
 } Run;
 
 Run *run_new(void);
@@ -164,6 +166,12 @@ Nanos run_duration(const Run *run);
 /* A position as people read it: a time of day, seconds, or a line if the run has no times. */
 Caption run_position_caption(const Run *run, Nanos position, Nanos precision);
 
+/* What a run without times is measured in: "line" or "step". */
+static inline const char *run_order_unit(const Run *run)
+{
+    return run->counts_steps ? "step" : "line";
+}
+
 /* The day and zone of an epoch clock's captions: "2027-01-02 UTC+01:00". Otherwise empty. */
 Caption run_day_caption(const Run *run);
 
@@ -183,6 +191,10 @@ DeliveryId run_add_delivery(Run *run, const Route *route, Moment sent, DeliveryI
                             DeliveryId send);
 void run_set_stage(Run *run, DeliveryId id, Stage stage, Moment moment);
 void run_set_receiver(Run *run, DeliveryId id, Symbol module, bool inferred);
+
+/* Gives a module the name that the log told late, in one log's deliveries from `first` on. */
+void run_rename_module(Run *run, Symbol old_name, Symbol new_name, SourceId source,
+                       DeliveryId first);
 void run_extend(Run *run, Nanos position);
 
 /* Turns a run laid out in order into one with times, when a log begins to give them late. */

@@ -13,6 +13,8 @@ Snapshot snapshot_begin(const Run *run)
     copy->axis = run->axis;
     copy->clock = run->clock;
     copy->midnight = run->midnight;
+    copy->deliveries.out_of_line_order = run->deliveries.out_of_line_order;
+    copy->counts_steps = run->counts_steps;
     copy->asked = run->asked;
     copy->first_time = run->first_time;
     copy->extent = run->extent;

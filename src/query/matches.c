@@ -24,6 +24,7 @@ struct Matches {
     uint64_t growth_seen;
     Nanos asked_start;
     uint32_t changes_of_mind;
+    uint32_t renamings_seen;
     guint share_count;
     Share shares[WORKER_LIMIT];
 };
@@ -160,10 +161,23 @@ static void drop_what_left_the_period(Matches *matches)
     }
 }
 
+static void begin_again_if_renamed(Matches *matches)
+{
+    if (matches->renamings_seen == matches->run->renamings)
+        return;
+    matches->renamings_seen = matches->run->renamings;
+    matches->changes_of_mind += matches->tried > 0;
+    BITSET_FOR_EACH (id, &matches->set)
+        bitset_put(&matches->set, id, false);
+    g_array_set_size(matches->open, 0);
+    matches->tried = 0;
+}
+
 bool matches_update(Matches *matches)
 {
     const Run *run = matches->run;
     query_prepare(matches->query);
+    begin_again_if_renamed(matches);
     drop_what_left_the_period(matches);
     if (run->growth != matches->growth_seen)
         try_open_again(matches);

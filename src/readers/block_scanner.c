@@ -116,7 +116,7 @@ static void scan_block(Block *block, uint64_t offset)
         rest = text_skip(rest, length);
         offset += length;
     }
-    block->reader->scan(block->lines, block->records);
+    reader_scan(block->reader, block->lines, block->records);
 }
 
 static Block *claim_block(BlockScanner *scanner)

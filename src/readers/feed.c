@@ -90,8 +90,8 @@ static void link_cut_line(Feed *feed)
         return;
     g_autoptr(GByteArray) records = g_byte_array_new();
     log_text_add_page(feed->run->text, feed->source, feed->cut_page);
-    feed->reader->scan(g_string_truncate(feed->cut_line, feed->cut_page.length), records);
-    feed->reader->link(feed->linker, records, log_text_line_count(feed->run->text));
+    reader_scan(feed->reader, g_string_truncate(feed->cut_line, feed->cut_page.length), records);
+    reader_link(feed->reader, feed->linker, records, log_text_line_count(feed->run->text));
     g_string_truncate(feed->cut_line, 0);
 }
 
@@ -118,7 +118,7 @@ static void mend_cut_line(Feed *feed, Block *block)
 {
     if (feed->cut_line->len == 0)
         return;
-    if (!current_piece(feed)->is_later_piece ||
+    if (!current_piece(feed)->is_later_piece || !feed->reader->completes_line ||
         !feed->reader->completes_line(text_of_string(feed->cut_line), block->records)) {
         link_cut_line(feed);
         return;
@@ -131,7 +131,7 @@ static void mend_cut_line(Feed *feed, Block *block)
     g_string_prepend_len(block->lines, feed->cut_line->str, (gssize)feed->cut_line->len);
     *page =
         page_describe((Text){block->lines->str, feed->cut_line->len + page->length}, page->offset);
-    feed->reader->scan(block->lines, block->records);
+    reader_scan(feed->reader, block->lines, block->records);
 }
 
 /* The range is rounded to a tick that can get finer. A sliding window may have moved its start. */
@@ -208,7 +208,7 @@ static bool begin_source(Feed *feed, Block *block, GError **error)
     feed->has_source = true;
     log_text_set_lead(feed->run->text, source, text_of_string(feed->cut_line));
     g_string_truncate(feed->cut_line, 0);
-    if (feed->linker && feed->reader == reader &&
+    if (feed->linker && feed->reader == reader && reader->continue_with &&
         run_source(feed->run, feed->source)->offset == piece->offset &&
         reader->continue_with(feed->linker, block->records, source)) {
         run_source(feed->run, source)->first_piece =
@@ -262,7 +262,7 @@ static bool link_block(Feed *feed, Block *block, GError **error)
     const LineNumber first_line = log_text_line_count(text) + 1;
     for (guint i = 0; i < block->pages->len; i++)
         log_text_add_page(text, feed->source, g_array_index(block->pages, Page, i));
-    feed->reader->link(feed->linker, block->records, first_line);
+    reader_link(feed->reader, feed->linker, block->records, first_line);
     settle_range(feed, start_before);
     feed->run->growth++;
     feed->consumed = block->consumed;

@@ -55,16 +55,15 @@ static double due_time(const Pacer *pacer, Nanos time_of_day)
     return pacer->due + (double)MAX(step, 0);
 }
 
-static Text first_line_of(Text lines)
+static Nanos time_of_line(const Reader *reader, Text line)
 {
-    const char *newline = memchr(lines.bytes, '\n', lines.length);
-    return (Text){lines.bytes, newline ? (size_t)(newline - lines.bytes) + 1 : lines.length};
+    return reader->time_of_line ? reader->time_of_line(line) : NANOS_UNKNOWN;
 }
 
 static bool has_times(const Reader *reader, Text lines)
 {
-    for (; lines.length > 0; lines = text_skip(lines, first_line_of(lines).length)) {
-        if (reader->time_of_line(first_line_of(lines)) != NANOS_UNKNOWN)
+    while (lines.length > 0) {
+        if (time_of_line(reader, text_take_line(&lines)) != NANOS_UNKNOWN)
             return true;
     }
     return false;
@@ -73,8 +72,9 @@ static bool has_times(const Reader *reader, Text lines)
 static void release_due(Pacer *pacer, const Reader *reader, GString *lines)
 {
     for (double now = -INFINITY; pacer_held(pacer) > 0;) {
-        const Text line = first_line_of(text_skip(text_of_string(pacer->held), pacer->released));
-        const Nanos time_of_day = reader->time_of_line(line);
+        Text rest = text_skip(text_of_string(pacer->held), pacer->released);
+        const Text line = text_take_line(&rest);
+        const Nanos time_of_day = time_of_line(reader, line);
         if (time_of_day != NANOS_UNKNOWN || !pacer->timed) {
             const double due = due_time(pacer, time_of_day);
             if (due > now)

@@ -2,14 +2,16 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "readers/central/central.h"
-#include "readers/plan/europa.h"
-#include "readers/plan/pddl.h"
-#include "readers/plan/plan_log.h"
-#include "readers/plan/trex.h"
 
-static const Reader *const readers[] = {&central_reader, &plan_log_reader, &europa_reader,
-                                        &trex_reader, &pddl_reader};
+#define READER(reader) extern const Reader reader;
+#include "readers/reader_table.h"
+#undef READER
+
+static const Reader *const readers[] = {
+#define READER(reader) &(reader),
+#include "readers/reader_table.h"
+#undef READER
+};
 
 static char *list_readers(void)
 {
@@ -48,4 +50,36 @@ void reader_explain_refusal(const char *name, Text head, GError **error)
     if (file_check_form(name, head, error))
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
                     "%s is not a log in a format that runview reads: %s.", name, known);
+}
+
+/* A reader that takes lines gets the whole block as its one record. */
+void reader_scan(const Reader *reader, GString *lines, GByteArray *records)
+{
+    const Text block = text_of_string(lines);
+    if (reader->scan)
+        reader->scan(lines, records);
+    else
+        g_byte_array_append(g_byte_array_set_size(records, 0), (const guint8 *)&block,
+                            sizeof block);
+}
+
+Text reader_unscanned_lines(const GByteArray *records)
+{
+    return *(const Text *)(const void *)records->data;
+}
+
+void reader_link_lines(void *linker, const GByteArray *records, LineNumber first_line,
+                       void (*link_line)(void *linker, Text line, LineNumber number))
+{
+    for (Text rest = reader_unscanned_lines(records); rest.length > 0;)
+        link_line(linker, text_take_line(&rest), first_line++);
+}
+
+void reader_link(const Reader *reader, void *linker, const GByteArray *records,
+                 LineNumber first_line)
+{
+    if (reader->link)
+        reader->link(linker, records, first_line);
+    else
+        reader_link_lines(linker, records, first_line, reader->link_line);
 }

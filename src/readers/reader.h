@@ -2,6 +2,7 @@
  *
  * A log is read in two steps. Scanning turns a block of whole lines into records; it keeps no
  * state, so blocks are scanned in parallel. Linking takes the records in order and adds to the run.
+ * A reader without `scan` gets the lines themselves. docs/development.md shows the smallest one.
  */
 #pragma once
 
@@ -20,21 +21,24 @@ typedef struct {
     /* Any thread. `head` is the log's first whole lines; with a transcoder, its first bytes. */
     bool (*recognise)(Text head);
 
-    /* Any thread. Replaces `records`, which may point into `lines`. May add to `lines`. */
+    /* Optional; any thread. Replaces `records`, which may point into `lines`. May add to `lines`.
+     */
     void (*scan)(GString *lines, GByteArray *records);
 
-    /* Any thread. The time of day on one line, or NANOS_UNKNOWN; it paces a replay. */
+    /* Optional; any thread. The time of day on one line, or NANOS_UNKNOWN; it paces a replay. */
     Nanos (*time_of_line)(Text line);
 
-    /* Whether the first of these records is the rest of the line on which the piece before ended.
-     */
+    /* Optional. Whether the first of these records is the rest of the line on which the piece
+     * before ended. */
     bool (*completes_line)(Text cut_line, const GByteArray *records);
 
     /* The options outlive the linker. */
     void *(*linker_new)(Run *run, SourceId source, const LoadOptions *options);
     void (*link)(void *linker, const GByteArray *records, LineNumber first_line);
-    /* Whether a log that begins with these records goes on where the linker's stopped. If so, the
-     * linker takes it as its source. */
+    /* In place of `scan` and `link`. The line has its newline, unless the log ends without one. */
+    void (*link_line)(void *linker, Text line, LineNumber number);
+    /* Optional. Whether a log that begins with these records goes on where the linker's stopped. If
+     * so, the linker takes it as its source. */
     bool (*continue_with)(void *linker, const GByteArray *records, SourceId source);
     /* Settles what the end of the log decides, and frees the linker. */
     bool (*linker_finish)(void *linker, GError **error);
@@ -48,3 +52,13 @@ const Reader *reader_recognising(Text head, size_t unfinished);
 
 /* Says why a file that no reader recognised is not a log. Any thread. */
 void reader_explain_refusal(const char *name, Text head, GError **error);
+
+/* The two steps, for either kind of reader. */
+void reader_scan(const Reader *reader, GString *lines, GByteArray *records);
+void reader_link(const Reader *reader, void *linker, const GByteArray *records,
+                 LineNumber first_line);
+
+/* For a reader without `scan`: the text that its records stand for, at once or line by line. */
+Text reader_unscanned_lines(const GByteArray *records);
+void reader_link_lines(void *linker, const GByteArray *records, LineNumber first_line,
+                       void (*link_line)(void *linker, Text line, LineNumber number));

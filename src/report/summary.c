@@ -56,7 +56,8 @@ GStrv summary_facts(const Run *run, const Timeline *timeline)
         g_ptr_array_add(
             facts, g_strdup_printf("clock resolution %s", nanos_as_duration(run_tick(run)).text));
     } else if (run->axis == AXIS_ORDER) {
-        g_ptr_array_add(facts, g_strdup("no times, so shown in log order"));
+        g_ptr_array_add(facts, g_strdup_printf("no times, so shown in %s order",
+                                               run->counts_steps ? "logical" : "log"));
     }
     if (output > 0)
         g_ptr_array_add(facts,

@@ -73,7 +73,8 @@ static bool needs_apostrophe(Text text)
 
 static void put_csv_text(GString *out, Text text)
 {
-    bool quoted = false;
+    /* Readers drop the spaces around a bare value. */
+    bool quoted = text.length > 0 && (text.bytes[0] == ' ' || text.bytes[text.length - 1] == ' ');
     for (size_t i = 0; i < text.length && !quoted; i++) {
         const char byte = text.bytes[i];
         quoted = byte == ',' || byte == '"' || byte == '\n' || byte == '\r' || byte == ';' ||

@@ -13,8 +13,9 @@ static void phrase_symbol(GString *out, const Survey *survey, Symbol symbol, con
 static void phrase_length(GString *out, const Survey *survey, Nanos length)
 {
     if (!survey->timed) {
-        g_string_append_printf(out, "%s lines",
-                               count_as_caption((uint64_t)(length / ORDER_STEP)).text);
+        g_string_append_printf(out, "%s %ss",
+                               count_as_caption((uint64_t)(length / ORDER_STEP)).text,
+                               run_order_unit(survey->run));
         return;
     }
     if (length < survey->tick / 20)

@@ -1,6 +1,6 @@
 /* The reader's entry points: each line gets its moment, then goes to the payloads or the traffic.
  */
-#include "readers/central/central.h"
+#include "readers/reader.h"
 
 #include "base/error.h"
 #include "readers/central/clock.h"

@@ -1,4 +1,4 @@
-#include "readers/plan/europa.h"
+#include "readers/reader.h"
 
 #include "readers/plan/importing.h"
 #include "readers/plan/whole_lines.h"
@@ -259,8 +259,6 @@ const Reader europa_reader = {
     .recognise = recognise,
     .scan = whole_lines_scan,
     .time_of_line = time_of_line,
-    .completes_line = whole_lines_never_complete,
-    .continue_with = whole_lines_never_continue,
     .linker_new = linker_new,
     .link = link_lines,
     .linker_finish = linker_finish,

@@ -1,4 +1,4 @@
-#include "readers/plan/pddl.h"
+#include "readers/reader.h"
 
 #include "readers/plan/importing.h"
 #include "readers/plan/pddl_line.h"
@@ -288,8 +288,6 @@ const Reader pddl_reader = {
     .recognise = pddl_recognise,
     .scan = whole_lines_scan,
     .time_of_line = time_of_line,
-    .completes_line = whole_lines_never_complete,
-    .continue_with = whole_lines_never_continue,
     .linker_new = linker_new,
     .link = link_lines,
     .linker_finish = linker_finish,

@@ -1,4 +1,4 @@
-#include "readers/plan/plan_log.h"
+#include "readers/reader.h"
 
 #include "readers/plan/plan_statement.h"
 

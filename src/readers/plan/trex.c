@@ -1,4 +1,4 @@
-#include "readers/plan/trex.h"
+#include "readers/reader.h"
 
 #include "readers/plan/importing.h"
 #include "readers/plan/trex_agent.h"
@@ -318,8 +318,6 @@ const Reader trex_reader = {
     .recognise = recognise,
     .scan = whole_lines_scan,
     .time_of_line = time_of_line,
-    .completes_line = whole_lines_never_complete,
-    .continue_with = whole_lines_never_continue,
     .linker_new = linker_new,
     .link = link_lines,
     .linker_finish = linker_finish,

@@ -2,14 +2,7 @@
 
 Text whole_lines_take(Text *lines)
 {
-    const char *newline = memchr(lines->bytes, '\n', lines->length);
-    Text line = {lines->bytes, newline ? (size_t)(newline - lines->bytes) + 1 : lines->length};
-    *lines = text_skip(*lines, line.length);
-    while (line.length > 0 && g_ascii_isspace(line.bytes[line.length - 1]))
-        line.length--;
-    while (line.length > 0 && g_ascii_isspace(line.bytes[0]))
-        line = text_skip(line, 1);
-    return line;
+    return text_trimmed(text_take_line(lines));
 }
 
 void whole_lines_scan(GString *lines, GByteArray *records)
@@ -19,21 +12,6 @@ void whole_lines_scan(GString *lines, GByteArray *records)
         const Text line = whole_lines_take(&rest);
         g_byte_array_append(records, (const guint8 *)&line, sizeof line);
     }
-}
-
-bool whole_lines_never_complete(Text cut_line, const GByteArray *records)
-{
-    (void)cut_line;
-    (void)records;
-    return false;
-}
-
-bool whole_lines_never_continue(void *linker, const GByteArray *records, SourceId source)
-{
-    (void)linker;
-    (void)records;
-    (void)source;
-    return false;
 }
 
 void whole_lines_link(void *linker, const GByteArray *records, LineNumber first_line,

@@ -4,10 +4,8 @@
 
 #include "readers/reader.h"
 
-/* A Reader's `scan`, `completes_line` and `continue_with`. */
+/* A Reader's `scan`. */
 void whole_lines_scan(GString *lines, GByteArray *records);
-bool whole_lines_never_complete(Text cut_line, const GByteArray *records);
-bool whole_lines_never_continue(void *linker, const GByteArray *records, SourceId source);
 
 /* Gets a line without the white space around it. */
 typedef void LineLinker(void *linker, Text line, LineNumber number);
