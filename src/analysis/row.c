@@ -113,7 +113,7 @@ void row_refresh(Row *row, const Run *run)
 double row_load(const Row *row, const Run *run)
 {
     const Nanos duration = run_duration(run);
-    if (duration == NANOS_UNKNOWN)
+    if (duration == NANOS_UNKNOWN || row->plan_timeline > 0)
         return -1;
     Nanos busy = row->busy;
     Nanos until = 0;

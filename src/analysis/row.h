@@ -14,9 +14,10 @@ typedef struct {
 typedef struct Row Row;
 
 struct Row {
-    Symbol module; /* SYMBOL_NONE holds the deliveries that have no receiver */
-    guint index;   /* in the timeline's order */
-    bool shown;    /* whether it has traffic, or crashed */
+    Symbol module;       /* SYMBOL_NONE holds the deliveries that have no receiver */
+    guint index;         /* in the timeline's order */
+    bool shown;          /* whether it has traffic, or crashed */
+    guint plan_timeline; /* from 1, for a row that shows one of a plan's instead of a module */
     Row *first_child, *last_child, *next_sibling, *parent; /* a child first heard from its parent */
 
     Lane lanes[LANE_LIMIT];

@@ -1,5 +1,6 @@
 #include "analysis/workspace.h"
 
+#include "base/error.h"
 #include "model/plan_events.h"
 
 enum { BLOCKS_PER_UPDATE = 16, DELIVERIES_PER_STEP = 100000, KEEPING_UP_BYTES = 1 << 20 };
@@ -11,6 +12,7 @@ Workspace *workspace_open(const char *const *paths, const LoadOptions *options, 
     workspace->run = run_new();
     workspace->timeline = timeline_new(workspace->run, NULL);
     workspace->kept = options->last;
+    workspace->range = options->range;
     workspace->follows = options->follow;
     workspace->replays = options->replay_speed > 0;
     workspace->loader = loader_new(workspace->run, paths, options, ready, data, error);
@@ -84,6 +86,25 @@ static bool is_quiet(const Workspace *workspace)
     return (workspace->follows || workspace->replays) && workspace_is_caught_up(workspace);
 }
 
+/* A plan is always read whole, since its past decides its future. A range only limits the chart. */
+static bool place_plan(const Workspace *workspace, GError **error)
+{
+    Run *run = workspace->run;
+    if (run->axis == AXIS_ORDER) {
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
+                    "The messages have no times, so they cannot share a clock with a plan.");
+        return false;
+    }
+    if (run_is_only_plan(run))
+        run->asked = time_range_resolve(&workspace->range, 0, 1);
+    else if (run->plan->origin == NANOS_UNKNOWN)
+        g_ptr_array_add(
+            run->warnings,
+            g_strdup("The plan does not say when it began, so it is placed at the start "
+                     "of the messages. Add \"at TIME\" to its plan line, or give it an offset."));
+    return true;
+}
+
 LoadStatus workspace_step(Workspace *workspace, gint64 patience, GError **error)
 {
     if (!workspace->loader)
@@ -98,7 +119,9 @@ LoadStatus workspace_step(Workspace *workspace, gint64 patience, GError **error)
     if (workspace->run->plan &&
         (status == LOAD_FINISHED || (status == LOAD_WAITING && is_quiet(workspace))))
         plan_events_settle(workspace->run, status == LOAD_FINISHED);
-    if (status == LOAD_FINISHED)
+    if (status == LOAD_FINISHED && workspace->run->plan && !place_plan(workspace, error))
+        return LOAD_FAILED;
+    if (status == LOAD_FINISHED && !run_is_only_plan(workspace->run))
         warn_if_range_is_empty(workspace->run);
     if (status == LOAD_PROGRESSED)
         workspace->blocks_since_update++;

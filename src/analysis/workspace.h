@@ -10,6 +10,7 @@ typedef struct {
     Timeline *timeline;
     Loader *loader; /* NULL once nothing more will be read */
     Nanos kept;     /* the sliding window, or 0 */
+    TimeRange range;
     bool follows, replays, cancelled;
     bool slides_on_request; /* only workspace_release then moves the sliding window */
     uint32_t blocks_since_update;

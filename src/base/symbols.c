@@ -85,6 +85,11 @@ Symbol symbols_intern(Symbols *symbols, Text text)
     return symbol;
 }
 
+Symbol symbols_find(const Symbols *symbols, Text text)
+{
+    return *find_slot(symbols, text, text_hash(text));
+}
+
 uint32_t symbols_count(const Symbols *symbols)
 {
     return symbols->entries->len - 1;

@@ -14,6 +14,9 @@ Symbols *symbols_new(GDestroyNotify free_value);
 void symbols_free(Symbols *symbols);
 
 Symbol symbols_intern(Symbols *symbols, Text text);
+
+/* SYMBOL_NONE if it has not been interned. */
+Symbol symbols_find(const Symbols *symbols, Text text);
 uint32_t symbols_count(const Symbols *symbols);
 
 /* Lives as long as the table, and ends in NUL. The text of SYMBOL_NONE is empty. */

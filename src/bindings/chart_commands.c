@@ -64,7 +64,7 @@ static Tcl_Obj *interval_to_tcl(Interval interval)
                            interval.end > interval.start ? 2 : 0);
 }
 
-static Tcl_Obj *box_to_tcl(Box box)
+Tcl_Obj *box_to_tcl(Box box)
 {
     return integers_to_tcl((int64_t[]){box.left, box.top, box.right, box.bottom}, 4);
 }
@@ -203,6 +203,7 @@ static int identify(const Call *call)
                                         [PART_RULER] = "ruler",     [PART_MODULE] = "module",
                                         [PART_ROW] = "row",         [PART_DELIVERY] = "delivery",
                                         [PART_QUEUE] = "queue",     [PART_MODULE_EVENT] = "event",
+                                        [PART_TOKEN] = "token",     [PART_NOW] = "now",
                                         [PART_GROUP] = "group",     [PART_BOOKMARK] = "mark"};
     static const char *const changes[] = {
         [MODULE_CONNECTED] = "connected", [MODULE_LEFT] = "left", [MODULE_CRASHED] = "crashed"};
@@ -213,6 +214,8 @@ static int identify(const Call *call)
     record_add(&record, "part", value_text(text_of(parts[hit.part])));
     record_add(&record, "position", value_nanos(hit.event ? hit.event->position : hit.position));
     record_add(&record, "delivery", value_ordinal(hit.delivery));
+    record_add(&record, "token", value_ordinal(hit.token));
+    record_add(&record, "timeline", value_ordinal(hit.row ? hit.row->plan_timeline : 0));
     record_add(&record, "index",
                hit.part >= PART_GROUP ? value_count((uint64_t)hit.index) : value_unknown());
     record_add(&record, "place", value_ordinal(hit.place));
@@ -388,7 +391,9 @@ static int centre(const Call *call)
 static int hidden(const Call *call)
 {
     const HiddenCounts counts = chart_hidden(chart_of(call));
-    g_autofree char *caption = summary_hidden_caption(counts.deliveries, counts.modules);
+    g_autofree char *caption =
+        summary_hidden_caption(counts.deliveries, counts.tokens, counts.rows,
+                               widget_of(call)->workspace && widget_of(call)->workspace->run->plan);
     return succeed(call->interp, string_to_tcl(caption ? caption : ""));
 }
 
@@ -417,8 +422,10 @@ const Subcommand chart_subcommands[] = {
     {"hidden", NULL, 0, 0, hidden},
     {"hits", "hits", 1, 1, hits},
     {"identify", "x y", 2, 2, identify},
+    {"marktokens", "query", 1, 1, chart_widget_mark_tokens},
     {"pan", "pixels", 1, 1, pan},
     {"pick", "x y", 2, 2, pick},
+    {"playhead", "playhead", 1, 1, chart_widget_playhead},
     {"plot", NULL, 0, 0, plot},
     {"position", "plot|overview x", 2, 2, position},
     {"range", "?start end?", 0, 2, range},
@@ -430,6 +437,9 @@ const Subcommand chart_subcommands[] = {
     {"seemodule", "name", 1, 1, see_module},
     {"select", "?id?", 0, 1, select_delivery},
     {"step", "previous|next|up|down", 1, 1, step},
+    {"stress", "tokens constraints", 2, 2, chart_widget_stress},
+    {"token", "?number?", 0, 1, chart_widget_token},
+    {"tokenbox", "number", 1, 1, chart_widget_token_box},
     {"tracing", "none|causes|order", 1, 1, tracing},
     {"view", "?start end?", 0, 2, view},
     {"whole", NULL, 0, 0, whole},

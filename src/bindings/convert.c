@@ -128,6 +128,15 @@ bool nanos_from_tcl(Tcl_Interp *interp, Tcl_Obj *object, Nanos *nanos)
     return true;
 }
 
+bool bounded_nanos_from_tcl(Tcl_Interp *interp, Tcl_Obj *object, Nanos *nanos)
+{
+    if (!nanos_from_tcl(interp, object, nanos))
+        return false;
+    if (ABS(*nanos) > NANOS_LIMIT)
+        fail(interp, "%s ns is past the limit of 4,000,000,000 s.", Tcl_GetString(object));
+    return ABS(*nanos) <= NANOS_LIMIT;
+}
+
 int succeed(Tcl_Interp *interp, Tcl_Obj *result)
 {
     Tcl_SetObjResult(interp, result);

@@ -51,6 +51,9 @@ GArray *ids_from_tcl(Tcl_Interp *interp, Tcl_Obj *list);
 bool count_from_tcl(Tcl_Interp *interp, Tcl_Obj *object, uint32_t *count);
 bool nanos_from_tcl(Tcl_Interp *interp, Tcl_Obj *object, Nanos *nanos);
 
+/* Refuses one past NANOS_LIMIT. */
+bool bounded_nanos_from_tcl(Tcl_Interp *interp, Tcl_Obj *object, Nanos *nanos);
+
 /* These set the interpreter's result, and return TCL_OK or TCL_ERROR. */
 int succeed(Tcl_Interp *interp, Tcl_Obj *result);
 int fail_with(Tcl_Interp *interp, const GError *error);

@@ -1,9 +1,11 @@
 /* A handle's subcommands for searching, tracing and statistics. docs/tcl.md describes them. */
 #include "bindings/handle.h"
 
+#include "bindings/plan_commands.h"
 #include "bindings/results.h"
 #include "model/delivery_text.h"
 #include "query/pattern.h"
+#include "query/token_query.h"
 #include "report/records.h"
 #include "report/traces.h"
 
@@ -26,6 +28,9 @@ int handle_search(const Call *call)
     g_autoptr(Matches) matches = optional_limit(call, 1, &limit) ? all_matches(call, 0) : NULL;
     if (!matches)
         return TCL_ERROR;
+    g_autofree char *query = text_from_tcl(call->words[0]);
+    if (query_lists_tokens(handle_run(call), query))
+        return answer_tokens(call->interp, handle_run(call), query, limit);
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) payload = g_string_new(NULL);
     Tcl_Obj *found = result_list(call);
@@ -297,12 +302,39 @@ static void add_symbols(const Run *run, Tcl_Obj *list, bool names, bool senders,
 }
 
 /* What can stand in a query: the fields, or a field's values. */
+static void add_plan_values(const Run *run, Tcl_Obj *list, const char *field)
+{
+    enum { MOST_VALUES = 2000 };
+    const Plan *plan = run->plan;
+    if (!plan)
+        return;
+    for (size_t i = 0; !*field && token_query_field_name(i); i++)
+        list_add(list, string_to_tcl(token_query_field_name(i)));
+    for (TokenStatus status = 0; g_str_equal(field, "state") && status < TOKEN_STATUS_COUNT;
+         status++)
+        list_add(list, string_to_tcl(token_status_name(status)));
+    for (guint i = 0; g_str_equal(field, "timeline") && i < plan->timelines->len; i++)
+        list_add(list, text_to_tcl(run_text(run, plan_timeline(plan, i)->name)));
+    const bool by_id = g_str_equal(field, "token");
+    Symbols *seen = symbols_new(NULL);
+    for (TokenId id = 1; (by_id || g_str_equal(field, "value")) && id <= plan_token_count(plan) &&
+                         symbols_count(seen) < MOST_VALUES;
+         id++) {
+        const Token *token = plan_token(plan, id);
+        symbols_intern(seen, by_id ? run_text(run, token->id) : token_value_name(run, token));
+    }
+    for (Symbol symbol = 1; symbol <= symbols_count(seen); symbol++)
+        list_add(list, text_to_tcl(symbols_text(seen, symbol)));
+    symbols_free(seen);
+}
+
 int handle_values(const Call *call)
 {
     const Run *run = handle_run(call);
     const char *field = call->count > 0 ? Tcl_GetString(call->words[0]) : "";
     Tcl_Obj *list = result_list(call);
-    for (size_t i = 0; !*field && query_field_name(i); i++)
+    add_plan_values(run, list, field);
+    for (size_t i = 0; !*field && !run_is_only_plan(run) && query_field_name(i); i++)
         list_add(list, string_to_tcl(query_field_name(i)));
     for (unsigned i = 0; g_str_equal(field, "outcome") && i < OUTCOME_COUNT; i++)
         list_add(list, string_to_tcl(outcome_name(i)));

@@ -2,6 +2,7 @@
 #include "bindings/handle.h"
 
 #include "analysis/excerpt.h"
+#include "bindings/plan_commands.h"
 #include "bindings/results.h"
 #include "model/delivery_text.h"
 #include "report/records.h"
@@ -272,6 +273,8 @@ static int status(const Call *call)
                value_text(text_of(cancelled ? "cancelled" : states[handle->state])));
     record_add(&record, "progress", value_share(workspace_progress(handle->workspace)));
     record_add(&record, "error", value_text(text_of(handle->error ? handle->error->message : "")));
+    record_add(&record, "has_plan", value_flag(run->plan != NULL));
+    record_add(&record, "only_plan", value_flag(run_is_only_plan(run)));
     record_add(&record, "lag", value_count(workspace_lag(handle->workspace)));
     record_add(&record, "caught_up", value_count(workspace_is_caught_up(handle->workspace)));
     record_add(&record, "last_id", value_count(run->deliveries.count));
@@ -313,6 +316,7 @@ const Subcommand handle_subcommands[] = {
     {"close", NULL, 0, 0, close_handle},
     {"delivery", "id", 1, 1, delivery},
     {"digest", "?limit?", 0, 1, digest},
+    {"explain", "?-at time? ?-whatif {token time}? ?token?", 0, 5, handle_explain},
     {"extract", "file ?start end?", 1, 3, extract},
     {"fields", "message ?names?", 1, 2, handle_fields},
     {"find", "query", 1, 1, handle_find},
@@ -327,6 +331,8 @@ const Subcommand handle_subcommands[] = {
     {"order", "id id", 2, 2, handle_order},
     {"payload", "id ?limit?", 1, 2, handle_payload},
     {"place", "line", 1, 1, place},
+    {"plan", "?-at time? ?-whatif {token time}?", 0, 4, handle_plan},
+    {"playhead", NULL, 0, 0, handle_playhead},
     {"plot", "measure ?query?", 1, 2, handle_plot},
     {"render", "-o file ?option value ...?", 2, -1, render},
     {"search", "query ?limit?", 1, 2, handle_search},

@@ -9,7 +9,7 @@ static void object_free(void *data)
 {
     Object *object = data;
     object->kind->free(object->thing);
-    workspace_unref(object->workspace);
+    g_clear_pointer(&object->workspace, workspace_unref);
     g_free(object);
 }
 
@@ -21,7 +21,7 @@ Tcl_Obj *object_new(Tcl_Interp *interp, const ObjectKind *kind, Workspace *works
     Object *object = g_new(Object, 1);
     *object =
         (Object){kind, Tcl_CreateObjCommand(interp, name, object_command, object, object_free),
-                 workspace_ref(workspace), thing};
+                 workspace ? workspace_ref(workspace) : NULL, thing};
     return string_to_tcl(name);
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     void *thing;
 } Object;
 
-/* Takes over `thing`, and returns the command's name. */
+/* Takes over `thing`, and returns the command's name. `workspace` may be NULL. */
 Tcl_Obj *object_new(Tcl_Interp *interp, const ObjectKind *kind, Workspace *workspace, void *thing);
 
 /* NULL, with an error in the interpreter, unless it is of that kind and of that workspace. */

@@ -4,6 +4,7 @@
 #include "bindings/handle.h"
 #include "bindings/key_file.h"
 #include "bindings/look.h"
+#include "bindings/plan_commands.h"
 
 static int ensemble(void *table, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
@@ -15,6 +16,7 @@ int Runview_Init(Tcl_Interp *interp)
     if (!Tcl_InitStubs(interp, TCL_VERSION, 0))
         return TCL_ERROR;
     Tcl_CreateObjCommand(interp, "::runview::open", handle_open, NULL, NULL);
+    Tcl_CreateObjCommand(interp, "::runview::stn", network_object_create, NULL, NULL);
     Tcl_CreateObjCommand(interp, "::runview::chart", chart_widget_create, NULL, NULL);
     Tcl_CreateObjCommand(interp, "::runview::look", ensemble, (void *)look_subcommands, NULL);
     Tcl_CreateObjCommand(interp, "::runview::keyfile", ensemble, (void *)key_file_subcommands,

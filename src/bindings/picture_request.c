@@ -3,6 +3,7 @@
 
 #include "bindings/handle.h"
 #include "bindings/key_file.h"
+#include "bindings/plan_commands.h"
 
 View *view_from_tcl(Tcl_Interp *interp, Tcl_Obj *groups, Run *run)
 {
@@ -52,6 +53,11 @@ typedef enum {
     OPTION_ARRANGE,
     OPTION_HITS,
     OPTION_TRACING,
+    OPTION_PLAYHEAD,
+    OPTION_TOKEN,
+    OPTION_STRESSED_TOKENS,
+    OPTION_STRESSED_CONSTRAINTS,
+    OPTION_MARK_TOKENS,
 } PictureOption;
 
 static bool set_option(PictureRequest *request, Tcl_Interp *interp, const Workspace *workspace,
@@ -85,6 +91,21 @@ static bool set_option(PictureRequest *request, Tcl_Interp *interp, const Worksp
         return is_empty || options->hits;
     case OPTION_TRACING:
         return tracing_from_tcl(interp, value, &options->tracing);
+    case OPTION_PLAYHEAD:
+        options->playhead = is_empty ? NULL : playhead_object_named(interp, value, workspace);
+        return is_empty || options->playhead;
+    case OPTION_TOKEN:
+        return is_empty || count_from_tcl(interp, value, &options->token);
+    case OPTION_STRESSED_TOKENS:
+    case OPTION_STRESSED_CONSTRAINTS: {
+        GArray **ids = option == OPTION_STRESSED_TOKENS ? &options->tokens : &options->constraints;
+        g_clear_pointer(ids, g_array_unref);
+        return (*ids = ids_from_tcl(interp, value)) != NULL;
+    }
+    case OPTION_MARK_TOKENS:
+        g_free(options->marked);
+        options->marked = text_from_tcl(value);
+        return true;
     default: {
         int *const sizes[] = {&options->width, &options->height, &options->font_size};
         return Tcl_GetIntFromObj(interp, value, sizes[option - OPTION_WIDTH]) == TCL_OK;
@@ -107,6 +128,11 @@ bool picture_request_parse(PictureRequest *request, const Call *call, int first,
                                         [OPTION_ARRANGE] = "-arrange",
                                         [OPTION_HITS] = "-hits",
                                         [OPTION_TRACING] = "-tracing",
+                                        [OPTION_PLAYHEAD] = "-playhead",
+                                        [OPTION_TOKEN] = "-token",
+                                        [OPTION_STRESSED_TOKENS] = "-tokens",
+                                        [OPTION_STRESSED_CONSTRAINTS] = "-constraints",
+                                        [OPTION_MARK_TOKENS] = "-marktokens",
                                         NULL};
     *request = (PictureRequest){.options = PICTURE_DEFAULTS};
     if ((call->count - first) % 2 != 0) {
@@ -128,4 +154,5 @@ void picture_request_clear(PictureRequest *request)
 {
     g_free(request->path);
     g_free(request->font_family);
+    picture_options_clear(&request->options);
 }

@@ -2,6 +2,9 @@
 #include "cli/cli.h"
 
 #include "analysis/excerpt.h"
+#include "analysis/plan/explanation.h"
+#include "analysis/plan/plan_clock.h"
+#include "analysis/plan/token_lists.h"
 #include "draw/picture.h"
 #include "model/delivery_text.h"
 #include "report/figures.h"
@@ -10,7 +13,7 @@ enum { HISTOGRAM_BINS = 40 };
 
 typedef struct {
     PictureOptions options;
-    char *path, *theme, *line;
+    char *path, *theme, *line, *at;
 } Picture;
 
 static void picture_clear(Picture *picture)
@@ -18,6 +21,9 @@ static void picture_clear(Picture *picture)
     g_free(picture->path);
     g_free(picture->theme);
     g_free(picture->line);
+    g_free(picture->at);
+    g_clear_pointer(&picture->options.playhead, playhead_unref);
+    picture_options_clear(&picture->options);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picture, picture_clear)
@@ -49,6 +55,45 @@ static bool parse_with_picture(Arguments *arguments, Picture *picture, const Com
     options->path = picture->path;
     options->theme = picture->theme ? picture->theme : options->theme;
     return !options->path || picture_check(options, error);
+}
+
+static void stress_steps(PictureOptions *options, const GArray *steps)
+{
+    for (guint i = 0; i < steps->len; i++) {
+        const Step *step = &g_array_index(steps, Step, i);
+        g_array_append_vals(options->tokens, step->tokens->data, step->tokens->len);
+        g_array_append_vals(options->constraints, step->constraints->data, step->constraints->len);
+    }
+}
+
+/* Shows what the line declares, and why that is broken; without a line, the first problem. */
+static bool pose_plan(Picture *picture, const Run *run, GError **error)
+{
+    PictureOptions *options = &picture->options;
+    Nanos at = NANOS_FOREVER;
+    if (picture->at && (!needs_plan(run, error) || !plan_time_parse(run, picture->at, &at, error)))
+        return false;
+    if (!run->plan)
+        return true;
+    g_autoptr(Diagnosis) diagnosis = diagnosis_at(run, at, (WhatIf){0});
+    const LineNumber line =
+        picture->line ? log_text_find_line(run->text, picture->line, NULL) : LINE_NONE;
+    options->playhead = playhead_ref(diagnosis->playhead);
+    options->token = line == LINE_NONE ? TOKEN_NONE : plan_token_at_line(options->playhead, line);
+    options->tokens = g_array_new(FALSE, FALSE, sizeof(TokenId));
+    options->constraints = plan_constraints_at_line(options->playhead, line);
+    if (options->token != TOKEN_NONE || options->constraints->len > 0)
+        g_clear_pointer(&picture->line, g_free);
+    g_auto(Words) words = words_new(options->playhead);
+    g_autoptr(GArray) broken = violations_of_token(diagnosis, options->token);
+    g_autoptr(GArray) steps = NULL;
+    if (broken->len > 0)
+        steps = explain_violation(&words, diagnosis, g_array_index(broken, guint, 0));
+    else if (line == LINE_NONE && diagnosis->problems->len > 0)
+        steps = explain_problem(&words, diagnosis, 0);
+    if (steps)
+        stress_steps(options, steps);
+    return true;
 }
 
 static bool select_line(Picture *picture, const Run *run, GError **error)
@@ -87,6 +132,7 @@ ExitStatus run_render(const Command *command, int argc, char **argv, GError **er
          "Underline the deliveries that match; may be repeated", "QUERY"},
         {"happened-before", 0, 0, G_OPTION_ARG_NONE, &happened_before,
          "Shade the selection's past and future", NULL},
+        {"at", 0, 0, G_OPTION_ARG_STRING, &picture.at, "Show a plan as it stood at this time", "T"},
         {0},
     };
     if (!parse_with_picture(&arguments, &picture, command, options, argc, argv, error))
@@ -101,12 +147,14 @@ ExitStatus run_render(const Command *command, int argc, char **argv, GError **er
     found.matches = hidden ? compile_query(found.workspace->run, marked, error) : NULL;
     if (!found.matches || !finish_loading(found.workspace, error) ||
         !matches_finish(found.matches, error) ||
+        !pose_plan(&picture, found.workspace->run, error) ||
         !select_line(&picture, found.workspace->run, error))
         return EXIT_TROUBLE;
     /* The key is one that no view's own list has. */
     if (hide)
         g_key_file_set_string(arguments.view_file, "hidden queries", "0 --hide", hidden);
     picture.options.hits = found.matches;
+    picture.options.marked = g_steal_pointer(&marked);
     picture.options.tracing = happened_before ? TRACING_ORDER : TRACING_CAUSES;
     return picture_write(found.workspace->run, found.workspace->timeline,
                          view_new(arguments.view_file, NULL), &picture.options, error)

@@ -207,6 +207,9 @@ ExitStatus run_plan(const Command *command, int argc, char **argv, GError **erro
     const bool live = arguments_are_live(&arguments);
     if (live && (at || supposed || output.tokens))
         return usage_error(error, "--at, --what-if and --tokens need a finished log.");
+    if (time_range_is_set(&arguments.load.range) || arguments.load.last > 0)
+        return usage_error(error,
+                           "A plan is read whole, since its past decides its future; use --at.");
     workspace = open_logs(&arguments, arguments.words, error);
     if (!workspace)
         return EXIT_TROUBLE;

@@ -4,6 +4,7 @@
 #include "analysis/excerpt.h"
 #include "analysis/ordering.h"
 #include "query/pattern.h"
+#include "query/token_query.h"
 #include "report/plain_text.h"
 #include "report/records.h"
 
@@ -132,6 +133,21 @@ static ExitStatus search_lines(const Arguments *arguments, gint64 limit, GError 
     return count > 0 ? EXIT_FINE : EXIT_NOTHING_FOUND;
 }
 
+static ExitStatus search_tokens(const Run *run, const Arguments *arguments, gint64 limit,
+                                GError **error)
+{
+    if (!needs_plan(run, error))
+        return EXIT_TROUBLE;
+    g_autoptr(Playhead) playhead = playhead_new(run);
+    playhead_update(playhead);
+    g_auto(Bitset) chosen = token_query_run(playhead, arguments->words[0]);
+    gint64 count = 0;
+    BITSET_FOR_EACH (id, &chosen)
+        bitset_put(&chosen, id, ++count <= limit || limit <= 0);
+    print_tokens(playhead, &chosen, arguments->format);
+    return count > 0 ? EXIT_FINE : EXIT_NOTHING_FOUND;
+}
+
 ExitStatus run_search(const Command *command, int argc, char **argv, GError **error)
 {
     g_auto(Arguments) arguments = {0};
@@ -154,6 +170,12 @@ ExitStatus run_search(const Command *command, int argc, char **argv, GError **er
     const bool live = arguments_are_live(&arguments);
     if (!found.matches || (!live && !finish_loading(found.workspace, error)))
         return EXIT_TROUBLE;
+    if (!live && query_lists_tokens(found.workspace->run, arguments.words[0]))
+        return search_tokens(found.workspace->run, &arguments, limit, error);
+    if (query_subject(arguments.words[0]) == SUBJECT_TOKENS)
+        return usage_error(
+            error,
+            "Tokens are searched in finished logs; \"runview plan --follow\" follows a plan.");
     g_auto(Output) output = output_new(found.workspace->run, arguments.format, limit);
     if (!(live ? follow_logs(found.workspace, print_ended, &(LiveSearch){&output, found.matches},
                              error)

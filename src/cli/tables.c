@@ -3,8 +3,39 @@
 
 #include "report/figures.h"
 #include "report/plain_text.h"
+#include "report/plan_records.h"
+#include "report/plan_text.h"
 #include "report/records.h"
 #include "report/traces.h"
+
+/* A table has room for one list: the modules, or else the timelines. */
+static void write_summary(const Workspace *workspace, const Diagnosis *diagnosis,
+                          OutputFormat format)
+{
+    const Run *run = workspace->run;
+    const bool lists_timelines = diagnosis && (format != FORMAT_CSV || run_is_only_plan(run));
+    Record outer = run_record(run);
+    g_auto(Words) words = words_new(diagnosis ? diagnosis->playhead : NULL);
+    const Record plan = diagnosis ? plan_record(&words, diagnosis) : (Record){0};
+    for (size_t i = 0; i < plan.count; i++)
+        record_add(&outer, plan.fields[i].name, plan.fields[i].value);
+    const Record blank =
+        lists_timelines ? timeline_record(diagnosis->playhead, G_MAXUINT) : module_record_blank();
+    Writer *writer = writer_new(stdout, format, &blank, &outer, "modules");
+    for (guint i = 0; i < timeline_row_count(workspace->timeline); i++) {
+        const Row *row = timeline_row(workspace->timeline, i);
+        const Record module = module_record(run, row);
+        if (row->module != SYMBOL_NONE)
+            writer_add(writer, &module);
+    }
+    if (lists_timelines)
+        writer_next_array(writer, "timelines");
+    for (guint i = 0; lists_timelines && i < run->plan->timelines->len; i++) {
+        const Record timeline = timeline_record(diagnosis->playhead, i);
+        writer_add(writer, &timeline);
+    }
+    writer_finish(writer);
+}
 
 ExitStatus run_summary(const Command *command, int argc, char **argv, GError **error)
 {
@@ -14,20 +45,18 @@ ExitStatus run_summary(const Command *command, int argc, char **argv, GError **e
     g_autoptr(Workspace) workspace = load_logs(&arguments, arguments.words, error);
     if (!workspace)
         return EXIT_TROUBLE;
-    if (arguments.format == FORMAT_TEXT) {
-        plain_text_summary(stdout, workspace->run, workspace->timeline);
+    g_autoptr(Diagnosis) diagnosis =
+        workspace->run->plan ? diagnosis_at(workspace->run, NANOS_FOREVER, (WhatIf){0}) : NULL;
+    if (arguments.format != FORMAT_TEXT) {
+        write_summary(workspace, diagnosis, arguments.format);
         return EXIT_FINE;
     }
-    const Record blank = module_record_blank();
-    const Record run = run_record(workspace->run);
-    Writer *writer = writer_new(stdout, arguments.format, &blank, &run, "modules");
-    for (guint i = 0; i < timeline_row_count(workspace->timeline); i++) {
-        const Row *row = timeline_row(workspace->timeline, i);
-        const Record module = module_record(workspace->run, row);
-        if (row->module != SYMBOL_NONE)
-            writer_add(writer, &module);
-    }
-    writer_finish(writer);
+    if (!run_is_only_plan(workspace->run))
+        plain_text_summary(stdout, workspace->run, workspace->timeline);
+    if (diagnosis && !run_is_only_plan(workspace->run))
+        putchar('\n');
+    if (diagnosis)
+        plan_text_summary(stdout, diagnosis);
     return EXIT_FINE;
 }
 

@@ -1,6 +1,6 @@
 #include "draw/axis.h"
 
-static Nanos decimal_step(Nanos least)
+Nanos decimal_step(Nanos least)
 {
     Nanos power = 1;
     while (power * 10 <= least)

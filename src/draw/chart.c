@@ -78,6 +78,7 @@ void chart_set_run(Chart *chart, const Run *run, const Timeline *timeline)
     hits_clear(&chart->hits);
     chart_set_tracing(chart, chart->trace.mode == TRACING_GIVEN ? TRACING_NONE : chart->trace.mode);
     g_clear_pointer(&chart->scene, scene_free);
+    g_clear_pointer(&chart->plan, plan_layer_free);
     chart->run = run;
     chart->scene = run ? scene_new(run, timeline) : NULL;
     mix_palette(chart);
@@ -93,6 +94,8 @@ bool chart_arrange(Chart *chart, View *view, GError **error)
 {
     const bool arranged = scene_set_view(chart->scene, view, error);
     chart->laid_out_version = 0;
+    if (chart->plan)
+        chart->plan->version = 0;
     mix_palette(chart);
     return arranged;
 }
@@ -110,9 +113,9 @@ HiddenCounts chart_hidden(Chart *chart)
 
 HiddenCounts hidden_counts(const Chart *chart)
 {
-    return (HiddenCounts){chart->scene && chart->scene->hidden ? matches_count(chart->scene->hidden)
-                                                               : 0,
-                          chart->rows->len - chart->shown->len};
+    return (HiddenCounts){
+        chart->scene && chart->scene->hidden ? matches_count(chart->scene->hidden) : 0,
+        chart->plan ? chart->plan->hidden_count : 0, chart->rows->len - chart->shown->len};
 }
 
 static void draw_group_header(const Chart *chart, const Painter *painter, const Band *band, Box box)
@@ -181,8 +184,13 @@ static void draw_band(Chart *chart, Painter *painter, const Band *band)
         painter, (Box){0, box.bottom - chart->metrics.line, chart->width, box.bottom},
         chart_colour(chart, band->bottom == chart->pinned_height ? ROLE_ACTIVITY : ROLE_GRID));
     painter_clip(painter, window);
-    for (guint i = 0; i < band->count; i++)
-        draw_row(chart, painter, chart->shown->pdata[band->first + i]);
+    for (guint i = 0; i < band->count; i++) {
+        const Row *row = chart->shown->pdata[band->first + i];
+        if (row->plan_timeline > 0)
+            draw_plan_row(chart, painter, row);
+        else
+            draw_row(chart, painter, row);
+    }
     painter_clip(painter, full_width);
     if (band->group)
         draw_group_header(chart, painter, band, box);
@@ -222,20 +230,25 @@ void chart_draw(Chart *chart, cairo_t *cr)
         draw_overview(chart, &painter);
         draw_ruler(chart, &painter);
         draw_rows(chart, &painter);
+        if (chart->plan)
+            draw_now(chart, &painter);
         draw_bookmarks(chart, &painter);
         draw_range(chart, &painter);
         painter_clip(&painter, chart->plot);
         draw_selection(chart, &painter);
+        if (chart->plan)
+            draw_plan_selection(chart, &painter);
         painter_clip(&painter, bounds);
         if (box_height(chart->legend) > 0)
             draw_legend(chart, &painter);
         draw_borders(chart, &painter);
     } else if (chart->run) {
-        painter_text(&painter,
-                     text_of(hidden_counts(chart).deliveries > 0 ? "Every message is hidden"
-                                                                 : "No messages to show"),
-                     chart->width / 2, chart->height / 2,
-                     (TextStyle){FONT_REGULAR, chart_colour(chart, ROLE_MUTED), ANCHOR_CENTRE, 0});
+        const char *nothing = chart->plan ? "The plan has no tokens" : "No messages to show";
+        painter_text(
+            &painter,
+            text_of(hidden_counts(chart).deliveries > 0 ? "Every message is hidden" : nothing),
+            chart->width / 2, chart->height / 2,
+            (TextStyle){FONT_REGULAR, chart_colour(chart, ROLE_MUTED), ANCHOR_CENTRE, 0});
     }
     painter_end(&painter);
 }

@@ -2,6 +2,7 @@
  * system, and serves the screen and exported pictures alike. One thread. */
 #pragma once
 
+#include "analysis/plan/playhead.h"
 #include "draw/painter.h"
 #include "draw/scene.h"
 
@@ -43,7 +44,7 @@ void chart_set_tracing(Chart *chart, Tracing tracing);
 void chart_show_deliveries(Chart *chart, const DeliveryId *ids, guint count);
 
 typedef struct {
-    uint32_t deliveries, modules;
+    uint32_t deliveries, tokens, rows;
 } HiddenCounts;
 
 HiddenCounts chart_hidden(Chart *chart);
@@ -103,6 +104,23 @@ void chart_frame_selection(Chart *chart);
 bool chart_step_along(Chart *chart, Direction direction);
 bool chart_step_across(Chart *chart, Direction direction);
 
+/* Plans. A run that has one is shown at its last event, until it is given a playhead. */
+
+void chart_set_playhead(Chart *chart, Playhead *playhead);
+
+/* Either a token or a delivery is selected. */
+TokenId chart_selected_token(Chart *chart);
+void chart_select_token(Chart *chart, TokenId token);
+
+/* Outlines these tokens and draws these constraints. Either may be NULL. */
+void chart_stress(Chart *chart, const GArray *tokens, const GArray *constraints);
+
+/* Marks the tokens that match, as the playhead moves. NULL or nothing marks none. */
+void chart_mark_tokens(Chart *chart, const char *query);
+
+/* False if it is not shown. */
+bool chart_token_box(Chart *chart, TokenId token, Box *box);
+
 /* What is where */
 
 typedef enum {
@@ -114,6 +132,8 @@ typedef enum {
     PART_DELIVERY,
     PART_QUEUE,
     PART_MODULE_EVENT,
+    PART_TOKEN,
+    PART_NOW,
     PART_GROUP,
     PART_BOOKMARK,
 } ChartPart;
@@ -124,6 +144,7 @@ typedef struct {
     const Row *row;
     Nanos start; /* of the thing that was hit */
     DeliveryId delivery;
+    TokenId token;
     uint32_t depth, place;    /* PART_QUEUE */
     int index;                /* of the view's group or mark */
     const ModuleEvent *event; /* PART_MODULE_EVENT */

@@ -34,6 +34,8 @@ static void clear_candidate(void *candidate)
 
 static double rank_of(const Chart *chart, const Row *row, guint custom_place)
 {
+    if (row->plan_timeline > 0 && chart->scene->view->sort != SORT_CUSTOM)
+        return -G_MAXDOUBLE;
     switch (chart->scene->view->sort) {
     case SORT_LOAD:
         return -row_load(row, chart->run);
@@ -80,7 +82,9 @@ static GArray *sorted_candidates(const Chart *chart)
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     g_array_set_clear_func(candidates, clear_candidate);
     for (guint i = 0; i < chart->rows->len; i++) {
-        const Row *row = timeline_row(chart->timeline, i);
+        /* A plan's rows come first. */
+        const Row *row =
+            chart_row(chart, (i + timeline_row_count(chart->timeline)) % chart->rows->len);
         g_autofree char *name = name_of(chart, row);
         const bool is_pinned = g_hash_table_contains(pinned, name);
         if (g_hash_table_contains(hidden, name) ||

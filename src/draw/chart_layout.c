@@ -8,10 +8,16 @@ enum {
     MEASURED_NAMES = 500,
 };
 
+/* Tokens have whiskers and bars around them. */
+static int lane_gap(const Metrics *metrics, const Row *row)
+{
+    return row->plan_timeline > 0 ? 5 * metrics->lane_gap : metrics->lane_gap;
+}
+
 static int lanes_height(const Metrics *metrics, const Row *row)
 {
     const int lanes = (int)MAX(row->lane_count, 1);
-    return lanes * metrics->lane_height + (lanes - 1) * metrics->lane_gap;
+    return lanes * metrics->lane_height + (lanes - 1) * lane_gap(metrics, row);
 }
 
 static int bars_of(const Row *row, int most)
@@ -24,6 +30,7 @@ static int place_row(const Chart *chart, const Row *row, int top, int most_bars,
     const Metrics *metrics = &chart->metrics;
     RowLayout *layout = row_layout(chart, row);
     layout->top = top;
+    padding += row->plan_timeline > 0 ? metrics->padding : 0;
     layout->bars = layout->squeezed ? SQUEEZED_BARS : bars_of(row, most_bars);
     /* The first bars use the padding, so that a shallow queue does not make the row taller. */
     layout->lanes_top =
@@ -76,10 +83,15 @@ static int names_width(const Chart *chart)
     const int em = chart->metrics.em;
     int widest = 0;
     for (guint i = 0; i < MIN(chart->rows->len, MEASURED_NAMES); i++) {
-        const Text title = row_title(timeline_row(chart->timeline, i), chart->run);
+        const Text title = row_title(chart_row(chart, i), chart->run);
         widest = MAX(widest, fonts_label(chart->fonts, FONT_BOLD, title, 0)->width);
     }
     return MIN(MAX(widest + 5 * em, 11 * em), MIN(22 * em, chart->width / 3));
+}
+
+static Box strip_below(Box box, int height)
+{
+    return (Box){box.left, box.bottom, box.right, box.bottom + height};
 }
 
 static void place_parts(Chart *chart)
@@ -89,10 +101,11 @@ static void place_parts(Chart *chart)
     const int right = MAX(chart->width - chart->metrics.padding, left + 1);
     chart->overview = (Box){left, 0, right, em * 48 / 13};
     const bool has_marks = chart->scene && chart->scene->view->marks->len > 0;
+    const int strip = em * 24 / 13;
     chart->times =
-        (Box){left, chart->overview.bottom, right, chart->overview.bottom + em * 24 / 13};
-    chart->notes = (Box){left, chart->times.bottom, right,
-                         chart->times.bottom + (has_marks ? em * 18 / 13 : 0)};
+        strip_below(chart->overview, chart->run && run_is_only_plan(chart->run) ? 0 : strip);
+    chart->plan_times = strip_below(chart->times, chart->plan ? strip : 0);
+    chart->notes = strip_below(chart->plan_times, has_marks ? em * 18 / 13 : 0);
     chart->ruler = (Box){left, chart->times.top, right, chart->notes.bottom};
     /* In a small chart the rows matter more than their key. */
     const int wanted = chart->scene ? draw_legend(chart, NULL) : 0;
@@ -111,9 +124,10 @@ void chart_lay_out(Chart *chart)
     if (chart->run && !delivery_exists(&chart->run->deliveries, chart->selected))
         chart->selected = DELIVERY_NONE;
     const uint64_t version = chart->timeline ? timeline_version(chart->timeline) : UINT64_MAX;
-    if (version != chart->laid_out_version) {
+    if (update_plan(chart) || version != chart->laid_out_version) {
         chart->laid_out_version = version;
-        g_array_set_size(chart->rows, chart->timeline ? timeline_row_count(chart->timeline) : 0);
+        g_array_set_size(chart->rows, (chart->timeline ? timeline_row_count(chart->timeline) : 0) +
+                                          (chart->plan ? chart->plan->rows->len : 0));
         g_array_set_size(chart->overview_bins, 0);
         arrange_rows(chart);
         place_parts(chart);
@@ -126,7 +140,7 @@ void chart_lay_out(Chart *chart)
     if (chart->shows_all)
         chart->view = whole;
     else if (chart->follows_end)
-        chart->view = (Interval){whole.end - length, whole.end};
+        chart->view = (Interval){live_edge(chart, length) - length, live_edge(chart, length)};
 }
 
 int chart_natural_height(Chart *chart)
@@ -174,8 +188,9 @@ Box lane_box(const Chart *chart, const Row *row, guint lane)
 {
     const Metrics *metrics = &chart->metrics;
     const RowLayout *layout = row_layout(chart, row);
-    const int top = layout->lanes_top +
-                    (layout->squeezed ? 0 : (int)lane * (metrics->lane_height + metrics->lane_gap));
+    const int top =
+        layout->lanes_top +
+        (layout->squeezed ? 0 : (int)lane * (metrics->lane_height + lane_gap(metrics, row)));
     return across_plot(chart, top, top + metrics->lane_height, layout->pinned);
 }
 
@@ -230,7 +245,11 @@ void chart_scroll_to(Chart *chart, int offset)
 void chart_reveal_module(Chart *chart, Symbol module)
 {
     chart_lay_out(chart);
-    const Row *row = shown_row_of(chart, module);
+    reveal_row(chart, shown_row_of(chart, module));
+}
+
+void reveal_row(Chart *chart, const Row *row)
+{
     const RowLayout *layout = row ? row_layout(chart, row) : NULL;
     if (layout && layout->top >= chart->pinned_height)
         chart->scroll = MIN(MAX(chart->scroll, layout->bottom - box_height(chart->plot)),

@@ -11,13 +11,16 @@ typedef enum {
     SAMPLE_MODULE,
     SAMPLE_CROWD,
     SAMPLE_COLOUR,
+    SAMPLE_TOKEN,
+    SAMPLE_WHISKER,
+    SAMPLE_PLANNED,
     SAMPLE_NONE
 } SampleKind;
 
 typedef struct {
     const char *label;
     SampleKind kind;
-    unsigned value; /* a Status, a ModuleChange or a Colour */
+    unsigned value; /* a Status, a TokenStatus, a ModuleChange or a Colour */
 } Entry;
 
 static const Entry entries[] = {
@@ -37,6 +40,12 @@ static const Entry entries[] = {
     {"crashed", SAMPLE_MODULE, MODULE_CRASHED},
 };
 
+static const Entry token_entries[] = {
+    {"pending", SAMPLE_TOKEN, TOKEN_PENDING},     {"active", SAMPLE_TOKEN, TOKEN_ACTIVE},
+    {"completed", SAMPLE_TOKEN, TOKEN_COMPLETED}, {"failed", SAMPLE_TOKEN, TOKEN_FAILED},
+    {"at risk", SAMPLE_TOKEN, TOKEN_AT_RISK},     {"violated", SAMPLE_TOKEN, TOKEN_VIOLATED},
+};
+
 static void draw_sample(const Chart *chart, const Painter *painter, const Entry *entry, Box box)
 {
     const Metrics *metrics = &chart->metrics;
@@ -50,6 +59,19 @@ static void draw_sample(const Chart *chart, const Painter *painter, const Entry 
         break;
     case SAMPLE_COLOUR:
         painter_rounded_box(painter, box, metrics->radius, entry->value);
+        break;
+    case SAMPLE_TOKEN:
+        draw_token_box(chart, painter, box, entry->value, token_colour(chart, entry->value));
+        break;
+    case SAMPLE_WHISKER:
+        draw_whisker(chart, painter, box.left, box.right, box_middle(box),
+                     chart_colour(chart, ROLE_MUTED));
+        break;
+    case SAMPLE_PLANNED:
+        painter_box(
+            painter,
+            (Box){box.left, box.bottom - 4 * metrics->line, box.right, box.bottom - metrics->line},
+            chart_colour(chart, ROLE_MUTED));
         break;
     case SAMPLE_NONE:
         break;
@@ -100,7 +122,16 @@ static GArray *list_entries(const Chart *chart, const char *hidden_note)
 {
     const View *view = chart->scene->view;
     GArray *list = g_array_new(FALSE, FALSE, sizeof(Entry));
-    for (const Entry *entry = entries; entry < entries + G_N_ELEMENTS(entries); entry++) {
+    if (chart->plan) {
+        const Plan *plan = chart->run->plan;
+        g_array_append_vals(list, token_entries, G_N_ELEMENTS(token_entries));
+        add_entry(list,
+                  plan_token_count(plan) > 0 && plan_token(plan, 1)->planned.start != NANOS_UNKNOWN
+                      ? (Entry){"as planned", SAMPLE_PLANNED, 0}
+                      : (Entry){"earliest to latest", SAMPLE_WHISKER, 0});
+    }
+    for (const Entry *entry = entries;
+         entry < entries + G_N_ELEMENTS(entries) && !run_is_only_plan(chart->run); entry++) {
         const bool by_name = view->colour_by_name && entry->kind == SAMPLE_BOX &&
                              (entry->value == STATUS_BROADCAST || entry->value == STATUS_QUERY);
         if (by_name && entry->value == STATUS_BROADCAST)
@@ -131,7 +162,8 @@ int draw_legend(const Chart *chart, const Painter *painter)
     int x = em;
     int top = margin;
     const HiddenCounts hidden = hidden_counts(chart);
-    g_autofree char *hidden_note = summary_hidden_caption(hidden.deliveries, hidden.modules);
+    g_autofree char *hidden_note =
+        summary_hidden_caption(hidden.deliveries, hidden.tokens, hidden.rows, chart->plan != NULL);
     g_autoptr(GArray) list = list_entries(chart, hidden_note);
     for (guint i = 0; i < list->len; i++) {
         const Entry *entry = &g_array_index(list, Entry, i);

@@ -14,8 +14,27 @@ static OverviewBin *bin_at(const Chart *chart, int x)
     return &g_array_index(chart->overview_bins, OverviewBin, x / bin_width(chart));
 }
 
+static void add_tokens(const Chart *chart, const Row *row, Interval whole)
+{
+    const Scale scale = scale_of(chart, whole);
+    const TokenPlace *end = NULL;
+    for (const TokenPlace *place = plan_layer_row(chart->plan, row, &end); place != end; place++) {
+        const int x = scale_pixel(&scale, place->span.start) - chart->plot.left;
+        if (x < 0 || x >= (int)chart->columns->len)
+            continue;
+        OverviewBin *bin = bin_at(chart, x);
+        bin->busy += 1;
+        bin->fault |= place->status >= TOKEN_AT_RISK;
+        bin->hit |= bitset_has(&chart->plan->marked, place->token);
+    }
+}
+
 static void add_row(const Chart *chart, const Row *row, Interval whole)
 {
+    if (row->plan_timeline > 0) {
+        add_tokens(chart, row, whole);
+        return;
+    }
     for (guint lane = 0; lane < row->lane_count; lane++) {
         const Columns busy =
             columns_gather(chart, row->lanes[lane].handling, whole, TRACK_HANDLING, false);

@@ -4,6 +4,7 @@
 #include "analysis/causality.h"
 #include "analysis/flow.h"
 #include "draw/chart.h"
+#include "draw/plan_layer.h"
 
 typedef struct {
     int em, line, padding, radius, mark;
@@ -75,6 +76,7 @@ struct Chart {
     const Run *run;
     Scene *scene;
     const Timeline *timeline; /* the scene's */
+    PlanLayer *plan;          /* NULL without a plan */
     const Palette *theme;
     Palette palette; /* the theme's, with the view's colours */
     Fonts *fonts;
@@ -83,9 +85,9 @@ struct Chart {
 
     uint64_t laid_out_version; /* of the timeline; 0 when the layout is outdated */
     Box overview, ruler, plot, legend;
-    Box times, notes; /* the ruler's two strips; the second is empty without marks */
-    GArray *rows;     /* of RowLayout, by the timeline's index */
-    GPtrArray *shown; /* of Row, from the top */
+    Box times, plan_times, notes; /* the ruler's strips; each is empty unless needed */
+    GArray *rows;                 /* of RowLayout, by the timeline's index */
+    GPtrArray *shown;             /* of Row, from the top */
     GArray *bands;
     int rows_height, pinned_height, scroll;
 
@@ -110,6 +112,14 @@ static inline Colour chart_colour(const Chart *chart, Role role)
 static inline bool chart_has_rows(const Chart *chart)
 {
     return chart->rows->len > 0;
+}
+
+/* A plan's rows are numbered after the modules'. */
+static inline const Row *chart_row(const Chart *chart, guint index)
+{
+    const guint modules = timeline_row_count(chart->timeline);
+    return index < modules ? timeline_row(chart->timeline, index)
+                           : chart->plan->rows->pdata[index - modules];
 }
 
 /* chart.c */
@@ -144,6 +154,8 @@ static inline const Band *band_at(const Chart *chart, guint index)
 /* NULL if the module has no row, or a hidden one. */
 const Row *shown_row_of(const Chart *chart, Symbol module);
 
+void reveal_row(Chart *chart, const Row *row);
+
 /* chart_arrange.c */
 
 void arrange_rows(Chart *chart);
@@ -164,6 +176,9 @@ int bookmark_at(const Chart *chart, int x);
 
 /* The run with a margin on each side. */
 Interval whole_view(const Chart *chart);
+
+/* Where a view of this length ends while it follows. A plan goes on past now. */
+Nanos live_edge(const Chart *chart, Nanos length);
 
 /* Maps positions to pixels. An open end maps to the end of the run. */
 typedef struct {
@@ -217,6 +232,8 @@ Columns columns_gather(const Chart *chart, const Track *track, Interval view, Tr
 /* chart_rows.c */
 
 void draw_row(Chart *chart, const Painter *painter, const Row *row);
+/* Text inside a rectangle, if there is room. */
+void draw_label(const Chart *chart, const Painter *painter, Text name, Box box, Colour fill);
 /* The label and the waits of a handler whose rectangle has been drawn over. */
 void draw_handler_contents(const Chart *chart, Painter *painter, DeliveryId id, Box box,
                            Colour fill);
@@ -245,3 +262,37 @@ void draw_range(const Chart *chart, Painter *painter);
 /* Returns the legend's height. Only measures if `painter` is NULL. */
 int draw_legend(const Chart *chart, const Painter *painter);
 void draw_selection(Chart *chart, Painter *painter);
+
+/* chart_plan.c */
+
+/* Returns whether the plan's rows or tokens have changed. */
+bool update_plan(Chart *chart);
+/* Of the selected and the stressed tokens; start > end if there are none. */
+Interval plan_selection_span(const Chart *chart);
+void hit_token(const Chart *chart, int y, ChartHit *hit);
+bool is_at_now(const Chart *chart, int x, int y);
+bool step_to_token_near(Chart *chart, const Row *row, Nanos position);
+bool step_to_next_token(Chart *chart, const TokenPlace *place, Direction direction);
+
+/* chart_tokens.c */
+
+void draw_plan_row(const Chart *chart, const Painter *painter, const Row *row);
+Colour token_colour(const Chart *chart, TokenStatus status);
+Box token_box(const Chart *chart, const TokenPlace *place);
+void draw_token(const Chart *chart, const Painter *painter, const TokenPlace *place, Box box);
+void draw_token_box(const Chart *chart, const Painter *painter, Box box, TokenStatus status,
+                    Colour fill);
+void draw_whisker(const Chart *chart, const Painter *painter, int left, int right, int y,
+                  Colour colour);
+
+/* chart_constraints.c */
+
+/* NULL if the token or its row is hidden. */
+const TokenPlace *shown_place(const Chart *chart, TokenId token);
+void draw_now(const Chart *chart, Painter *painter);
+void draw_plan_selection(const Chart *chart, const Painter *painter);
+
+static inline const TokenPlace *selected_place(const Chart *chart)
+{
+    return chart->plan ? shown_place(chart, chart->plan->selected) : NULL;
+}

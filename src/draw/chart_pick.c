@@ -132,6 +132,7 @@ ChartHit chart_hit(Chart *chart, int x, int y)
     if (box_holds(chart->ruler, x, y)) {
         hit.index = bookmark_at(chart, x);
         hit.part = hit.index >= 0 ? PART_BOOKMARK : PART_RULER;
+        hit.part = is_at_now(chart, x, y) ? PART_NOW : hit.part;
     }
     if (y < chart->plot.top || y >= chart->plot.bottom)
         return hit;
@@ -143,10 +144,13 @@ ChartHit chart_hit(Chart *chart, int x, int y)
         return hit;
     }
     hit.part = x >= chart->plot.left ? PART_ROW : PART_NOTHING;
-    for (guint i = 0; i < band->count && hit.delivery == DELIVERY_NONE; i++) {
+    for (guint i = 0; i < band->count && hit.delivery == DELIVERY_NONE && hit.token == TOKEN_NONE;
+         i++) {
         hit.row = chart->shown->pdata[band->first + i];
         if (x < chart->plot.left)
             hit.part = PART_MODULE;
+        else if (hit.row->plan_timeline > 0)
+            hit_token(chart, y, &hit);
         else
             hit_row(chart, y, &hit);
     }
@@ -162,6 +166,8 @@ DeliveryId chart_selection(const Chart *chart)
 void chart_select(Chart *chart, DeliveryId id)
 {
     chart->selected = id;
+    if (chart->plan)
+        chart->plan->selected = TOKEN_NONE;
     if (id == DELIVERY_NONE)
         return;
     const Deliveries *all = &chart->run->deliveries;
@@ -174,6 +180,7 @@ void chart_select(Chart *chart, DeliveryId id)
 void chart_select_hit(Chart *chart, const ChartHit *hit)
 {
     chart_select(chart, hit->delivery);
+    chart_select_token(chart, hit->token);
     if (hit->part == PART_DELIVERY)
         chart->cursor = (Cursor){hit->row->module, hit->start};
 }
@@ -204,13 +211,15 @@ static bool step_to(Chart *chart, const Row *row, Span span)
 {
     if (span.count == 0)
         return false;
-    chart->selected = span.item;
+    chart_select(chart, span.item);
     chart->cursor = (Cursor){row->module, span.start};
     return true;
 }
 
 static bool step_near(Chart *chart, const Row *row, Nanos position)
 {
+    if (row->plan_timeline > 0)
+        return step_to_token_near(chart, row, position);
     const Span before = neighbour(chart, row, position, UINT32_MAX, DIRECTION_BACK);
     const Span after = neighbour(chart, row, position, UINT32_MAX, DIRECTION_FORWARD);
     const bool before_is_nearer =
@@ -228,7 +237,12 @@ bool chart_step_across(Chart *chart, Direction direction)
 {
     chart_lay_out(chart);
     const Row *row = cursor_row(chart);
-    const Nanos position = row ? chart->cursor.start : chart->view.start;
+    Nanos position = row ? chart->cursor.start : chart->view.start;
+    const TokenPlace *place = selected_place(chart);
+    if (place) {
+        row = plan_layer_row_of(chart->plan, place->token);
+        position = MAX(place->span.start + 1, MIN(chart->view.start, place->span.end));
+    }
     /* With nothing selected, any step begins at the top left of the view. */
     const int step = row ? (int)direction : 1;
     const guint top = band_index_at(chart, chart->plot.top);
@@ -245,6 +259,8 @@ bool chart_step_across(Chart *chart, Direction direction)
 bool chart_step_along(Chart *chart, Direction direction)
 {
     chart_lay_out(chart);
+    if (selected_place(chart))
+        return step_to_next_token(chart, selected_place(chart), direction);
     const Row *row = cursor_row(chart);
     if (!row)
         return chart_step_across(chart, direction);

@@ -137,19 +137,23 @@ static void draw_track(const Chart *chart, const Painter *painter, const Track *
         draw_narrow(chart, painter, &columns, kind, band);
 }
 
-static void draw_delivery_label(const Chart *chart, const Painter *painter, DeliveryId id, Box box,
-                                Colour fill)
+void draw_label(const Chart *chart, const Painter *painter, Text name, Box box, Colour fill)
 {
     const int inset = chart->metrics.em / 3;
     const int left = MAX(box.left, chart->plot.left) + inset;
     const int room = MIN(box.right, chart->plot.right) - inset - left;
-    const Text name = run_text(chart->run, run_route(chart->run, id)->name);
     const int em = chart->metrics.em;
     /* A name is shortened only while enough of it is left to read. */
     if (room >= em * 5 / 2 || (room >= (int)MIN(name.length, 99) * em / 4 &&
                                fonts_label(chart->fonts, FONT_SMALL, name, 0)->width <= room))
         painter_text(painter, name, left, box_middle(box),
                      (TextStyle){FONT_SMALL, colour_for_text_on(fill), ANCHOR_LEFT, room});
+}
+
+static void draw_delivery_label(const Chart *chart, const Painter *painter, DeliveryId id, Box box,
+                                Colour fill)
+{
+    draw_label(chart, painter, run_text(chart->run, run_route(chart->run, id)->name), box, fill);
 }
 
 /* The handler's colour stays visible along the edges, so that it still reads as one. */

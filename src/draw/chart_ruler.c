@@ -20,7 +20,7 @@ static void draw_tick_note(const Chart *chart, const Painter *painter, int room,
                      box_middle(chart->times), style);
 }
 
-void draw_ruler(const Chart *chart, Painter *painter)
+static void draw_clock(const Chart *chart, Painter *painter)
 {
     const Run *run = chart->run;
     const Metrics *metrics = &chart->metrics;
@@ -47,6 +47,49 @@ void draw_ruler(const Chart *chart, Painter *painter)
     if (run->axis == AXIS_TIME && step == run_tick(run))
         draw_tick_note(chart, painter, MIN(scale_pixel(&scale, first), ruler.right) - ruler.left,
                        style);
+}
+
+/* Seconds from the plan's origin, in which its constraints and explanations are given. */
+static void draw_plan_times(const Chart *chart, Painter *painter)
+{
+    const Metrics *metrics = &chart->metrics;
+    const Box strip = chart->plan_times;
+    const Nanos origin = chart->plan->origin;
+    const Scale scale = scale_of(chart, chart->view);
+    const Nanos rough = decimal_step(MAX(scale_duration(&scale, 4 * metrics->em), 1));
+    const Caption longest =
+        plan_time_caption(nanos_floor(chart->view.end - origin, 10 * rough) + rough);
+    const Nanos step = decimal_step(
+        MAX(scale_duration(&scale, label_width(chart, &longest) + 2.5 * metrics->em), 1));
+    const TextStyle style = {FONT_SMALL, chart_colour(chart, ROLE_MUTED), ANCHOR_LEFT, 0};
+    const bool alone = box_height(chart->times) == 0;
+    painter_clip(painter, (Box){0, strip.top, chart->width, chart->plot.bottom});
+    if (!alone)
+        painter_text(painter, text_of("Plan time"), metrics->em, box_middle(strip), style);
+    for (Nanos time = nanos_floor(chart->view.start - origin - 1, step) + step;
+         time <= chart->view.end - origin; time += step) {
+        const int x = scale_pixel(&scale, time + origin);
+        const Caption caption = plan_time_caption(time);
+        painter_box(painter,
+                    (Box){x, strip.top + metrics->padding, x + metrics->line,
+                          alone ? chart->plot.bottom : strip.bottom},
+                    chart_colour(chart, alone ? ROLE_GRID : ROLE_ACTIVITY));
+        const int right = x + metrics->em / 3 + label_width(chart, &caption);
+        const bool covered = is_at_now(chart, x + metrics->em / 3, strip.top) ||
+                             is_at_now(chart, (x + right) / 2, strip.top) ||
+                             is_at_now(chart, right, strip.top);
+        if (right <= chart->width && !covered)
+            painter_text(painter, text_of(caption.text), x + metrics->em / 3, box_middle(strip),
+                         style);
+    }
+}
+
+void draw_ruler(const Chart *chart, Painter *painter)
+{
+    if (box_height(chart->times) > 0)
+        draw_clock(chart, painter);
+    if (chart->plan)
+        draw_plan_times(chart, painter);
 }
 
 void draw_range(const Chart *chart, Painter *painter)

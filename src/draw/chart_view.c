@@ -11,7 +11,7 @@ static Nanos length_of(Interval interval)
 
 static Nanos narrowest_view(const Chart *chart)
 {
-    if (chart->run && chart->run->axis == AXIS_TIME)
+    if (chart->run && (chart->run->axis == AXIS_TIME || run_is_only_plan(chart->run)))
         return MAX(run_tick(chart->run) / NARROWEST_VIEW_PER_TICK, 100);
     return NARROWEST_VIEW_IN_LINES * ORDER_STEP;
 }
@@ -21,13 +21,40 @@ static Interval with_margin(Interval interval, Nanos margin)
     return (Interval){interval.start - margin, interval.end + margin};
 }
 
+static Interval with_plan(const Chart *chart, Interval period)
+{
+    const PlanLayer *plan = chart->plan;
+    const Interval asked = chart->run->asked;
+    const Interval own = {bounded_sum(plan->extent.start, plan->origin),
+                          bounded_sum(MAX(plan->extent.end, plan->extent.start + 1), plan->origin)};
+    if (period.start > period.end)
+        period = own;
+    return (Interval){MAX(MIN(period.start, own.start), asked.start),
+                      MIN(MAX(period.end, own.end), asked.end)};
+}
+
 Interval whole_view(const Chart *chart)
 {
-    const Interval period = chart->run ? run_period(chart->run) : (Interval){1, 0};
+    Interval period = chart->run ? run_period(chart->run) : (Interval){1, 0};
+    if (chart->plan)
+        period = with_plan(chart, period);
     if (period.start > period.end)
         return (Interval){0, NANOS_SECOND};
-    return with_margin(period, MAX(run_is_partial(chart->run) ? 0 : length_of(period) / 80,
-                                   narrowest_view(chart)));
+    return with_margin(period,
+                       MAX(chart->run->asked.start > period.start - 1 || run_is_partial(chart->run)
+                               ? 0
+                               : length_of(period) / 80,
+                           narrowest_view(chart)));
+}
+
+Nanos live_edge(const Chart *chart, Nanos length)
+{
+    const Interval whole = whole_view(chart);
+    if (!chart->plan)
+        return whole.end;
+    const Nanos now =
+        bounded_sum(MAX(chart->plan->playhead->now, -NANOS_LIMIT), chart->plan->origin);
+    return MIN(MAX(MAX(now, chart->run->extent.end) + length / 3, whole.start + length), whole.end);
 }
 
 static Interval selected_interval(const Chart *chart)
@@ -75,7 +102,7 @@ static void place_view(Chart *chart, double start_offset, double length)
     chart->shows_all = chart->view.start == whole.start && chart->view.end == whole.end;
     /* Zooming around the right edge may round to just short of it. */
     const Nanos pixel = width / MAX(box_width(chart->plot), 1);
-    chart->follows_end = chart->follows_end && chart->view.end + pixel >= whole.end;
+    chart->follows_end = chart->follows_end && chart->view.end + pixel >= live_edge(chart, width);
 }
 
 void chart_set_view(Chart *chart, Interval view)
@@ -147,6 +174,12 @@ Nanos chart_overview_position(Chart *chart, int x)
 void chart_reveal_selection(Chart *chart)
 {
     const Interval view = chart_view(chart);
+    const TokenPlace *place = selected_place(chart);
+    if (place)
+        reveal_row(chart, plan_layer_row_of(chart->plan, place->token));
+    if (place && (place->span.end < view.start || place->span.start > view.end))
+        chart_centre_on(chart,
+                        place->span.start + MIN(length_of(place->span), length_of(view) / 2) / 2);
     if (chart->selected == DELIVERY_NONE)
         return;
     chart_reveal_module(chart, chart->cursor.module);
@@ -161,12 +194,18 @@ void chart_reveal_selection(Chart *chart)
 
 void chart_frame_selection(Chart *chart)
 {
+    chart_lay_out(chart);
+    const Interval tokens = plan_selection_span(chart);
     if (length_of(chart->range) > 0) {
         chart_set_view(chart, with_margin(chart->range, length_of(chart->range) / 20));
     } else if (chart->selected != DELIVERY_NONE) {
         const Interval selected = selected_interval(chart);
         chart_set_view(chart,
                        with_margin(selected, MAX(length_of(selected), narrowest_view(chart))));
+        chart_reveal_selection(chart);
+    } else if (tokens.start <= tokens.end) {
+        chart_set_view(chart,
+                       with_margin(tokens, MAX(length_of(tokens) / 4, run_tick(chart->run))));
         chart_reveal_selection(chart);
     }
 }
@@ -191,7 +230,9 @@ Caption chart_range_caption(const Chart *chart)
         return caption;
     const Nanos tick = run_tick(chart->run);
     const Nanos ticks = (length_of(chart->range) + tick / 2) / tick;
-    if (chart->run->axis != AXIS_TIME)
+    if (run_is_only_plan(chart->run))
+        caption = plan_time_caption(ticks * tick);
+    else if (chart->run->axis != AXIS_TIME)
         g_snprintf(caption.text, sizeof caption.text, "%s %s%s",
                    count_as_caption((uint64_t)ticks).text, run_order_unit(chart->run),
                    ticks == 1 ? "" : "s");

@@ -25,6 +25,8 @@ static const struct {
     [ROLE_HIT] = {"hit", 0xb5179e, 0xff7ae6},
     [ROLE_PAST] = {"past", 0xe3e8f6, 0x2e3a63},
     [ROLE_FUTURE] = {"future", 0xfbf1cf, 0x4d421a},
+    [ROLE_PENDING] = {"pending", 0xe4e8ef, 0x333a47},
+    [ROLE_COMPLETED] = {"completed", 0xa5d6b7, 0x2f7352},
 };
 
 static const struct {

@@ -27,6 +27,8 @@ typedef enum {
     ROLE_HIT,
     ROLE_PAST,
     ROLE_FUTURE,
+    ROLE_PENDING,
+    ROLE_COMPLETED,
     ROLE_COUNT,
 } Role;
 

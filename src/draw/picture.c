@@ -35,6 +35,13 @@ static bool check_size(int width, int height, GError **error)
     return false;
 }
 
+void picture_options_clear(PictureOptions *options)
+{
+    g_clear_pointer(&options->marked, g_free);
+    g_clear_pointer(&options->tokens, g_array_unref);
+    g_clear_pointer(&options->constraints, g_array_unref);
+}
+
 bool picture_check(const PictureOptions *options, GError **error)
 {
     if (!options->path) {
@@ -107,6 +114,11 @@ bool picture_write(const Run *run, const Timeline *timeline, View *view,
         continue;
     chart_set_size(chart, options->width, PICTURE_SIDE_LIMIT);
     chart_select(chart, options->selected);
+    if (options->playhead)
+        chart_set_playhead(chart, options->playhead);
+    chart_select_token(chart, options->token);
+    chart_mark_tokens(chart, options->marked);
+    chart_stress(chart, options->tokens, options->constraints);
     chart_set_tracing(chart, options->tracing);
     chart_set_hits(chart, options->hits);
     const int natural_height = chart_natural_height(chart);

@@ -14,12 +14,19 @@ typedef struct {
     int font_size;
     DeliveryId selected;
     Tracing tracing;
-    Matches *hits; /* may be NULL */
-    Interval view; /* empty for the whole run */
+    Matches *hits;                /* may be NULL */
+    Playhead *playhead;           /* may be NULL */
+    TokenId token;                /* selected */
+    char *marked;                 /* a query for tokens, or NULL */
+    GArray *tokens, *constraints; /* to stress; either may be NULL */
+    Interval view;                /* empty for the whole run */
 } PictureOptions;
 
 #define PICTURE_DEFAULTS                                                                           \
     ((PictureOptions){.theme = "light", .width = 1500, .font_size = CHART_DEFAULT_FONT_SIZE})
+
+/* Frees the query and the two arrays. */
+void picture_options_clear(PictureOptions *options);
 
 /* Lets a mistake be found before a long log is loaded. */
 bool picture_check(const PictureOptions *options, GError **error);

@@ -1,5 +1,7 @@
 #include "draw/scene.h"
 
+#include "query/token_query.h"
+
 enum { DELIVERIES_PER_UPDATE = 200000 };
 
 static GPtrArray *matches_array(void)
@@ -41,7 +43,7 @@ static bool compile_hiding(const Run *run, const View *view, Matches **hidden, G
         g_autoptr(Matches) alone = compile(run, *query, error);
         if (!alone)
             return false;
-        if ((*query)[strspn(*query, " \t\r\n")])
+        if ((*query)[strspn(*query, " \t\r\n")] && query_subject(*query) != SUBJECT_TOKENS)
             g_string_append_printf(any, " or (%s )", *query);
     }
     *hidden = compile(run, any->str, error);

@@ -34,6 +34,13 @@ void plan_free(Plan *plan)
     g_free(plan);
 }
 
+Caption plan_time_caption(Nanos time)
+{
+    Caption caption = nanos_as_number(time);
+    g_strlcat(caption.text, " s", sizeof caption.text);
+    return caption;
+}
+
 const char *constraint_kind_name(ConstraintKind kind)
 {
     static const char *const names[] = {[CONSTRAINT_START] = "start",
@@ -274,4 +281,13 @@ void plan_order_events(Plan *plan)
     g_array_sort(plan->events, compare_events);
     plan->events_in_order = true;
     plan->revision++;
+}
+
+Text token_value_name(const Run *run, const Token *token)
+{
+    Text value = run_text(run, token->value);
+    value.length = strcspn(value.bytes, "(");
+    while (value.length > 0 && value.bytes[value.length - 1] == ' ')
+        value.length--;
+    return value;
 }

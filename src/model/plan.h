@@ -158,6 +158,12 @@ static inline Nanos plan_happened(const Plan *plan, PointId point)
                : plan_token(plan, point_token(point))->happened[point_edge(point)];
 }
 
+/* A value without its arguments. */
+Text token_value_name(const Run *run, const Token *token);
+
+/* "430 s" */
+Caption plan_time_caption(Nanos time);
+
 const char *constraint_kind_name(ConstraintKind kind);
 
 TokenId plan_find_token(const Plan *plan, Symbol id);

@@ -70,8 +70,19 @@ Nanos run_queued(const Run *run, DeliveryId id)
     return run_elapsed(run, id, STAGE_SENT, started ? STAGE_STARTED : STAGE_ENDED);
 }
 
+const Source *run_main_source(const Run *run)
+{
+    for (SourceId source = 0; source < run->sources->len; source++) {
+        if (!run_source(run, source)->holds_plan)
+            return run_source(run, source);
+    }
+    return run_source(run, 0);
+}
+
 Nanos run_tick(const Run *run)
 {
+    if (run_is_only_plan(run))
+        return run->plan->resolution;
     if (run->axis != AXIS_TIME)
         return ORDER_STEP;
     Nanos finest = NANOS_SECOND;
@@ -126,6 +137,8 @@ Caption run_position_caption(const Run *run, Nanos position, Nanos precision)
 {
     if (run->axis == AXIS_TIME && run->clock == TIMES_ELAPSED)
         return nanos_as_elapsed(position, MAX(precision, run_tick(run)));
+    if (run_is_only_plan(run))
+        return plan_time_caption(nanos_floor(position, MAX(precision, run_tick(run))));
     if (run->axis == AXIS_TIME)
         return nanos_as_clock(position - run->midnight, MAX(precision, run_tick(run)));
     const Nanos line = position / ORDER_STEP;

@@ -135,6 +135,15 @@ Nanos run_elapsed(const Run *run, DeliveryId id, Stage from, Stage to);
 /* The logged time from sending until it was taken or dropped, or NANOS_UNKNOWN. */
 Nanos run_queued(const Run *run, DeliveryId id);
 
+/* Its positions are then the plan's own times. */
+static inline bool run_is_only_plan(const Run *run)
+{
+    return run->plan && run->axis == AXIS_UNDECIDED;
+}
+
+/* The first log of messages, or else the first log. There must be one. */
+const Source *run_main_source(const Run *run);
+
 /* The finest step that the run's axis can tell. */
 Nanos run_tick(const Run *run);
 

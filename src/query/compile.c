@@ -1,6 +1,8 @@
 /* Checks a query's fields and values, and turns its terms into tests. */
 #include "query/test.h"
 
+#include "query/token_query.h"
+
 typedef struct {
     const char *name;
     TestKind kind;
@@ -206,8 +208,10 @@ static Test *compile(const Compiler *compiler, const QueryNode *node)
 Query *query_new(const Run *run, const char *text, QuerySpan *where, GError **error)
 {
     g_auto(QuerySyntax) syntax = query_syntax_new();
-    Test *root =
-        query_syntax_parse(&syntax, text) ? compile(&(Compiler){run, &syntax}, syntax.root) : NULL;
+    Test *root = NULL;
+    if (query_syntax_parse(&syntax, text))
+        root = token_query_check(&syntax) ? test_new(TEST_ANY)
+                                          : compile(&(Compiler){run, &syntax}, syntax.root);
     if (!syntax.error)
         return g_memdup2(&(Query){run, root}, sizeof(Query));
     g_clear_pointer(&root, test_free);

@@ -78,18 +78,6 @@ void query_context_clear(QueryContext *context)
     g_clear_error(&context->error);
 }
 
-/* `order` is negative, zero or positive as the value is below, at or above the query's. */
-static bool relation_holds(Relation relation, int order)
-{
-    static const bool table[][3] = {
-        [RELATION_MATCHES] = {false, true, false}, [RELATION_EQUAL] = {false, true, false},
-        [RELATION_UNEQUAL] = {true, false, true},  [RELATION_LESS] = {true, false, false},
-        [RELATION_AT_MOST] = {true, true, false},  [RELATION_MORE] = {false, false, true},
-        [RELATION_AT_LEAST] = {false, true, true},
-    };
-    return table[relation][order + 1];
-}
-
 /* An unknown value satisfies no comparison. */
 static bool integer_holds(const Test *test, int64_t value)
 {

@@ -26,6 +26,18 @@ typedef enum {
     RELATION_AT_LEAST,
 } Relation;
 
+/* `order` is negative, zero or positive as the value is below, at or above the query's. */
+static inline bool relation_holds(Relation relation, int order)
+{
+    static const bool table[][3] = {
+        [RELATION_MATCHES] = {false, true, false}, [RELATION_EQUAL] = {false, true, false},
+        [RELATION_UNEQUAL] = {true, false, true},  [RELATION_LESS] = {true, false, false},
+        [RELATION_AT_MOST] = {true, true, false},  [RELATION_MORE] = {false, false, true},
+        [RELATION_AT_LEAST] = {false, true, true},
+    };
+    return table[relation][order + 1];
+}
+
 typedef enum { NODE_ALL, NODE_ANY, NODE_NOT, NODE_TERM } NodeKind;
 
 typedef struct {

@@ -76,7 +76,9 @@ Record timeline_record(const Playhead *playhead, guint index)
 {
     static const TokenStatus order[] = {TOKEN_COMPLETED, TOKEN_ACTIVE,  TOKEN_PENDING,
                                         TOKEN_FAILED,    TOKEN_AT_RISK, TOKEN_VIOLATED};
-    const PlanTimeline *timeline = plan_timeline(playhead->plan, index);
+    const PlanTimeline *timeline = index < playhead->plan->timelines->len
+                                       ? plan_timeline(playhead->plan, index)
+                                       : &(PlanTimeline){0};
     uint32_t counts[TOKEN_STATUS_COUNT] = {0};
     uint32_t total = 0;
     for (TokenId id = timeline->first; id != TOKEN_NONE && id <= playhead->token_count;

@@ -1,7 +1,7 @@
 /* A plan's results as records, for CSV, JSON and Tcl. What a record holds belongs to the Words. */
 #pragma once
 
-#include "report/explanation.h"
+#include "analysis/plan/explanation.h"
 #include "report/value.h"
 
 typedef enum {
@@ -13,7 +13,7 @@ typedef enum {
 /* The plan's name, the time now, and the counts. */
 Record plan_record(const Words *words, const Diagnosis *diagnosis);
 
-/* Its name, and how many of its tokens have each status. */
+/* Its name, and how many of its tokens have each status. An index past the last gives zeros. */
 Record timeline_record(const Playhead *playhead, guint index);
 
 /* TOKEN_NONE gives the names of the fields. */

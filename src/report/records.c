@@ -132,7 +132,7 @@ Record run_record(const Run *run)
     const Nanos start = timed ? nanos_floor(run_period(run).start, run_tick(run)) : NANOS_UNKNOWN;
     Record record = {0};
     record_add(&record, "reader",
-               value_text(text_of(run->sources->len > 0 ? run_source(run, 0)->reader : "")));
+               value_text(text_of(run->sources->len > 0 ? run_main_source(run)->reader : "")));
     record_add(&record, "deliveries", value_count(run_listed_count(run)));
     record_add(&record, "lines", value_count(log_text_line_count(run->text)));
     record_add(&record, "unread_lines", value_count(unread));

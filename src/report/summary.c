@@ -39,6 +39,10 @@ GStrv summary_facts(const Run *run, const Timeline *timeline)
             g_ptr_array_add(facts, g_strdup(source->format_title));
         output += source->output_lines;
     }
+    if (run_is_only_plan(run)) {
+        g_ptr_array_add(facts, NULL);
+        return (GStrv)g_ptr_array_free(facts, FALSE);
+    }
     const guint modules =
         timeline_row_count(timeline) - (timeline_row_of(timeline, SYMBOL_NONE) != NULL);
     g_ptr_array_add(facts, counted(modules, "module", "modules"));
@@ -120,14 +124,19 @@ char *summary_troubles(const Run *run, const Timeline *timeline)
     return g_string_free(text, text->len == 0);
 }
 
-char *summary_hidden_caption(uint32_t deliveries, uint32_t modules)
+char *summary_hidden_caption(uint32_t deliveries, uint32_t tokens, uint32_t rows, bool has_plan)
 {
-    if (deliveries == 0 && modules == 0)
-        return NULL;
-    g_autofree char *first =
-        deliveries > 0 ? counted(deliveries, "delivery", "deliveries") : g_strdup("");
-    g_autofree char *second = modules > 0 ? counted(modules, "module", "modules") : g_strdup("");
-    return g_strconcat(first, *first && *second ? " and " : "", second, " hidden", NULL);
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+    if (deliveries > 0)
+        g_ptr_array_add(parts, counted(deliveries, "delivery", "deliveries"));
+    if (tokens > 0)
+        g_ptr_array_add(parts, counted(tokens, "token", "tokens"));
+    if (rows > 0)
+        g_ptr_array_add(parts, has_plan ? counted(rows, "row", "rows")
+                                        : counted(rows, "module", "modules"));
+    g_ptr_array_add(parts, NULL);
+    g_autofree char *joined = g_strjoinv(" and ", (char **)parts->pdata);
+    return *joined ? g_strconcat(joined, " hidden", NULL) : NULL;
 }
 
 Caption summary_load_caption(double load)

@@ -20,7 +20,7 @@ char *summary_headline(const Run *run, const GPtrArray *ranked);
 char *summary_troubles(const Run *run, const Timeline *timeline);
 
 /* "231 deliveries and 2 modules hidden", or NULL if nothing is. */
-char *summary_hidden_caption(uint32_t deliveries, uint32_t modules);
+char *summary_hidden_caption(uint32_t deliveries, uint32_t tokens, uint32_t rows, bool has_plan);
 
 /* "26%", "<1%", or nothing if the load is not known. */
 Caption summary_load_caption(double load);

@@ -2,6 +2,7 @@
 
 #include "analysis/findings/detection.h"
 #include "analysis/findings/detectors.h"
+#include "analysis/findings/plan_examiner.h"
 #include "base/error.h"
 
 /* A growing run is checked for at most a fifth of the time. */
@@ -56,6 +57,7 @@ Checker *checker_new(const Workspace *workspace, Dismissals *dismissals)
         .dismissed = g_ptr_array_new(),
     };
     g_array_set_clear_func(checker->examiners, examiner_clear);
+    checker_set_examiner(checker, &plan_examiner_kind, plan_examiner_new(workspace->run));
     return checker;
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     char *usual, *actual; /* to be shown side by side, or both NULL */
     GArray *deliveries;   /* of DeliveryId: every occurrence */
     GArray *lines;        /* of LineNumber: every occurrence, in order */
+    uint32_t token;       /* the TokenId of the cause, for a plan's problem */
     Interval evidence;    /* the positions to frame on the chart */
     double severity;      /* the greatest is listed first; built-in ones lie from 0 to 100 */
     bool inferred;        /* it rests on values that were not logged */

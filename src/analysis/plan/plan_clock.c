@@ -18,8 +18,7 @@ Nanos plan_origin(const Run *run)
 
 Nanos plan_position(const Run *run)
 {
-    const Nanos origin = plan_origin(run);
-    return origin == NANOS_UNKNOWN ? 0 : origin;
+    return run->axis == AXIS_TIME ? plan_origin(run) : 0;
 }
 
 bool plan_time_parse(const Run *run, const char *text, Nanos *time, GError **error)
@@ -41,11 +40,7 @@ bool plan_time_parse(const Run *run, const char *text, Nanos *time, GError **err
 
 static TokenId token_named(const Run *run, Text name)
 {
-    for (TokenId id = 1; id <= plan_token_count(run->plan); id++) {
-        if (text_equal(run_text(run, plan_token(run->plan, id)->id), name))
-            return id;
-    }
-    return TOKEN_NONE;
+    return plan_find_token(run->plan, symbols_find(run->symbols, name));
 }
 
 PointId plan_point_named(const Run *run, const char *name, GError **error)

@@ -7,7 +7,7 @@
  * messages; alone, it has no clock, and this is NANOS_UNKNOWN. */
 Nanos plan_origin(const Run *run);
 
-/* The position on the chart of the plan's time 0. */
+/* The position on the chart of the plan's time 0. A plan that is alone keeps its own times. */
 Nanos plan_position(const Run *run);
 
 /* Reads seconds from the origin ("370", "-2.5 s") or, if the plan has a clock, a time of day. */

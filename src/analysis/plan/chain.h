@@ -1,7 +1,7 @@
 /* Turns a chain of limits into the steps of an explanation. */
 #pragma once
 
-#include "report/explanation.h"
+#include "analysis/plan/explanation.h"
 
 typedef struct {
     const Words *words;

@@ -1,6 +1,6 @@
-#include "report/explanation.h"
+#include "analysis/plan/explanation.h"
 
-#include "report/chain.h"
+#include "analysis/plan/chain.h"
 
 enum { MOST_CYCLE_STEPS = 200 };
 

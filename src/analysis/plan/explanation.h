@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/plan/diagnosis.h"
-#include "report/plan_words.h"
+#include "analysis/plan/plan_words.h"
 
 typedef enum {
     STEP_BREACH, /* what is broken, and by how much */

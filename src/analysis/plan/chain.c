@@ -1,4 +1,4 @@
-#include "report/chain.h"
+#include "analysis/plan/chain.h"
 
 /* Past these, the rest of a chain is told in one step. */
 enum { MOST_STEPS = 30, MOST_LIMITS = 400, MOST_BRANCHES = 3 };

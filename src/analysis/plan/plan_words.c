@@ -1,4 +1,4 @@
-#include "report/plan_words.h"
+#include "analysis/plan/plan_words.h"
 
 enum { LONGEST_NAME = 120 };
 
@@ -34,7 +34,7 @@ const char *say(const Words *words, const char *format, ...)
 
 const char *say_seconds(const Words *words, Nanos time)
 {
-    return words_keep(words, g_strconcat(nanos_as_number(time).text, " s", NULL));
+    return words_keep(words, g_strdup(plan_time_caption(time).text));
 }
 
 const char *say_count(const Words *words, uint64_t count, const char *noun)
@@ -64,10 +64,7 @@ const char *say_id(const Words *words, PointId point)
 const char *say_token(const Words *words, PointId point)
 {
     const Token *token = plan_token(words->playhead->plan, point_token(point));
-    Text value = run_text(words->playhead->run, token->value);
-    value.length = strcspn(value.bytes, "(");
-    while (value.length > 0 && value.bytes[value.length - 1] == ' ')
-        value.length--;
+    const Text value = token_value_name(words->playhead->run, token);
     if (text_starts_with(run_text(words->playhead->run, token->id), value))
         return say_id(words, point);
     return say(words, "%s (%s)", say_text(words, value), say_id(words, point));
