@@ -36,8 +36,10 @@ namespace eval actions {
         }
         View {
             {timeline  "Timeline"               Control-1 run       {layout showPage timeline}}
-            {tree      "Tree"                   Control-2 run       {layout showPage tree}}
-            {figures   "Statistics"             Control-3 run       {layout showPage statistics}}
+            {tokens    "Tokens"                 Control-5 plan      {layout showPage tokens}}
+            {limits    "Constraints"            Control-6 plan      {layout showPage constraints}}
+            {tree      "Tree"                   Control-2 messages       {layout showPage tree}}
+            {figures   "Statistics"             Control-3 messages       {layout showPage statistics}}
             {console   "Console"                Control-4 run       {layout showTab console}}
             -
             {zoomIn    "Zoom in"                {w plus equal KP_Add} run {chart zoom 1.5}}
@@ -67,13 +69,25 @@ namespace eval actions {
             -
             {cause     "To the cause"           bracketleft  cause  {side goToCause}}
             {effect    "To the first effect"    bracketright effect {side goToEffect}}
-            {longest   "To the longest wait"    l         run       {side goToLongestWait}}
+            {longest   "To the longest wait"    l         messages       {side goToLongestWait}}
         }
         Analyse {
             {age       "How old is its data?"   o         payload   {flow followField}}
-            {order     "Shade its past and future" h      run       {flow toggleMode}}
+            {order     "Shade its past and future" h      messages       {flow toggleMode}}
             {compare   "Test others for concurrency with it" c selection {flow compareWithSelection}}
-            {faults    "List what went wrong"   {}        run       {side listFaults}}
+            {faults    "List what went wrong"   {}        messages       {side listFaults}}
+        }
+        Plan {
+            {play      "Play or pause"          space     plan      {planBar togglePlaying 1}}
+            {rewind    "Play backward"          Shift-space plan    {planBar togglePlaying -1}}
+            {earlier   "Previous event"         j         plan      {planBar step previous}}
+            {later     "Next event"             k         plan      {planBar step next}}
+            {outset    "Before the first event" {}        plan      {planBar jump start}}
+            {present   "To the last event"      {}        plan      {planBar jump end}}
+            {setTime   "Set the time…"          t         plan      {planBar askForTime}}
+            -
+            {whatIf    "What if it ends at…"    i         token     {plan askWhatIf}}
+            {asLogged  "Back to the log"        {}        supposing {plan suppose}}
         }
         Arrange {
             {modules   "Modules…"               r         run       {arrangement showDialog modules}}
@@ -98,11 +112,11 @@ namespace eval actions {
     }
     variable checked {dark all follow order}
     # These keys also work while the user types in an entry.
-    variable everywhere {open quit find findText goTo timeline tree figures console follow nextHit lastHit}
+    variable everywhere {open quit find findText goTo timeline tokens limits tree figures console follow nextHit lastHit}
     variable toolbar {open folder follow dot - - zoomIn zoom-in zoomOut zoom-out frame frame whole whole}
     variable contextMenu {frame cause effect age compare - mark fields copy copyData}
     variable keyNames {
         plus + minus − comma , period . bracketleft [ bracketright ] question ? slash / Escape Esc
-        Prior PgUp Next PgDn Left ← Right → Up ↑ Down ↓ Return Enter
+        Prior PgUp Next PgDn Left ← Right → Up ↑ Down ↓ Return Enter space Space
     }
 }

@@ -37,11 +37,16 @@ oo::class create Application {
         my Add layout [Layout new [self] .panes]
         my Add chart [ChartPane new [self] .panes.main.pages.timeline]
         set Chart [[my part chart] chart]
+        my Add plan [PlanControl new [self] .planControl]
+        my Add planBar [PlanBar new [self] .panes.main.pages.timeline.plan]
+        my Add planDetails [PlanDetails new [self] .planDetails]
         my Add arrangement [Arrangement new [self] .arrangement]
         my Add search [SearchBar new [self] .toolbar.search]
         my Add live [LiveBar new [self] .live]
         my Add tree [TreePage new [self] .panes.main.pages.tree]
         my Add statistics [StatisticsPage new [self] .panes.main.pages.statistics]
+        my Add tokens [TokenList new [self] .panes.main.pages.tokens 1]
+        my Add constraints [ConstraintsPage new [self] .panes.main.pages.constraints]
         my Add log [LogPane new [self] .panes.main.lower.log]
         my Add results [ResultsPane new [self] .panes.main.lower.results]
         my Add marks [MarksPane new [self] .panes.main.lower.marks]
@@ -161,7 +166,12 @@ oo::class create Application {
             selection {expr {$Delivery ne ""}}
             payload {expr {$Delivery ne "" && [dict get $Delivery data] ne ""}}
             range {expr {[$Chart range] ne ""}}
-            framable {expr {$Delivery ne "" || [$Chart range] ne ""}}
+            framable {expr {$Delivery ne "" || [$Chart range] ne "" || [my has planFocus]}}
+            messages {expr {[my run] ne "" && ![[my part plan] isAlone]}}
+            plan {expr {[[my part plan] playhead] ne ""}}
+            planFocus {[my part plan] hasFocus}
+            token {expr {[[my part plan] token] ne ""}}
+            supposing {[my part plan] isSupposing}
             cause {expr {$Delivery ne "" && [dict get $Delivery parent] ne ""}}
             effect {expr {[my selected] ne "" && [[my run] children [my selected] 1] ne ""}}
             hidden {expr {[$Chart hidden] ne ""}}

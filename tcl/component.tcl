@@ -87,6 +87,9 @@ oo::class create Part {
     # The arrangement, the marks or the names of fields changed.
     method onArranged {} {}
 
+    # A plan has appeared or grown, or its time has been moved.
+    method onPlanned {} {}
+
     # Its page or tab has come to the front.
     method onRaised {} {}
 

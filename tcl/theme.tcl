@@ -161,7 +161,7 @@ proc theme::StyleButtons {} {
     ttk::style configure Small.TButton -padding [px 8 1] -font RunviewSmall
 
     foreach {style ground ink} {
-        Tool panel text  Link panel accent  PageLink background accent
+        Tool panel text  Transport background text  Link panel accent  PageLink background accent
         Tab panel muted  Info selection accent  Notice notice accent  Alarm alarmBackground accent
     } {
         ttk::style configure $style.TButton {*}[Flat [colour $ground]] \
@@ -176,6 +176,7 @@ proc theme::StyleButtons {} {
     ttk::style map Tab.TButton -foreground [list selected [colour accent]]
     ttk::style configure Warning.Link.TButton {*}[Flat [colour notice]] -foreground [colour queueText]
     ttk::style configure Link.TButton -font RunviewSmall -padding [px 5 1]
+    ttk::style configure Transport.TButton -padding [px 2 3]
     ttk::style configure PageLink.TButton -anchor w -padding [px 0 1]
 }
 

@@ -96,7 +96,7 @@ static bool place_plan(const Workspace *workspace, GError **error)
         return false;
     }
     if (run_is_only_plan(run))
-        run->asked = time_range_resolve(&workspace->range, 0, 1);
+        run->asked = time_range_resolve(&workspace->range, run);
     else if (run->plan->origin == NANOS_UNKNOWN)
         g_ptr_array_add(
             run->warnings,

@@ -166,7 +166,9 @@ static int lines(const Call *call)
         record_add(&record, "text", value_text((Text){text.bytes, MIN(text.length, width)}));
         record_add(&record, "cut", value_count(text.length > width));
         record_add(&record, "delivery", value_ordinal(owner));
-        record_add(&record, "event", value_count(is_stage_line(run, owner, line)));
+        record_add(&record, "event",
+                   value_count(is_stage_line(run, owner, line) ||
+                               run_source(run, line_reader_source(run->lines))->holds_plan));
         list_add(list, record_to_tcl(&record));
     }
     return TCL_OK;

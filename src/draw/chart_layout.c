@@ -86,7 +86,7 @@ static int names_width(const Chart *chart)
         const Text title = row_title(chart_row(chart, i), chart->run);
         widest = MAX(widest, fonts_label(chart->fonts, FONT_BOLD, title, 0)->width);
     }
-    return MIN(MAX(widest + 5 * em, 11 * em), MIN(22 * em, chart->width / 3));
+    return MIN(MAX(widest + 5 * em, (chart->plan ? 13 : 11) * em), MIN(22 * em, chart->width / 3));
 }
 
 static Box strip_below(Box box, int height)

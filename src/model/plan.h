@@ -108,8 +108,10 @@ struct Plan {
     Symbol name;
     Nanos origin;       /* on the clock of a message log, or NANOS_UNKNOWN */
     bool origin_of_day; /* it is a time of day, so the message log tells the day */
-    Nanos offset;       /* that the user gave its log */
-    Nanos resolution;   /* all its times are multiples of this power of ten */
+    bool origin_is_date;
+    int32_t origin_zone;
+    Nanos offset;     /* that the user gave its log */
+    Nanos resolution; /* all its times are multiples of this power of ten */
     GArray *timelines, *tokens, *constraints;
     GArray *events; /* by time, once plan_order_events has been called */
     bool events_in_order;

@@ -145,14 +145,18 @@ oo::class create Actions {
         my AddActions $menu [lrange $names end-1 end]
     }
 
-    # For the selected delivery.
+    # For what is selected.
     method showContextMenu {rootX rootY} {
         destroy .popup
         theme::styleMenu [menu .popup] hover
         if {[$App has selection]} {
             widgets::fillMenu .popup [list {*}[[$App part search] menuFor [$App delivery]] "" ""]
         }
-        my AddActions .popup [expr {[$App has selection] ? $ContextMenu : {frame whole - excerpt export copy}}]
+        if {[$App has token]} {
+            widgets::fillMenu .popup [list {*}[[$App part planDetails] menu] "" ""]
+        }
+        my AddActions .popup [expr {[$App has selection] ? $ContextMenu
+            : [$App has token] ? {whatIf frame mark copy} : {frame whole - excerpt export copy}}]
         tk_popup .popup $rootX $rootY
     }
 

@@ -69,7 +69,7 @@ oo::class create ArrangeDialog {
         set run [$App run]
         switch -- [$Tabs chosen] {
             modules {
-                lmap name [lsort -dictionary [$run values module]] {
+                lmap name [lsort -dictionary -unique [concat [$run values module] [$run values timeline]]] {
                     set notes [list [my Arrangement groupOf $name] [expr {$name in [my Arrangement get pinned] ? "pinned" : ""}]]
                     list hiddenModules $name [join [lsearch -all -inline $notes ?*] ", "]
                 }

@@ -186,9 +186,10 @@ oo::class create Arrangement {
         }]
     }
 
-    method moduleMenu {module} {
+    method moduleMenu {module {isTimeline 0}} {
         set value [runview::look quote $module]
-        list "Search for its messages" [list [$App part search] search module:$value] "" "" \
+        lassign [expr {$isTimeline ? "tokens timeline" : "messages module"}] things field
+        list "Search for its $things" [list [$App part search] search $field:$value] "" "" \
             [expr {$module in [my get pinned] ? "Unpin" : "Pin to the top"}] [list [self] toggle pinned $module] \
             "Hide the row" [list [self] include hiddenModules $module 1] \
             "Group…" [list [self] askForGroup [list $module]] "" "" {*}[my sortMenu] "" "" \

@@ -11,8 +11,8 @@ oo::class create ChartPane {
         set Chart [runview::chart $path.chart -yscrollcommand [list $path.bar set]]
         ttk::scrollbar $path.bar -command [list $Chart yview] -takefocus 0
         ttk::frame $path.landing -style Accent.TFrame
-        grid $Chart $path.bar -sticky nswe
-        grid rowconfigure $path 0 -weight 1
+        grid $Chart $path.bar -row 1 -sticky nswe
+        grid rowconfigure $path 1 -weight 1
         grid columnconfigure $path 0 -weight 1
         my Bind
         my FollowTheme
@@ -94,6 +94,9 @@ oo::class create ChartPane {
         if {[$App has selection]} {
             return [dict get [$App delivery] position]
         }
+        if {[$App has token]} {
+            return [[$App part plan] tokenPosition]
+        }
         lassign [$Chart view] start end
         expr {[my PointerX] ne "" ? [$Chart position plot [my PointerX]] : ($start + $end) / 2}
     }
@@ -109,7 +112,8 @@ oo::class create ChartPane {
     }
 
     method goToEnd {} {
-        my move centre [$Chart position overview 99999]
+        [$App part plan] seek end
+        my move centre [expr {[$App has live] && [$App has plan] ? [[$App part plan] nowPosition] : [$Chart position overview 99999]}]
         $Chart follow [$App has live]
     }
 
@@ -173,7 +177,7 @@ oo::class create ChartPane {
 
     method Hover {x y rootX rootY} {
         set part [dict get [$Chart identify $x $y] part]
-        set cursors {delivery hand2 queue hand2 event hand2 mark hand2 group hand2 ruler sb_h_double_arrow}
+        set cursors {token hand2 now sb_h_double_arrow delivery hand2 queue hand2 event hand2 mark hand2 group hand2 ruler sb_h_double_arrow}
         set cursor [expr {[dict exists $cursors $part] ? [dict get $cursors $part] : ""}]
         if {$cursor ne [$Chart cget -cursor]} {
             $Chart configure -cursor $cursor
@@ -182,7 +186,11 @@ oo::class create ChartPane {
     }
 
     method Tip {x y} {
-        captions::hitTip [$Chart cget -run] [$Chart identify $x $y]
+        set hit [$Chart identify $x $y]
+        if {[dict get $hit timeline] ne "" || [dict get $hit part] eq "now" || ![$App has messages]} {
+            return [[$App part planDetails] tip $hit]
+        }
+        captions::hitTip [$Chart cget -run] $hit
     }
 
     method Press {gesture x y} {
@@ -195,6 +203,8 @@ oo::class create ChartPane {
             set gesture [expr {[my IsZoomed] && $position >= $start && $position <= $end ? "slide" : "choose"}]
         } elseif {[dict get $hit part] eq "module" && $gesture eq "select"} {
             set gesture reorder
+        } elseif {[dict get $hit part] eq "now"} {
+            set gesture seek
         } elseif {[dict get $hit part] in {ruler mark group}} {
             set gesture pan
         }
@@ -219,6 +229,9 @@ oo::class create ChartPane {
                 }
                 place $Widget.landing -in $Chart -y [lindex [my LandingAt $y] 1] -relwidth 1 -height [theme::px 2]
                 raise $Widget.landing
+            }
+            seek {
+                [$App part plan] seekPosition [$Chart position plot $x] [expr {[$Chart position plot $x] - [$Chart position plot [expr {$x - 1}]]}]
             }
             choose {
                 $Chart view {*}[lsort -integer [list $origin [$Chart position overview $x]]]
@@ -277,7 +290,7 @@ oo::class create ChartPane {
             event {[$App part log] goToLine [dict get $hit line]}
             group {[$App part arrangement] toggleGroup [dict get $hit index]}
             mark {[$App part marks] edit [dict get $hit index]}
-            delivery - queue - row {
+            delivery - queue - token - row {
                 $Chart pick $x $y
                 $App selectionChanged
                 if {[$App has range]} {
@@ -291,7 +304,7 @@ oo::class create ChartPane {
     method DoubleClick {x y} {
         switch -- [dict get [$Chart identify $x $y] part] {
             overview {$Chart whole}
-            delivery - queue {$Chart frame}
+            delivery - queue - token {$Chart frame}
             default {my Press select $x $y}
         }
     }
@@ -301,7 +314,7 @@ oo::class create ChartPane {
         set hit [$Chart identify $x $y]
         set arrangement [$App part arrangement]
         switch -- [dict get $hit part] {
-            module {widgets::popUp [$arrangement moduleMenu [dict get $hit module name]] $rootX $rootY}
+            module {widgets::popUp [$arrangement moduleMenu [dict get $hit module name] [expr {[dict get $hit timeline] ne ""}]] $rootX $rootY}
             group {widgets::popUp [$arrangement groupMenu [dict get $hit index]] $rootX $rootY}
             mark {[$App part marks] showMenu [dict get $hit index] $rootX $rootY}
             ruler {widgets::popUp [list "Mark this moment…" [list [$App part marks] add [dict get $hit position]]] $rootX $rootY}

@@ -101,7 +101,8 @@ oo::class create FileCommands {
         set chart [$App chart]
         [$App run] render -o $path -theme [theme::name] -view [$chart view] -width [expr {max([winfo width $chart], 600)}] \
             -fontsize [$chart cget -fontsize] -select [$App selected] -hits [[$App part search] hits] \
-            -arrange [[$App part arrangement] groups] -tracing [expr {[$App has order] ? "order" : "causes"}]
+            -arrange [[$App part arrangement] groups] -tracing [expr {[$App has order] ? "order" : "causes"}] \
+            {*}[[$App part plan] pictureOptions]
     }
 
     method chooseExcerpt {} {

@@ -12,7 +12,7 @@ oo::class create Layout {
         ttk::frame .panes.main.lower -style Page.TFrame
         ttk::frame .panes.side -style Page.TFrame
         ttk::frame .panes.main.lower.head
-        set Pages [TabBar new .toolbar.pages {timeline Timeline tree Tree statistics Statistics} \
+        set Pages [TabBar new .toolbar.pages {timeline Timeline tokens Tokens constraints Constraints tree Tree statistics Statistics} \
             [my Callback Raise .panes.main.pages]]
         set Lower [TabBar new .panes.main.lower.head.tabs {log Log results Results marks Marks console Console} \
             [my Callback Raise .panes.main.lower]]
@@ -72,6 +72,11 @@ oo::class create Layout {
 
     method showTab {name} {
         $Lower choose $name
+    }
+
+    method onPlanned {} {
+        $Pages offer [concat timeline [expr {[$App has plan] ? "tokens constraints" : ""}] \
+            [expr {[$App has plan] && ![$App has messages] ? "" : "tree statistics"}]]
     }
 
     method onOpened {same} {

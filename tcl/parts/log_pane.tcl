@@ -105,7 +105,10 @@ oo::class create LogPane {
                 $Tools.$stage configure -command [my Callback Jump $target] -text "[string totitle $stage]: [my FileLine $target]"
             }
         }
-        if {$line eq "" && $delivery ne ""} {
+        if {$delivery eq ""} {
+            set Ranges [lmap each [[$App part plan] lines] {list $each $each}]
+        }
+        if {$line eq ""} {
             set Current [lindex $Ranges 0 0]
         }
         if {$Current ne ""} {
@@ -154,6 +157,9 @@ oo::class create LogPane {
     }
 
     method GoTo {where} {
+        if {![$App has messages] && ![regexp {^\d+$|^.*[^\d:].*:\d+$} $where]} {
+            return [[$App part chart] move centre [[[$App part plan] playhead] time $where]]
+        }
         if {[regexp {^\d+$|^.*[^\d:].*:\d+$} $where]} {
             return [my goToLine [$Run line $where]]
         }

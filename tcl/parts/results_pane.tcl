@@ -2,7 +2,7 @@
 
 oo::class create ResultsPane {
     superclass Part
-    variable Widget App List Sort Sorted
+    variable Widget App List Sort Sorted Tokens
 
     constructor {app path} {
         next $app [ttk::frame $path]
@@ -13,7 +13,20 @@ oo::class create ResultsPane {
             line Line 70 e  sent Sent 104 e  name Name -3 w  from From -2 w  to To -2 w
             queued Queued 80 e  took Took 80 e  outcome Outcome 92 w  data Data -5 w
         }
+        set Tokens [TokenList new $app $path.tokens 0]
+        $app watch $Tokens
         pack $path.list -fill both -expand 1
+    }
+
+    # The list of the tokens that the search finds.
+    method tokens {} {
+        return $Tokens
+    }
+
+    # A word that is in both a message and a token lists the deliveries.
+    method listsTokens {} {
+        set hits [[$App part search] hits]
+        expr {[$App has plan] && (![$App has messages] || ($hits ne "" && [$hits count] == 0 && [$Tokens count] > 0))}
     }
 
     method IsShown {} {
@@ -53,6 +66,9 @@ oo::class create ResultsPane {
     }
 
     method Refresh {} {
+        lassign [expr {[my listsTokens] ? "tokens list" : "list tokens"}] shown other
+        pack forget $Widget.$other
+        pack $Widget.$shown -fill both -expand 1
         set hits [my sortedHits]
         set mistake [[$App part search] mistake]
         $List setCount [expr {$hits eq "" ? 0 : [$hits count]}] [expr {$hits ne "" ? "Nothing matches." \

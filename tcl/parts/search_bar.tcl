@@ -84,6 +84,18 @@ oo::class create SearchBar {
         my ShowCount
     }
 
+    method onPlanned {} {
+        $Entry.hint configure -text [expr {[$App has plan] && ![$App has messages]
+            ? "Search: a word, or  timeline:radio state:at_risk" : "Search: a word, or  to:acs queued>20ms"}]
+        if {$Hits ne ""} {
+            my Throttled ShowCount
+        }
+    }
+
+    method TokenHits {} {
+        expr {[[$App part results] listsTokens] ? [[$App part results] tokens] : ""}
+    }
+
     # The names of fields may have changed.
     method onArranged {} {
         if {[string match -nocase *data.* $Query]} {
@@ -111,6 +123,7 @@ oo::class create SearchBar {
         }
         $App chart hits $hits
         my Replace Hits $hits
+        $App chart marktokens [my query]
         $Entry state [expr {$Mistake eq {} ? "!invalid" : "invalid"}]
         $Suggestions update $Mistake
         my Work
@@ -153,6 +166,9 @@ oo::class create SearchBar {
     method ShowCount {} {
         set count [expr {$Hits eq "" ? 0 : [$Hits count]}]
         set rank [my Rank]
+        if {[my TokenHits] ne ""} {
+            lassign [list [[my TokenHits] count] [[my TokenHits] rank]] count rank
+        }
         set text [expr {$rank eq "" ? [captions::counted $count hit hits] : "[runview::look count $rank] of [runview::look count $count]"}]
         $Widget.count configure -padding [theme::px 8 0 2 0] -text [expr {
             [$Entry instate invalid] ? "mistake" : $Hits eq "" ? "" : $Searching ? "$text…" : $text}]
@@ -183,6 +199,9 @@ oo::class create SearchBar {
             return
         }
         while {[$Hits count] == 0 && [$Hits update]} {}
+        if {[my TokenHits] ne ""} {
+            return [[my TokenHits] step $direction]
+        }
         if {[[$App part results] isSorted] && [$Hits count] > 0} {
             return [my StepInList $direction]
         }

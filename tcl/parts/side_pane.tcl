@@ -2,64 +2,12 @@
 
 oo::class create SidePane {
     superclass Part
-    variable Widget App Text Run Delivery Links Order
+    variable Widget App Text Run Delivery Order
 
     constructor {app path} {
         next $app [ttk::frame $path -style Page.TFrame]
-        lassign {"" "" {} {}} Run Delivery Links Order
-        set Text [text $path.text -wrap word -state disabled -width 10 -font RunviewText \
-            -cursor arrow -takefocus 1 -yscrollcommand [list $path.bar set]]
-        ttk::scrollbar $path.bar -command [list $Text yview] -takefocus 0
-        grid $Text $path.bar -sticky nswe
-        grid rowconfigure $path 0 -weight 1
-        grid columnconfigure $path 0 -weight 1
-        $Text tag bind link <Enter> [list $Text configure -cursor hand2]
-        $Text tag bind link <Leave> [list $Text configure -cursor arrow]
-        $Text tag bind link <ButtonRelease-1> [my Callback Follow %x %y]
-        bind $Text <Configure> [my Callback Restyle]
-        foreach {key step} {Up {-1 units} Down {1 units} Prior {-1 pages} Next {1 pages}} {
-            bind $Text <$key> "$Text yview scroll $step; break"
-        }
-        my FollowTheme
-    }
-
-    method Restyle {} {
-        theme::styleText $Text
-        $Text configure -padx 0 -pady 0
-        set margin [theme::px 12]
-        set right [expr {max([winfo width $Text] - [theme::px 6], [theme::px 200])}]
-        set values [expr {$margin + [font measure RunviewText Outcome] + [theme::px 14]}]
-        set block [list -lmargin1 $margin -lmargin2 $margin -rmargin [theme::px 6]]
-        set rows [list {*}$block -spacing1 [theme::px 3] -spacing3 [theme::px 3]]
-        $Text tag configure heading {*}$block -font RunviewBold -spacing1 [theme::px 6] \
-            -spacing3 [theme::px 6] {*}[my Ground panel]
-        $Text tag configure card {*}$block -spacing1 [theme::px 9] -spacing2 [theme::px 3] \
-            -spacing3 [theme::px 4]
-        $Text tag configure cardEnd {*}$block -spacing3 [theme::px 9]
-        $Text tag configure pressed {*}[my Ground notice]
-        $Text tag configure fact {*}$rows -lmargin2 $values -tabs $values
-        $Text tag configure plain {*}$rows
-        $Text tag configure wrapped {*}$rows -spacing3 0 -lmargin2 [expr {2 * $margin}]
-        foreach count {1 2 3} {
-            $Text tag configure columns$count {*}$rows -wrap none -tabs [concat {*}[lmap place [lrange {2 1 0} end-[expr {$count - 1}] end] {
-                list [expr {$right - $place * [theme::px 58]}] right
-            }]]
-        }
-        $Text tag configure current {*}[my Ground selection]
-        $Text tag configure payload {*}$rows -font RunviewFixed
-        $Text tag configure gap -font [list [theme::family] -[theme::px 4]]
-        $Text tag configure small -font RunviewSmall
-        foreach {tag role} {muted muted link accent alarm alarm} {
-            $Text tag configure $tag -foreground [theme::colour $role]
-        }
-        $Text tag raise sel
-        my Later idle Draw
-    }
-
-    method Ground {role} {
-        concat {*}[lmap option {-background -lmargincolor -rmargincolor} {
-            list $option [theme::colour $role]
-        }]
+        lassign {"" "" {}} Run Delivery Order
+        set Text [SideText new $path [list [self] refresh] [list [$app part chart] takeFocus]]
     }
 
     method onOpened {same} {
@@ -68,8 +16,8 @@ oo::class create SidePane {
     }
 
     method onSelected {} {
-        if {$Run ne [$App run] || $Delivery eq "" || [dict get $Delivery id] ne [$App selected]} {
-            $Text yview moveto 0
+        if {$Run ne [$App run] || ($Delivery eq "" ? "" : [dict get $Delivery id]) ne [$App selected]} {
+            $Text toTop
         }
         set Run [$App run]
         set Delivery [$App delivery]
@@ -119,105 +67,56 @@ oo::class create SidePane {
     }
 
     method selectedText {} {
-        if {[$Text tag ranges sel] ne ""} {
-            $Text get sel.first sel.last
-        }
+        $Text selectedText
+    }
+
+    method toTop {} {
+        $Text toTop
+    }
+
+    method onPlanned {} {
+        my Throttled Draw
     }
 
     method Draw {} {
-        set Links {}
-        set top [lindex [$Text yview] 0]
-        widgets::editText $Text {
-            $Text delete 1.0 end
-            if {$Run ne ""} {
-                if {[$App selected] eq ""} {
+        $Text rewrite {
+            if {$Run ne "" && [$App selected] ne ""} {
+                my InsertDelivery
+            } elseif {$Run ne ""} {
+                [$App part planDetails] insertInto $Text
+                if {![$App has planFocus]} {
                     set digest [$Run digest 60]
                     my InsertHeadline $digest
                     my InsertModules [dict get $digest modules]
-                } else {
-                    my InsertDelivery
                 }
             }
-        }
-        $Text yview moveto $top
-    }
-
-    method Link {args} {
-        set tag link[dict size $Links]
-        dict set Links $tag $args
-        list link $tag
-    }
-
-    method Follow {x y} {
-        foreach tag [$Text tag names @$x,$y] {
-            if {[dict exists $Links $tag] && [my selectedText] eq ""} {
-                [$App part chart] takeFocus
-                return [{*}[dict get $Links $tag]]
-            }
-        }
-    }
-
-    method InsertHeading {title {aside ""}} {
-        if {[$Text index end-1c] ne "1.0"} {
-            $Text insert end \n gap
-        }
-        $Text insert end $title heading "  $aside\n" {heading muted small} \n gap
-    }
-
-    method InsertCard {text linkLabel command {ground ""}} {
-        $Text insert end "[captions::unbroken $text]\n" [list card {*}$ground]
-        if {$linkLabel ne ""} {
-            $Text insert end $linkLabel [list cardEnd {*}$ground {*}[my Link {*}$command]] \n [list cardEnd {*}$ground]
         }
     }
 
     method InsertHeadline {digest} {
         dict with digest {}
         if {"$headline$troubles" ne ""} {
-            $Text insert end "At a glance\n" heading
+            $Text put "At a glance\n" heading
         }
         if {$headline ne ""} {
-            my InsertCard $headline [expr {[dict get [lindex $modules 0] longest_waiter] ne "" ? "Show the longest wait" : ""}] \
+            $Text card $headline [expr {[dict get [lindex $modules 0] longest_waiter] ne "" ? "Show the longest wait" : ""}] \
                 [list [self] goToLongestWait] [expr {$saturated ? "pressed" : ""}]
         }
         if {$troubles ne ""} {
-            my InsertCard $troubles [expr {[string match Deliveries* $troubles] ? "List them" : ""}] [list [self] listFaults] pressed
+            $Text card $troubles [expr {[string match Deliveries* $troubles] ? "List them" : ""}] [list [self] listFaults] pressed
         }
-    }
-
-    # Shortens text to what fits in the pane beside `reserved` pixels.
-    method Fitted {text reserved {font RunviewText}} {
-        widgets::fit $text $font [expr {max([winfo width $Text] - $reserved, [theme::px 50])}]
-    }
-
-    method InsertColumnTitles {args} {
-        $Text insert end \t[join $args \t]\n [list columns[llength $args] muted small]
-    }
-
-    # A link and its figures. If they do not fit side by side, the figures go below.
-    method InsertRow {caption command cells {tags {}}} {
-        set caption [string map {\t " " \n ⏎} [captions::shorten $caption 200]]
-        set row [list columns[llength $cells] small {*}$tags]
-        set room [expr {[winfo width $Text] - [theme::px 26] - ([llength $cells] - 1) * [theme::px 58]
-            - [font measure RunviewSmall [lindex $cells 0]]}]
-        if {[font measure RunviewSmall $caption] <= $room} {
-            $Text insert end $caption [concat $row [my Link {*}$command]]
-        } else {
-            $Text insert end $caption [concat wrapped small $tags [my Link {*}$command]] \n [concat wrapped small $tags]
-        }
-        $Text insert end \t[join $cells \t]\n $row
     }
 
     method InsertModules {modules} {
         if {[llength $modules] == 0} {
             return
         }
-        my InsertHeading Modules [expr {[llength $modules] < 60 ? "most waited for first" : "the 60 most waited for"}]
+        $Text heading Modules [expr {[llength $modules] < 60 ? "most waited for first" : "the 60 most waited for"}]
         set lastColumn [expr {[tcl::mathfunc::max {*}[lmap module $modules {dict get $module max_depth}]] > 0 ? 2 : 0}]
-        my InsertColumnTitles {*}[lrange {load queued depth} 0 $lastColumn]
+        $Text columnTitles {*}[lrange {load queued depth} 0 $lastColumn]
         foreach module $modules {
             dict with module {}
-            my InsertRow [captions::orUnknown $name] [my Callback ShowModule $name] [lrange [list \
+            $Text row [captions::orUnknown $name] [my Callback ShowModule $name] [lrange [list \
                 [expr {$busy eq "" ? "–" : [runview::look load $busy]}] \
                 [expr {$max_queued in {"" 0} ? "–" : [runview::look duration $max_queued]}] \
                 [expr {$max_depth == 0 ? "–" : [runview::look count $max_depth]}]] 0 $lastColumn]
@@ -225,13 +124,13 @@ oo::class create SidePane {
                 [expr {$crashes > 0 ? [list [captions::counted $crashes crash crashes]] : {}}] \
                 [expr {$faults > 0 ? [list [captions::counted $faults "delivery went wrong" "deliveries went wrong"]] : {}}]]
             if {[llength $troubles] > 0} {
-                $Text insert end "    [join $troubles {, }]\n" {plain alarm small}
+                $Text put "    [join $troubles {, }]\n" {plain alarm small}
             }
         }
         if {$lastColumn > 0} {
-            $Text insert end "Queued and depth are the highest values.\n" {plain muted small}
+            $Text put "Queued and depth are the highest values.\n" {plain muted small}
         }
-        $Text insert end \n gap "Click a rectangle, a queue bar or a log line to see a message’s\
+        $Text put \n gap "Click a rectangle, a queue bar or a log line to see a message’s\
             details. Press ? for the keys.\n" {plain muted small}
     }
 
@@ -240,20 +139,15 @@ oo::class create SidePane {
         [$App part search] search module:[runview::look quote $name]
     }
 
-    method InsertFact {label value tags inferred} {
-        $Text insert end $label\t {fact muted} [expr {$label in {From To} ? [captions::shorten $value 200] : $value}] [list fact {*}$tags] \
-            [expr {$inferred ? "  inferred\n" : "\n"}] {fact muted small}
-    }
-
     method InsertDelivery {} {
         dict with Delivery {}
-        my InsertHeading $name $kind
+        $Text heading $name $kind
         foreach {label value isInferred} [captions::facts $Run $Delivery] {
             set isFault [expr {$label eq "Outcome" && [captions::isFault $Delivery]}]
-            my InsertFact $label $value [expr {$isFault ? "alarm" : ""}] $isInferred
+            $Text fact $label $value [expr {$isFault ? "alarm" : ""}] $isInferred
         }
         if {$text_error ne ""} {
-            $Text insert end $text_error\n {plain alarm}
+            $Text put $text_error\n {plain alarm}
         }
         set lineage [[$App part flow] lineage]
         if {$lineage ne {}} {
@@ -277,16 +171,12 @@ oo::class create SidePane {
         if {$payload eq ""} {
             return
         }
-        my InsertHeading $title
-        $Text insert end [captions::shorten $payload $limit]\n payload
+        $Text heading $title
+        $Text put [captions::shorten $payload $limit]\n payload
         if {[string length $payload] > $limit} {
-            $Text insert end "[runview::look count [string length $payload]] characters in all;\
+            $Text put "[runview::look count [string length $payload]] characters in all;\
                 “Copy the payload” takes every one.\n" {plain muted small}
         }
-    }
-
-    method InsertLink {label args} {
-        $Text insert end $label [list plain small {*}[my Link {*}$args]] "    " {plain small}
     }
 
     # Each field is only listed once the message's fields have names; until then a menu offers them.
@@ -294,13 +184,13 @@ oo::class create SidePane {
         set fields [$Run payload $id 40]
         foreach field $fields {
             if {[regexp {^data\.(\w+)$} [dict get $field field] -> name]} {
-                my InsertFact $name [my Fitted [dict get $field value] [theme::px 110]] small 0
+                $Text fact $name [$Text fitted [dict get $field value] [theme::px 110]] small 0
             }
         }
         set flow [$App part flow]
-        my InsertLink "How old is it?" $flow followField
-        my InsertLink "Fields ▾" {*}[my Callback ShowFieldMenu $fields]
-        $Text insert end \n plain
+        $Text action "How old is it?" $flow followField
+        $Text action "Fields ▾" {*}[my Callback ShowFieldMenu $fields]
+        $Text put \n plain
     }
 
     method ShowFieldMenu {fields} {
@@ -320,16 +210,16 @@ oo::class create SidePane {
     }
 
     method InsertHop {caption id cells} {
-        my InsertRow $caption [list $App select $id] $cells [expr {$id == [$App selected] ? "current" : ""}]
+        $Text row $caption [list $App select $id] $cells [expr {$id == [$App selected] ? "current" : ""}]
     }
 
     method InsertLineage {lineage} {
-        my InsertHeading "Age of [dict get $lineage field]" inferred
-        $Text insert end [captions::unbroken [dict get $lineage text]]\n plain
+        $Text heading "Age of [dict get $lineage field]" inferred
+        $Text put [captions::unbroken [dict get $lineage text]]\n plain
         if {[llength [dict get $lineage carriers]] < 2} {
             return
         }
-        my InsertColumnTitles age held
+        $Text columnTitles age held
         foreach carrier [dict get $lineage carriers] {
             dict with carrier {}
             my InsertHop "$name → [captions::orUnknown $to]" $id [list [captions::cell $age 0] [captions::cell $held 0]]
@@ -337,8 +227,8 @@ oo::class create SidePane {
     }
 
     method InsertModeHeading {title other label} {
-        $Text insert end \n gap "$title  " heading $label \
-            [list heading small {*}[my Link [$App part flow] setMode $other]] \n heading \n gap
+        $Text put \n gap "$title  " heading $label \
+            [list heading small {*}[$Text link [$App part flow] setMode $other]] \n heading \n gap
     }
 
     method InsertFlow {id} {
@@ -349,34 +239,35 @@ oo::class create SidePane {
         set skipped [expr {$cause_count - [llength $causes] / 2}]
         set blockedTimes [lmap {hop depth} $hops {dict get [$Run delivery $hop] blocked}]
         set lastColumn [expr {[lsearch -regexp $blockedTimes {[1-9]}] < 0 ? 1 : 2}]
-        my InsertColumnTitles {*}[lrange {queued took blocked} 0 $lastColumn]
-        set start [$Text index end-1c]
+        $Text columnTitles {*}[lrange {queued took blocked} 0 $lastColumn]
+        set hasInferred 0
         foreach {hop depth} $hops {
             set delivery [$Run delivery $hop]
             dict with delivery {}
             set indent [string repeat "  " [expr {min($depth > 0 ? $depth - $skipped : 0, 6)}]]
+            set hasInferred [expr {$hasInferred || [lsearch -regexp $inferred {^(parent|started|ended)$}] >= 0}]
             my InsertHop "$indent[expr {{parent} in $inferred && $parent ne {} ? {~} : {}}]$name → [captions::orUnknown $to]" $hop \
                 [lrange [list [captions::cell $queued [expr {"started" in $inferred}]] [captions::cell $took [expr {"ended" in $inferred}]] \
                     [captions::cell [expr {$blocked eq "0" ? "" : $blocked}] 0]] 0 $lastColumn]
             if {$depth == 0 && $skipped > 0} {
-                $Text insert end "  … [captions::counted $skipped {more cause} {more causes}]\n" {plain muted small}
+                $Text put "  … [captions::counted $skipped {more cause} {more causes}]\n" {plain muted small}
             }
         }
         if {$effect_count > [llength $effects] / 2} {
-            my InsertLink "… [captions::counted [expr {$effect_count - [llength $effects] / 2}] {more effect} {more effects}], in the tree" \
+            $Text action "… [captions::counted [expr {$effect_count - [llength $effects] / 2}] {more effect} {more effects}], in the tree" \
                 [$App part layout] showPage tree
-            $Text insert end \n plain
+            $Text put \n plain
         }
-        if {[string match *~* [$Text get $start end]]} {
-            $Text insert end "~ is inferred, since the log has no ids.\n" {plain muted small}
+        if {$hasInferred} {
+            $Text put "~ is inferred, since the log has no ids.\n" {plain muted small}
         }
     }
 
     method InsertOrder {id} {
         set flow [$App part flow]
         my InsertModeHeading "Happened before" causes "show “caused by”"
-        my InsertFact "Clock" "[$Run clock $id], by Lamport’s count" "" 0
-        $Text insert end "Its past is shaded blue and its future yellow. What is in neither is concurrent with it.\n" {plain muted small}
+        $Text fact "Clock" "[$Run clock $id], by Lamport’s count" "" 0
+        $Text put "Its past is shaded blue and its future yellow. What is in neither is concurrent with it.\n" {plain muted small}
         set reference [$flow reference]
         if {$reference ni [list "" $id]} {
             # The test takes a pass over the run, so its answer is kept.
@@ -384,14 +275,14 @@ oo::class create SidePane {
                 set Order [list $id $reference [$Run order $id $reference]]
             }
             set other [$Run delivery $reference]
-            $Text insert end "[dict get {before {It happened before} after {It happened after} concurrent {It is concurrent with}} [lindex $Order 2]] " plain \
-                "[dict get $other name] on line [dict get $other line]" [list plain {*}[my Link $App select $reference]] .\n plain
+            $Text put "[dict get {before {It happened before} after {It happened after} concurrent {It is concurrent with}} [lindex $Order 2]] " plain \
+                "[dict get $other name] on line [dict get $other line]" [list plain {*}[$Text link $App select $reference]] .\n plain
         }
         if {$reference eq $id} {
-            $Text insert end "Now select another delivery to compare with this one.\n" plain
+            $Text put "Now select another delivery to compare with this one.\n" plain
         } else {
-            my InsertLink "Test others for concurrency with this one" $flow compareWithSelection
-            $Text insert end \n plain
+            $Text action "Test others for concurrency with this one" $flow compareWithSelection
+            $Text put \n plain
         }
     }
 }

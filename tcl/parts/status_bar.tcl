@@ -30,11 +30,15 @@ oo::class create StatusBar {
         my onGrew
     }
 
+    method onPlanned {} {
+        my Later idle onGrew
+    }
+
     method onGrew {} {
         set session [$App part session]
         set run [$App run]
         $Widget.facts configure -text [expr {$run eq "" ? "No log is open" \
-            : [join [list [$session names] {*}[$session optionsInWords] {*}[dict get [$run digest 0] facts]] "  ·  "]}]
+            : [join [list [$session names] {*}[$session optionsInWords] {*}[dict get [$run digest 0] facts] {*}[[$App part plan] facts]] "  ·  "]}]
         set isLoading [expr {[$session isLoading] && (![$session isLive] || ![$session canReopen])}]
         set share [expr {$isLoading ? [dict get [$session status] progress] : ""}]
         $Widget.progress configure -value [expr {$share eq "" ? 0 : $share}]

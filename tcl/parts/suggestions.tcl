@@ -56,9 +56,9 @@ oo::class create Suggestions {
             }]]
         }
         set candidates [lmap field [$run values] {
-            list $field $field[expr {$field in {queued took time sent started ended line id} ? ">" : ":"}]
+            list $field $field[expr {$field in {queued took time sent started ended line id start end duration slack} ? ">" : ":"}]
         }]
-        foreach field {name module} {
+        foreach field {name module timeline value} {
             foreach value [lsort -dictionary [$run values $field]] {
                 lappend candidates [list $value "$field:[runview::look quote $value] "]
                 foreach name [expr {$field eq "name" ? [$run fields $value] : {}}] {

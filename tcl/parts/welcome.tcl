@@ -38,6 +38,7 @@ oo::class create Welcome {
             backlog.log "A module falls behind, and its queue grows"
             faults.log  "A crash, dropped messages, two handlers at once"
             stale.log   "A command acts on ever older data"
+            probe.plan  "A spacecraft’s plan, and the slow turn that breaks it"
             queries.log "Nested queries, one of them never answered"
         } {
             set path [file join $::runview::window::samples $name]

@@ -30,6 +30,16 @@ oo::class create TabBar {
         }
     }
 
+    # Shows only these tabs.
+    method offer {names} {
+        foreach name $Names {
+            widgets::showIf [expr {$name in $names}] $Widget.$name $Widget.$name-line
+        }
+        if {$Chosen ni $names} {
+            my choose [lindex $names 0]
+        }
+    }
+
     method chosen {} {
         return $Chosen
     }

@@ -10,6 +10,9 @@ Nanos plan_origin(const Run *run)
     const bool has_messages = run->axis == AXIS_TIME;
     if (plan->origin == NANOS_UNKNOWN)
         return has_messages ? run->first_time + plan->offset : NANOS_UNKNOWN;
+    if (has_messages && plan->origin_is_date)
+        return plan->offset +
+               time_bound_resolve((TimeBound){BOUND_DATE, plan->origin, plan->origin_zone}, run);
     return plan->offset +
            (has_messages && plan->origin_of_day
                 ? run->midnight + day_clock_nearest(run->first_time - run->midnight, plan->origin)
@@ -21,6 +24,13 @@ Nanos plan_position(const Run *run)
     return run->axis == AXIS_TIME ? plan_origin(run) : 0;
 }
 
+static Nanos on_wall(const Plan *plan, Nanos time)
+{
+    return plan->origin_is_date
+               ? time + timestamp_zone((Timestamp){time, TIMES_EPOCH, plan->origin_zone})
+               : time;
+}
+
 bool plan_time_parse(const Run *run, const char *text, Nanos *time, GError **error)
 {
     g_autofree char *trimmed = g_strstrip(g_strdup(text));
@@ -29,7 +39,14 @@ bool plan_time_parse(const Run *run, const char *text, Nanos *time, GError **err
     if (nanos_parse_seconds(text_of(trimmed), time) || duration_parse(trimmed, time, NULL))
         return true;
     if (origin != NANOS_UNKNOWN && time_bound_parse(&bound, trimmed, NULL)) {
-        *time = time_bound_resolve_from(bound, run, origin) - origin;
+        /* Alone, the plan has no run's clock to tell the day by. */
+        if (run->axis == AXIS_TIME)
+            *time = time_bound_resolve_from(bound, run, origin) - origin;
+        else if (bound.kind == BOUND_TIME_OF_DAY)
+            *time = day_clock_follow(on_wall(run->plan, origin), bound.time) -
+                    on_wall(run->plan, origin);
+        else
+            *time = bound.time - origin;
         return true;
     }
     g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,

@@ -114,6 +114,8 @@ static void link_plan(const Linker *linker, const PlanStatement *statement, Line
                             "The plan has its origin already; all times count from that one.");
     } else {
         plan->origin = origin.time;
+        plan->origin_is_date = origin.kind == BOUND_DATE;
+        plan->origin_zone = origin.zone;
         plan->origin_of_day = origin.kind == BOUND_TIME_OF_DAY;
         plan->version++;
     }
