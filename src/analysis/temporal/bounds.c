@@ -4,6 +4,7 @@
 #include "analysis/temporal/bounds.h"
 
 #include "analysis/agenda.h"
+#include "base/bitset.h"
 
 enum { BLOCK_SIZE = 256 };
 
@@ -28,6 +29,9 @@ struct Bounds {
     GArray *times; /* by point: NANOS_UNKNOWN unless fixed */
     Nanos now;
     LimitId horizon;
+    Bitset broken;    /* limits, as of the last look */
+    GArray *touched;  /* of PointId: those whose earliest time has changed since */
+    LimitId examined; /* the horizon at that look; LIMIT_NONE if all must be looked at again */
     size_t effort;
     Front fronts[SIDE_COUNT];
     GArray *sources;      /* by point, as far as found since the last update */
@@ -56,6 +60,7 @@ Bounds *bounds_new(Network *network)
                        .now = NANOS_UNKNOWN,
                        .horizon = UINT32_MAX,
                        .fronts = {front_new(SIDE_EARLIEST), front_new(SIDE_LATEST)},
+                       .touched = g_array_new(FALSE, FALSE, sizeof(PointId)),
                        .sources = g_array_new(FALSE, TRUE, sizeof(PointId)),
                        .block_floors = g_array_new(FALSE, FALSE, sizeof(Nanos))};
     g_array_append_vals(bounds->times, &(Nanos){0}, 1);
@@ -68,6 +73,8 @@ void bounds_free(Bounds *bounds)
         front_clear(&bounds->fronts[side]);
     g_array_unref(bounds->times);
     g_array_unref(bounds->sources);
+    g_array_unref(bounds->touched);
+    bitset_clear(&bounds->broken);
     g_array_unref(bounds->block_floors);
     g_free(bounds);
 }
@@ -119,9 +126,9 @@ typedef struct {
     Label *labels;
     LimitId horizon;
     GArray *agenda;
-    GArray *due;   /* of PointId: those that tie with the one last taken from the agenda */
-    size_t scanned;
-    Nanos urgency; /* of that one */
+    GArray *due;     /* of PointId: those that tie with the one last taken from the agenda */
+    GArray *scanned; /* of PointId */
+    Nanos urgency;   /* of that one */
 } Sweep;
 
 static Nanos urgency_of(const Sweep *sweep, PointId point)
@@ -175,7 +182,7 @@ static void propagate(Sweep *sweep)
         if (!sweep->labels[point].queued)
             continue;
         sweep->labels[point].queued = false;
-        sweep->scanned++;
+        g_array_append_val(sweep->scanned, point);
         FOR_EACH_LIMIT (id, sweep->network, point, side_opposite(sweep->side)) {
             if (apply(sweep, id))
                 enqueue(sweep, network_limit(sweep->network, id)->bounded[sweep->side]);
@@ -288,6 +295,14 @@ static void raise_to_now(Bounds *bounds, Sweep *sweep)
     }
 }
 
+static void note_touched(Bounds *bounds, const GArray *points)
+{
+    if (bounds->touched->len + points->len > bounds->network->points->len / 2)
+        bounds->examined = LIMIT_NONE;
+    if (bounds->examined != LIMIT_NONE)
+        g_array_append_vals(bounds->touched, points->data, points->len);
+}
+
 static void update(Bounds *bounds, Front *front)
 {
     Network *network = bounds->network;
@@ -313,6 +328,7 @@ static void update(Bounds *bounds, Front *front)
         g_array_append_val(points, point);
     reset(bounds, &sweep, points, floor);
     relabel(&sweep, points);
+    sweep.scanned = points;
     for (LimitId id = front->horizon + 1; known > 0 && id <= sweep.horizon; id++) {
         if (apply(&sweep, id))
             enqueue(&sweep, network_limit(network, id)->bounded[front->side]);
@@ -322,7 +338,9 @@ static void update(Bounds *bounds, Front *front)
     propagate(&sweep);
     g_array_set_size(front->changed, 0);
     g_array_set_size(bounds->sources, 0);
-    bounds->effort = sweep.scanned + points->len;
+    bounds->effort = points->len;
+    if (front->side == SIDE_EARLIEST)
+        note_touched(bounds, points);
     front->floor = floor;
     front->horizon = sweep.horizon;
     front->current = true;
@@ -396,14 +414,29 @@ Breach bounds_breach(Bounds *bounds, LimitId id)
     return breach_of(bounds, label_of(bounds, POINT_ORIGIN, SIDE_EARLIEST), id);
 }
 
+static inline void examine(Bounds *bounds, const Label *labels, LimitId id)
+{
+    bitset_put(&bounds->broken, id, breach_of(bounds, labels, id).by > 0);
+}
+
 GArray *bounds_breaches(Bounds *bounds)
 {
     const Label *labels = label_of(bounds, POINT_ORIGIN, SIDE_EARLIEST);
+    const LimitId horizon = bounds->fronts[SIDE_EARLIEST].horizon;
+    for (guint i = 0; bounds->examined != LIMIT_NONE && i < bounds->touched->len; i++) {
+        for (Side side = 0; side < SIDE_COUNT; side++) {
+            FOR_EACH_LIMIT (id, bounds->network, g_array_index(bounds->touched, PointId, i), side)
+                examine(bounds, labels, id);
+        }
+    }
+    for (LimitId id = bounds->examined + 1; id <= horizon; id++)
+        examine(bounds, labels, id);
+    bounds->examined = horizon;
+    g_array_set_size(bounds->touched, 0);
     GArray *breaches = g_array_new(FALSE, FALSE, sizeof(Breach));
-    const LimitId last = bounds->fronts[SIDE_EARLIEST].horizon;
-    for (LimitId id = 1; id <= last; id++) {
+    BITSET_FOR_EACH (id, &bounds->broken) {
         const Breach breach = breach_of(bounds, labels, id);
-        if (breach.by > 0)
+        if (id <= horizon)
             g_array_append_val(breaches, breach);
     }
     return breaches;
@@ -421,8 +454,10 @@ void network_raise_times(Network *network, Nanos *times)
     }
     g_autoptr(GArray) agenda = agenda_new();
     g_autoptr(GArray) due = g_array_new(FALSE, FALSE, sizeof(PointId));
-    Sweep sweep = {network, SIDE_EARLIEST, labels, UINT32_MAX, agenda, due, .urgency = NANOS_UNKNOWN};
+    Sweep sweep = {network, SIDE_EARLIEST,           labels, UINT32_MAX, agenda,
+                   due,     .urgency = NANOS_UNKNOWN};
     relabel(&sweep, points);
+    sweep.scanned = points;
     propagate(&sweep);
     for (PointId point = 0; point < count; point++)
         times[point] = labels[point].value;
