@@ -170,7 +170,9 @@ static void draw_constraint(const Chart *chart, const Painter *painter, Constrai
     /* Along a timeline, the outlines of the tokens show a long chain well enough. */
     const bool is_plain =
         constraint->kind == CONSTRAINT_DURATION || constraint->kind == CONSTRAINT_GAP;
-    if (!to || (is_plain && !few && !broken))
+    const bool only_joins = constraint->kind == CONSTRAINT_GAP && constraint->range.high == 0 &&
+                            chart->plan->stressed_constraints->len > 1;
+    if (!to || (!broken && (only_joins || (is_plain && !few))))
         return;
     g_auto(Words) words = words_new(playhead);
     const Sketch sketch = {chart, painter, constraint,

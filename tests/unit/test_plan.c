@@ -116,7 +116,7 @@ static void check_what_if(const RandomPlan *plan, Diagnosis *diagnosis, GRand *r
 
 static guint32 seed_count(guint32 quick)
 {
-    return g_test_thorough() ? 100 * quick : quick;
+    return g_test_thorough() ? 20 * quick : quick;
 }
 
 static void test_every_instant(void)

@@ -289,6 +289,8 @@ static const char *say_since(const Words *words, Diagnosis *diagnosis, guint ind
     const Nanos since = diagnosis_since(diagnosis, index);
     if (since == NANOS_UNKNOWN)
         return "In the plan from the outset.";
+    if (since == words->playhead->now && words->playhead->what_if.point != POINT_ORIGIN)
+        return "As things are supposed.";
     const Limit *limit = playhead_limit(words->playhead, violation->limit);
     const bool foreseen =
         violation->kind != VIOLATION_INCONSISTENT &&

@@ -5,6 +5,7 @@
 #include "analysis/plan/hindsight.h"
 
 #include "analysis/agenda.h"
+#include "analysis/plan/ceilings.h"
 
 /* The forest of what each logged point most closely followed. */
 typedef struct {
@@ -21,7 +22,8 @@ typedef struct {
 
 struct Hindsight {
     Standpoint standpoint;
-    Nanos *ceilings; /* no point's earliest time was ever above these; they satisfy all limits */
+    Ceilings ceilings;
+    Nanos relief; /* for the search at hand */
     Ancestry *forest;
     Mark *marks;
     uint32_t search;
@@ -71,16 +73,10 @@ Hindsight *hindsight_new(const Plan *plan, Network *network)
     const guint count = network->points->len;
     Hindsight *hindsight = g_new(Hindsight, 1);
     *hindsight = (Hindsight){.standpoint = standpoint_new(plan, network),
-                             .ceilings = g_new(Nanos, count),
+                             .ceilings = ceilings_new(plan, network),
                              .forest = g_new0(Ancestry, count),
                              .marks = g_new0(Mark, count),
                              .agenda = agenda_new()};
-    const Nanos last = plan_instant_before(plan, NANOS_FOREVER);
-    for (PointId point = 0; point < count; point++) {
-        const Nanos time = plan_happened(plan, point);
-        hindsight->ceilings[point] = time == NANOS_UNKNOWN ? last : time;
-    }
-    network_raise_times(network, hindsight->ceilings);
     hindsight->forest[POINT_ORIGIN].depth = 1;
     for (uint32_t i = 0; i < plan->events->len; i++) {
         if (plan_event(plan, i)->point != POINT_ORIGIN)
@@ -92,7 +88,7 @@ Hindsight *hindsight_new(const Plan *plan, Network *network)
 void hindsight_free(Hindsight *hindsight)
 {
     standpoint_clear(&hindsight->standpoint);
-    g_free(hindsight->ceilings);
+    ceilings_clear(&hindsight->ceilings);
     g_free(hindsight->forest);
     g_free(hindsight->marks);
     g_array_unref(hindsight->agenda);
@@ -110,14 +106,15 @@ static bool consider(Hindsight *hindsight, PointId point, Nanos deadline, Nanos 
 {
     const Plan *plan = hindsight->standpoint.plan;
     hindsight->effort++;
-    if (hindsight->ceilings[point] <= deadline)
-        return false;
     if (was_fixed(plan, point, instant))
         return plan_happened(plan, point) > deadline;
+    if (ceiling_of(&hindsight->ceilings, point, hindsight->relief) <= deadline)
+        return false;
     Mark *mark = &hindsight->marks[point];
     if (mark->search != hindsight->search || deadline < mark->deadline) {
         *mark = (Mark){deadline, hindsight->search, false};
-        agenda_add(hindsight->agenda, (AgendaEntry){deadline - hindsight->ceilings[point], point});
+        agenda_add(hindsight->agenda,
+                   (AgendaEntry){deadline - hindsight->ceilings.overall[point], point});
     }
     return instant > deadline;
 }
@@ -127,6 +124,7 @@ static Witness search_nearby(Hindsight *hindsight, PointId q, Nanos deadline, Na
     const Network *network = hindsight->standpoint.network;
     const LimitId horizon = standpoint_horizon(&hindsight->standpoint, instant);
     hindsight->search++;
+    hindsight->relief = ceilings_relief(&hindsight->ceilings, q, instant);
     g_array_set_size(hindsight->agenda, 0);
     if (consider(hindsight, q, deadline, instant))
         return (Witness){true, q, deadline};
