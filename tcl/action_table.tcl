@@ -77,6 +77,22 @@ namespace eval actions {
             {compare   "Test others for concurrency with it" c selection {flow compareWithSelection}}
             {faults    "List what went wrong"   {}        messages       {side listFaults}}
         }
+        Check {
+            {nextFault "Next problem"           {n F8}    problems  {problems step 1}}
+            {lastFault "Previous problem"       {p Shift-F8} problems {problems step -1}}
+            {nextCase  "Next occurrence"        Shift-N   occurrences {problems stepOccurrence 1}}
+            {lastCase  "Previous occurrence"    Shift-P   occurrences {problems stepOccurrence -1}}
+            -
+            {dismiss   "Dismiss the problem for good" Delete problem {problems dismiss}}
+            {dismissed "List the dismissed"     {}        dismissed {problemsPanel showDismissed}}
+            -
+            {rules     "Edit the rules"         Control-7 run       {rules edit}}
+            {runRules  "Run the rules"          {F5 Control-Return} run {rules run}}
+            {learn     "Learn rules from this run" {}     messages  {rules learn}}
+            {openRules "Open rules…"            {}        run       {rulesFile chooseFile}}
+            {saveRules "Save the rules"         {}        run       {rulesFile save}}
+            {rulesAs   "Save the rules as…"     {}        run       {rulesFile saveAs}}
+        }
         Plan {
             {play      "Play or pause"          space     plan      {planBar togglePlaying 1}}
             {rewind    "Play backward"          Shift-space plan    {planBar togglePlaying -1}}
@@ -111,8 +127,11 @@ namespace eval actions {
         }
     }
     variable checked {dark all follow order}
-    # These keys also work while the user types in an entry.
-    variable everywhere {open quit find findText goTo timeline tokens limits tree figures console follow nextHit lastHit}
+    # These keys also work while the user types in an entry or the editor.
+    variable everywhere {
+        open quit find findText goTo timeline tokens limits tree figures console follow nextHit lastHit
+        nextFault lastFault rules runRules
+    }
     variable toolbar {open folder follow dot - - zoomIn zoom-in zoomOut zoom-out frame frame whole whole}
     variable contextMenu {frame cause effect age compare - mark fields copy copyData}
     variable keyNames {

@@ -41,6 +41,9 @@ oo::class create Application {
         my Add planBar [PlanBar new [self] .panes.main.pages.timeline.plan]
         my Add planDetails [PlanDetails new [self] .planDetails]
         my Add arrangement [Arrangement new [self] .arrangement]
+        my Add checking [Checking new [self] .checking]
+        my Add problems [ProblemControl new [self] .problemControl]
+        my Add problemsPanel [ProblemsPanel new [self] .problemsPanel]
         my Add search [SearchBar new [self] .toolbar.search]
         my Add live [LiveBar new [self] .live]
         my Add tree [TreePage new [self] .panes.main.pages.tree]
@@ -49,6 +52,8 @@ oo::class create Application {
         my Add constraints [ConstraintsPage new [self] .panes.main.pages.constraints]
         my Add log [LogPane new [self] .panes.main.lower.log]
         my Add results [ResultsPane new [self] .panes.main.lower.results]
+        my Add rulesFile [RulesFile new [self] .rulesFile]
+        my Add rules [RulesPane new [self] .panes.main.lower.rules]
         my Add marks [MarksPane new [self] .panes.main.lower.marks]
         my Add console [ConsolePane new [self] .panes.main.lower.console]
         my Add flow [FlowPanel new [self] .panes.side.plot]
@@ -174,6 +179,10 @@ oo::class create Application {
             supposing {[my part plan] isSupposing}
             cause {expr {$Delivery ne "" && [dict get $Delivery parent] ne ""}}
             effect {expr {[my selected] ne "" && [[my run] children [my selected] 1] ne ""}}
+            problems {expr {[[my part problems] count] > 0}}
+            problem {expr {[[my part problems] chosen] ne {}}}
+            occurrences {expr {[my has problem] && [dict get [[my part problems] chosen] count] > 0}}
+            dismissed {expr {[[my part checking] dismissed] ne {}}}
             hidden {expr {[$Chart hidden] ne ""}}
             dark {expr {[theme::name] eq "dark"}}
             all {expr {"-all" in [$session options]}}
@@ -240,9 +249,10 @@ oo::class create Application {
         if {[$session isLoading] && ![$session isLive]} {
             return [$session cancel]
         }
-        if {![my has framable] && $Line eq ""} {
+        if {![my has framable] && $Line eq "" && ![my has problem]} {
             [my part search] clear
         }
+        [my part problems] release
         $Chart range 0 0
         my select ""
         my notify onSearched
@@ -254,6 +264,10 @@ oo::class create Application {
     }
 
     method quit {} {
+        [my part rulesFile] whenSaved [my Callback Close]
+    }
+
+    method Close {} {
         [my part layout] save
         destroy .
     }

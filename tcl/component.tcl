@@ -90,6 +90,9 @@ oo::class create Part {
     # A plan has appeared or grown, or its time has been moved.
     method onPlanned {} {}
 
+    # The findings or the verdicts on the rules changed.
+    method onChecked {} {}
+
     # Its page or tab has come to the front.
     method onRaised {} {}
 

@@ -109,7 +109,8 @@ proc theme::DefineFonts {} {
     foreach {font family size weight} [list \
             RunviewText [family] 13 normal   RunviewBold [family] 13 bold \
             RunviewSmall [family] 12 normal  RunviewTitle [family] 24 bold \
-            RunviewList [family] 12 normal   RunviewFixed $fixed 12 normal] {
+            RunviewList [family] 12 normal   RunviewFixed $fixed 12 normal \
+            RunviewSmallBold [family] 12 bold] {
         if {$font ni [font names]} {
             font create $font
         }

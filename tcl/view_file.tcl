@@ -57,7 +57,11 @@ proc viewFile::fromGroups {file} {
     if {![dict exists $file runview format] || [dict exists $file window] || [dict exists $file recent]} {
         throw RUNVIEW "That is not a view that runview saved."
     }
-    if {[string trim [dict get $file runview format]] ne $FORMAT} {
+    set format [string trim [dict get $file runview format]]
+    if {![regexp {^[0-9.]*$} $format]} {
+        throw RUNVIEW "In \[runview\] of the view, format must be a number, without quotes or a comment, not \"$format\"."
+    }
+    if {[string trimleft $format 0] ne $FORMAT && $format ne ""} {
         throw RUNVIEW "The view was saved by a later version of runview."
     }
     set state [plain]

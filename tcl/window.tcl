@@ -28,14 +28,17 @@ proc ::runview::window::startTk {} {
     tk appname runview
 }
 
-# `words` are a view's file, lines that name fields, a query to stop at, the options of
+# `words` are a view's file, lines that name fields, a query to stop at, a rules file, the options of
 # runview::open, "--", and the logs.
 proc ::runview::window::main {words} {
-    set words [lassign $words view fields stopWhen]
+    set words [lassign $words view fields stopWhen rules]
     set separator [lsearch -exact $words --]
     set paths [lrange $words $separator+1 end]
     startTk
     set application [Application new]
+    if {$rules ne ""} {
+        [$application part rulesFile] load $rules
+    }
     if {[llength $paths] > 0} {
         [$application part session] openFirst $paths [lrange $words 0 $separator-1] \
             [list $application configure $view [split $fields \n] $stopWhen]

@@ -91,6 +91,7 @@ static Span item_span(TrackKind kind, const Run *run, uint32_t item)
     case TRACK_HANDLING:
         return span_of(span_handling(all, item), span_status(run, item), item);
     case TRACK_HITS:
+    case TRACK_FLAGS:
         return span_was_started(all, item) || !delivery_is_over(all, item)
                    ? span_of(span_handling(all, item), 0, item)
                    : instant(span_whole(all, item).end, 0, item);

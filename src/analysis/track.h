@@ -12,6 +12,7 @@ typedef enum {
     TRACK_SENDS,    /* the instants at which deliveries were sent */
     TRACK_FAULTS,   /* the instants at which deliveries went wrong */
     TRACK_HITS,     /* deliveries being handled, or the instants at which they were given up */
+    TRACK_FLAGS,    /* likewise */
     TRACK_QUEUE,    /* steps in a queue's depth; see queue_step */
     TRACK_MODULE,   /* indexes into the run's module events */
 } TrackKind;

@@ -328,6 +328,15 @@ static int hits(const Call *call)
     return changed(call);
 }
 
+static int flag(const Call *call)
+{
+    g_autoptr(GArray) ids = ids_from_tcl(call->interp, call->words[0]);
+    if (!ids)
+        return TCL_ERROR;
+    chart_set_flags(chart_of(call), ids);
+    return changed(call);
+}
+
 static int tracing(const Call *call)
 {
     Tracing mode = TRACING_NONE;
@@ -417,6 +426,7 @@ const Subcommand chart_subcommands[] = {
     {"cget", "option", 1, 1, chart_widget_cget},
     {"configure", "?option value ...?", 0, -1, chart_widget_configure},
     {"filter", "text names", 2, 2, filter},
+    {"flag", "ids", 1, 1, flag},
     {"follow", "?boolean?", 0, 1, follow},
     {"frame", NULL, 0, 0, frame},
     {"hidden", NULL, 0, 0, hidden},

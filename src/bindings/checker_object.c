@@ -16,6 +16,7 @@ static Tcl_Obj *findings_to_tcl(const Run *run, const GPtrArray *findings, uint3
         const Nanos evidence[] = {finding->evidence.start, finding->evidence.end};
         dict_put(dict, "evidence", integers_to_tcl(evidence, finding->lines->len > 0 ? 2 : 0));
         dict_put(dict, "run_lines", ids_to_tcl(finding->lines, 0, limit));
+        dict_put(dict, "token_number", value_to_tcl(value_ordinal(finding->token)));
         list_add(list, dict);
     }
     return list;
@@ -127,6 +128,21 @@ static int list_dismissed(const Call *call)
     return list(call, checker_dismissed(checker_of(call)));
 }
 
+static int occurrences(const Call *call)
+{
+    const GPtrArray *findings = checker_findings(checker_of(call));
+    int index = 0;
+    if (Tcl_GetIntFromObj(call->interp, call->words[0], &index) != TCL_OK)
+        return TCL_ERROR;
+    if (index < 0 || (guint)index >= findings->len)
+        return fail(call->interp, "There is no finding %d.", index);
+    const Finding *finding = findings->pdata[index];
+    Tcl_Obj *dict = Tcl_NewDictObj();
+    dict_put(dict, "run_lines", ids_to_tcl(finding->lines, 0, INT32_MAX));
+    dict_put(dict, "ids", ids_to_tcl(finding->deliveries, 0, INT32_MAX));
+    return succeed(call->interp, dict);
+}
+
 static int tally(const Call *call)
 {
     g_autofree char *text = findings_tally(checker_of(call));
@@ -171,6 +187,7 @@ static const Subcommand subcommands[] = {
     {"dismiss", "key", 1, 1, dismiss},
     {"dismissed", NULL, 0, 0, list_dismissed},
     {"findings", NULL, 0, 0, list_findings},
+    {"occurrences", "index", 1, 1, occurrences},
     {"restore", "key", 1, 1, restore},
     {"rules", NULL, 0, 0, list_rules},
     {"setrules", "text", 1, 1, set_rules},

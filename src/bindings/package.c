@@ -5,6 +5,7 @@
 #include "bindings/key_file.h"
 #include "bindings/look.h"
 #include "bindings/plan_commands.h"
+#include "bindings/rule_commands.h"
 
 static int ensemble(void *table, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[])
 {
@@ -20,6 +21,8 @@ int Runview_Init(Tcl_Interp *interp)
     Tcl_CreateObjCommand(interp, "::runview::chart", chart_widget_create, NULL, NULL);
     Tcl_CreateObjCommand(interp, "::runview::look", ensemble, (void *)look_subcommands, NULL);
     Tcl_CreateObjCommand(interp, "::runview::keyfile", ensemble, (void *)key_file_subcommands,
+                         NULL);
+    Tcl_CreateObjCommand(interp, "::runview::rulefile", ensemble, (void *)rule_file_subcommands,
                          NULL);
     return Tcl_PkgProvide(interp, "runview", RUNVIEW_VERSION);
 }

@@ -1,6 +1,7 @@
 #include "bindings/rule_commands.h"
 
 #include "analysis/rules/learn.h"
+#include "base/files.h"
 #include "bindings/handle.h"
 #include "report/rules.h"
 
@@ -72,3 +73,25 @@ int handle_learn(const Call *call)
     g_autofree char *text = rules_learn(runs, (guint)call->count + 1, &error);
     return text ? succeed(call->interp, string_to_tcl(text)) : fail_with(call->interp, error);
 }
+
+static int read_rules(const Call *call)
+{
+    g_autofree char *path = path_from_tcl(call->words[0]);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *text = rules_read(path, &error);
+    return text ? succeed(call->interp, string_to_tcl(text)) : fail_with(call->interp, error);
+}
+
+static int write_rules(const Call *call)
+{
+    g_autofree char *path = path_from_tcl(call->words[0]);
+    g_autofree char *text = text_from_tcl(call->words[1]);
+    g_autoptr(GError) error = NULL;
+    return file_replace(path, text_of(text), &error) ? TCL_OK : fail_with(call->interp, error);
+}
+
+const Subcommand rule_file_subcommands[] = {
+    {"read", "file", 1, 1, read_rules},
+    {"write", "file text", 2, 2, write_rules},
+    {0},
+};

@@ -10,3 +10,6 @@ bool monitor_from_tcl(const Call *call, Tcl_Obj *path, Tcl_Obj *text, Monitor **
 /* Lists of dicts. The tallies of a NULL monitor are none. */
 Tcl_Obj *mistakes_to_tcl(const Monitor *monitor);
 Tcl_Obj *tallies_to_tcl(const Monitor *monitor);
+
+/* runview::rulefile */
+extern const Subcommand rule_file_subcommands[];

@@ -27,7 +27,10 @@ ExitStatus run_window(const Command *command, int argc, char **argv, GError **er
     g_auto(Arguments) arguments = {0};
     gboolean version = FALSE;
     g_autofree char *stop_when = NULL;
+    g_autofree char *rules = NULL;
     const GOptionEntry options[] = {
+        {"rules", 0, 0, G_OPTION_ARG_FILENAME, &rules, "Check these rules too, and edit them",
+         "FILE"},
         {"stop-when", 0, 0, G_OPTION_ARG_FILENAME, &stop_when,
          "While following or replaying, freeze the view at a match", "QUERY"},
         {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version", NULL},
@@ -46,9 +49,9 @@ ExitStatus run_window(const Command *command, int argc, char **argv, GError **er
                     "\"%s\" is neither a file nor a command; see \"runview --help\".", first);
         return EXIT_TROUBLE;
     }
-    /* The window takes its own three values, then those of runview::open. */
+    /* The window takes its own four values, then those of runview::open. */
     g_autofree char *fields = arguments.fields ? g_strjoinv("\n", arguments.fields) : NULL;
-    const char *own[] = {arguments.view_path, fields, stop_when};
+    const char *own[] = {arguments.view_path, fields, stop_when, rules};
     g_autoptr(GPtrArray) words = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
         g_ptr_array_add(words, (char *)(own[i] ? own[i] : ""));

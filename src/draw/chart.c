@@ -76,6 +76,7 @@ void chart_set_size(Chart *chart, int width, int height)
 void chart_set_run(Chart *chart, const Run *run, const Timeline *timeline)
 {
     hits_clear(&chart->hits);
+    flags_clear(&chart->flags);
     chart_set_tracing(chart, chart->trace.mode == TRACING_GIVEN ? TRACING_NONE : chart->trace.mode);
     g_clear_pointer(&chart->scene, scene_free);
     g_clear_pointer(&chart->plan, plan_layer_free);
@@ -226,6 +227,7 @@ void chart_draw(Chart *chart, cairo_t *cr)
     painter_box(&painter, bounds, chart_colour(chart, ROLE_BACKGROUND));
     if (chart_has_rows(chart)) {
         update_hits(chart);
+        update_flags(chart);
         update_trace(chart);
         draw_overview(chart, &painter);
         draw_ruler(chart, &painter);

@@ -31,6 +31,9 @@ bool chart_update(Chart *chart, Freshness freshness);
 /* Marks these deliveries, or none. They must be of the chart's run. */
 void chart_set_hits(Chart *chart, Matches *matches);
 
+/* Underlines these deliveries as faulty. Keeps a reference to the rising ids. */
+void chart_set_flags(Chart *chart, GArray *ids);
+
 typedef enum {
     TRACING_NONE,
     TRACING_CAUSES, /* arrows for the selection's nearest causes and effects */

@@ -1,4 +1,4 @@
-/* What is drawn over the rows: search hits, the past and future of the selection, and marks. */
+/* What is drawn over the rows: search hits, flags, the selection's past and future, and marks. */
 #include "draw/chart_parts.h"
 
 void hits_clear(Hits *hits)
@@ -27,6 +27,58 @@ static void refresh_track(void *module, void *track, void *run)
     track_refresh(track, run);
 }
 
+static void append_at_receiver(GHashTable *tracks, const Run *run, TrackKind kind, DeliveryId id)
+{
+    void *module = GUINT_TO_POINTER(run_route(run, id)->to);
+    Track *known = g_hash_table_lookup(tracks, module);
+    Track *track = known;
+    track_append(&track, kind, id);
+    if (!known)
+        g_hash_table_insert(tracks, module, track);
+}
+
+void flags_clear(Flags *flags)
+{
+    g_clear_pointer(&flags->ids, g_array_unref);
+    g_clear_pointer(&flags->tracks, g_hash_table_unref);
+}
+
+void chart_set_flags(Chart *chart, GArray *ids)
+{
+    flags_clear(&chart->flags);
+    chart->flags.ids = ids->len > 0 ? g_array_ref(ids) : NULL;
+    g_array_set_size(chart->overview_bins, 0);
+}
+
+void update_flags(Chart *chart)
+{
+    Flags *flags = &chart->flags;
+    const Run *run = chart->run;
+    if (flags->forgotten != run->deliveries.forgotten)
+        g_clear_pointer(&flags->tracks, g_hash_table_unref);
+    if (!flags->ids || (flags->tracks && flags->growth == run->growth))
+        return;
+    if (!flags->tracks) {
+        flags->tracks = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)track_free);
+        for (guint i = 0; i < flags->ids->len; i++) {
+            const DeliveryId id = g_array_index(flags->ids, DeliveryId, i);
+            if (delivery_exists(&run->deliveries, id))
+                append_at_receiver(flags->tracks, run, TRACK_FLAGS, id);
+        }
+    }
+    flags->forgotten = run->deliveries.forgotten;
+    flags->growth = run->growth;
+    g_hash_table_foreach(flags->tracks, refresh_track, (void *)run);
+    g_array_set_size(chart->overview_bins, 0);
+}
+
+const Track *flags_track(const Chart *chart, const Row *row)
+{
+    return chart->flags.tracks
+               ? g_hash_table_lookup(chart->flags.tracks, GUINT_TO_POINTER(row->module))
+               : NULL;
+}
+
 void update_hits(Chart *chart)
 {
     Hits *hits = &chart->hits;
@@ -42,12 +94,7 @@ void update_hits(Chart *chart)
     const Bitset *set = matches_set(hits->matches);
     for (DeliveryId id = run->deliveries.forgotten;
          (id = bitset_next(set, &hits->tracked, id + 1)) != BITSET_END;) {
-        void *module = GUINT_TO_POINTER(run_route(run, id)->to);
-        Track *known = g_hash_table_lookup(hits->tracks, module);
-        Track *track = known;
-        track_append(&track, TRACK_HITS, id);
-        if (!known)
-            g_hash_table_insert(hits->tracks, module, track);
+        append_at_receiver(hits->tracks, run, TRACK_HITS, id);
         bitset_put(&hits->tracked, id, true);
     }
     g_hash_table_foreach(hits->tracks, refresh_track, (void *)run);

@@ -51,6 +51,9 @@ static void add_row(const Chart *chart, const Row *row, Interval whole)
     const Columns faults = columns_gather(chart, row->faults, whole, TRACK_FAULTS, false);
     for (int x = 0; x < faults.count; x++)
         bin_at(chart, x)->fault |= faults.columns[x].present;
+    const Columns flags = columns_gather(chart, flags_track(chart, row), whole, TRACK_FLAGS, false);
+    for (int x = 0; x < flags.count; x++)
+        bin_at(chart, x)->fault |= flags.columns[x].present;
     const Columns hits = columns_gather(chart, hits_track(chart, row), whole, TRACK_HITS, false);
     for (int x = 0; x < hits.count; x++)
         bin_at(chart, x)->hit |= hits.columns[x].present;

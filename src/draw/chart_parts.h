@@ -45,6 +45,13 @@ typedef struct {
 } Hits;
 
 typedef struct {
+    GArray *ids;        /* NULL while nothing is flagged */
+    GHashTable *tracks; /* by module; NULL until they are drawn */
+    uint32_t forgotten; /* as of when those were made */
+    uint64_t growth;
+} Flags;
+
+typedef struct {
     Tracing mode;
     DeliveryId of;
     uint64_t growth;
@@ -97,6 +104,7 @@ struct Chart {
     DeliveryId selected;
     Cursor cursor;
     Hits hits;
+    Flags flags;
     Tracer trace;
 
     GArray *overview_bins; /* empty when outdated */
@@ -162,6 +170,9 @@ void arrange_rows(Chart *chart);
 
 /* chart_overlays.c */
 
+void flags_clear(Flags *flags);
+void update_flags(Chart *chart);
+const Track *flags_track(const Chart *chart, const Row *row);
 void hits_clear(Hits *hits);
 void update_hits(Chart *chart);
 const Track *hits_track(const Chart *chart, const Row *row);

@@ -9,8 +9,8 @@ Colour handler_colour(const Chart *chart, Status status, DeliveryId id)
 
 static Colour colour_on_track(const Chart *chart, TrackKind kind, uint32_t value, uint32_t item)
 {
-    if (kind == TRACK_HITS)
-        return chart_colour(chart, ROLE_HIT);
+    if (kind == TRACK_HITS || kind == TRACK_FLAGS)
+        return chart_colour(chart, kind == TRACK_HITS ? ROLE_HIT : ROLE_ALARM);
     return kind == TRACK_HANDLING ? handler_colour(chart, value, item)
                                   : chart->palette.statuses[value];
 }
@@ -91,7 +91,7 @@ static bool is_clear(const Columns *columns, int from, int to)
 static void draw_narrow(const Chart *chart, const Painter *painter, const Columns *columns,
                         TrackKind kind, Box band)
 {
-    const int thinnest = (kind == TRACK_HITS ? 4 : 2) * chart->metrics.line;
+    const int thinnest = (kind == TRACK_HITS || kind == TRACK_FLAGS ? 4 : 2) * chart->metrics.line;
     for (int x = 0; x < columns->count;) {
         const Column *column = &columns->columns[x];
         int end = x + 1;
@@ -342,9 +342,12 @@ void draw_row(Chart *chart, const Painter *painter, const Row *row)
     draw_track(chart, painter, row->sends, TRACK_SENDS,
                middle_of(first_lane, row->lane_count > 0 ? lane_height / 3 : lane_height * 2 / 3));
     const int underline = fault_marks_y(chart, row);
-    draw_track(
-        chart, painter, hits_track(chart, row), TRACK_HITS,
-        (Box){first_lane.left, underline, first_lane.right, underline + 3 * chart->metrics.line});
+    Box under = {first_lane.left, underline, first_lane.right, underline + 3 * chart->metrics.line};
+    draw_track(chart, painter, hits_track(chart, row), TRACK_HITS, under);
+    /* Flags reach lower than hits, so that both show. */
+    under.top += chart->hits.matches ? 3 * chart->metrics.line : 0;
+    under.bottom += 2 * chart->metrics.line;
+    draw_track(chart, painter, flags_track(chart, row), TRACK_FLAGS, under);
     draw_marks(chart, painter, row, TRACK_MODULE);
     draw_marks(chart, painter, row, TRACK_FAULTS);
 }

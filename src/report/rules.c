@@ -45,7 +45,7 @@ Monitor *rules_accept(const Run *run, const char *file_name, Text text, GError *
     return NULL;
 }
 
-Monitor *rules_open(const Run *run, const char *path, GError **error)
+char *rules_read(const char *path, GError **error)
 {
     /* A log that is given by mistake must not be read whole. */
     g_autofree char *bytes = g_malloc(FILE_LIMIT + 1);
@@ -61,7 +61,13 @@ Monitor *rules_open(const Run *run, const char *path, GError **error)
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FILE, "Cannot read %s: %s.", path, trouble);
         return NULL;
     }
-    g_autoptr(Monitor) monitor = rules_accept(run, path, (Text){bytes, length}, error);
+    return g_strndup(bytes, length);
+}
+
+Monitor *rules_open(const Run *run, const char *path, GError **error)
+{
+    g_autofree char *text = rules_read(path, error);
+    g_autoptr(Monitor) monitor = text ? rules_accept(run, path, text_of(text), error) : NULL;
     if (!monitor || monitor_rule_set(monitor)->rules->len > 0)
         return g_steal_pointer(&monitor);
     g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "%s holds no rules.", path);

@@ -4,6 +4,9 @@
 #include "analysis/rules/monitor.h"
 #include "report/value.h"
 
+/* The text of a rules file, whatever its mistakes. The caller frees it. */
+char *rules_read(const char *path, GError **error);
+
 /* Both fail if there is any mistake, with a message that points at each. A file without
  * rules is refused too, since it would pass every log. */
 Monitor *rules_open(const Run *run, const char *path, GError **error);

@@ -67,7 +67,8 @@ oo::class create Actions {
     }
 
     method OnKey {name isChord widget} {
-        if {[winfo class $widget] ne "TEntry" || ($isChord && $name in $Everywhere)} {
+        set isTyping [expr {[winfo class $widget] eq "TEntry" || ([winfo class $widget] eq "Text" && [$widget cget -state] eq "normal")}]
+        if {!$isTyping || ($isChord && $name in $Everywhere)} {
             my invoke $name
         }
     }

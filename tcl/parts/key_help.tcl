@@ -28,7 +28,7 @@ proc keyHelp::show {sections} {
     $text tag configure title -font RunviewBold -spacing1 [theme::px 14] -spacing3 [theme::px 3]
     $text tag configure keys -foreground [theme::colour accent] -lmargin2 [theme::px 190]
     set all [dict merge [list Mouse $gestures] $sections]
-    foreach title {View Go Mouse Edit Analyse Arrange File Help} {
+    foreach title {View Go Mouse Edit Check Analyse Plan Arrange File Help} {
         $text insert end $title\n title
         foreach {keys meaning} [dict get $all $title] {
             $text insert end $keys\t keys $meaning\n

@@ -48,6 +48,7 @@ oo::class create LogPane {
         $Text configure -spacing1 [theme::px 1] -spacing3 [theme::px 1] -padx 0 -pady [theme::px 2]
         $Text tag configure quiet -foreground [theme::colour muted]
         $Text tag configure number -foreground [theme::colour muted]
+        $Text tag configure flagged -background [theme::colour alarmBackground]
         $Text tag configure chosen -background [theme::colour selection]
         $Text tag configure current -foreground [theme::colour accent]
         $Text tag configure problem -foreground [theme::colour alarm] -font RunviewText \
@@ -219,9 +220,11 @@ oo::class create LogPane {
         foreach line $Shown {
             set tags [expr {[my IsChosen $number] ? "chosen" : ""}]
             set marker [expr {$number eq $Current ? "current" : "number"}]
+            set isFlagged [[$App part problems] isOccurrence $number]
+            lappend tags {*}[expr {$isFlagged ? "flagged" : ""}]
             set text [string map {\r ␍} [dict get $line text]]
             $Text insert end [format "%*d %s" $width [dict get $line line] \
-                [expr {$number eq $Current ? "›" : " "}]] [list {*}$tags $marker] \
+                [expr {$number eq $Current ? "›" : $isFlagged ? "•" : " "}]] [list {*}$tags $marker] \
                 " $text[expr {[dict get $line cut] ? {…} : {}}]\n" \
                 [list {*}$tags {*}[expr {[dict get $line event] ? "" : "quiet"}]]
             incr number

@@ -1,4 +1,4 @@
-# The right-hand pane: the likeliest bottleneck, then the selected delivery or the modules.
+# The right-hand pane: the problems and the likeliest bottleneck, then the selected delivery or the modules.
 
 oo::class create SidePane {
     superclass Part
@@ -80,6 +80,9 @@ oo::class create SidePane {
 
     method Draw {} {
         $Text rewrite {
+            if {$Run ne ""} {
+                [$App part problemsPanel] insertInto $Text
+            }
             if {$Run ne "" && [$App selected] ne ""} {
                 my InsertDelivery
             } elseif {$Run ne ""} {
@@ -93,17 +96,37 @@ oo::class create SidePane {
         }
     }
 
+    # What a problem says already is not said again.
     method InsertHeadline {digest} {
         dict with digest {}
+        set panel [$App part problemsPanel]
+        if {[$panel names {crash unanswered failed dropped lost}]} {
+            set troubles ""
+        }
+        if {$headline ne "" && [$panel names backlog [dict get [lindex $modules 0] name]]} {
+            set headline ""
+        }
         if {"$headline$troubles" ne ""} {
-            $Text put "At a glance\n" heading
+            $Text heading "At a glance"
         }
-        if {$headline ne ""} {
-            $Text card $headline [expr {[dict get [lindex $modules 0] longest_waiter] ne "" ? "Show the longest wait" : ""}] \
-                [list [self] goToLongestWait] [expr {$saturated ? "pressed" : ""}]
+        foreach {text isPressing} [list $headline $saturated $troubles 1] {
+            if {$text ne ""} {
+                $Text card $text [expr {$isPressing ? "pressed" : ""}]
+            }
         }
-        if {$troubles ne ""} {
-            $Text card $troubles [expr {[string match Deliveries* $troubles] ? "List them" : ""}] [list [self] listFaults] pressed
+    }
+
+    method InsertShortcuts {modules} {
+        set hasWait [expr {[dict get [lindex $modules 0] longest_waiter] ne ""}]
+        set hasFaults [expr {[tcl::mathfunc::max {*}[lmap module $modules {dict get $module faults}]] > 0}]
+        if {$hasWait} {
+            $Text action "Show the longest wait" [self] goToLongestWait
+        }
+        if {$hasFaults} {
+            $Text action "List what went wrong" [self] listFaults
+        }
+        if {$hasWait || $hasFaults} {
+            $Text put \n plain
         }
     }
 
@@ -112,6 +135,7 @@ oo::class create SidePane {
             return
         }
         $Text heading Modules [expr {[llength $modules] < 60 ? "most waited for first" : "the 60 most waited for"}]
+        my InsertShortcuts $modules
         set lastColumn [expr {[tcl::mathfunc::max {*}[lmap module $modules {dict get $module max_depth}]] > 0 ? 2 : 0}]
         $Text columnTitles {*}[lrange {load queued depth} 0 $lastColumn]
         foreach module $modules {

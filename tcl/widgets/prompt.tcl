@@ -5,8 +5,9 @@ oo::class create Prompt {
     variable Widget Entries Command
 
     # `fields` has a label, a first value and an example for each; the example "colour" adds swatches. The
-    # command gets the values. `other` is the label and the command of a further button.
-    constructor {title about fields command {other {}}} {
+    # command gets the values. `other` is the label and the command of a further button, and `verb` the
+    # label of the main one.
+    constructor {title about fields command {other {}} {verb OK}} {
         destroy .prompt
         next [::runview::window::widgets::dialog .prompt $title]
         set Command $command
@@ -20,7 +21,7 @@ oo::class create Prompt {
         grid [ttk::label $body.problem -style Error.TLabel -wraplength [theme::px 460]] - -sticky w -pady [theme::px 4]
         grid [ttk::frame $body.end] - -sticky we
         grid columnconfigure $body 1 -weight 1
-        ttk::button $body.end.accept -style Accent.TButton -text OK -command [my Callback Accept]
+        ttk::button $body.end.accept -style Accent.TButton -text $verb -command [my Callback Accept]
         ttk::button $body.end.cancel -text Cancel -command [list destroy $Widget]
         pack $body.end.accept $body.end.cancel -side right -padx [theme::px 8 0]
         if {$other ne {}} {

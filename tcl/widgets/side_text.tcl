@@ -78,6 +78,9 @@ oo::class create SideText {
                 list [expr {$right - $place * [theme::px 58]}] right
             }]]
         }
+        $Text tag configure brief {*}$block -spacing1 [theme::px 6] -spacing3 [theme::px 6] -wrap none
+        $Text tag configure halves {*}$block -spacing3 [theme::px 3] -tabs [expr {[winfo width $Text] / 2 + 1}] -wrap none
+        $Text tag configure controls {*}$block -spacing3 [theme::px 9] -tabs [list [expr {$right - [theme::px 4]}] right]
         $Text tag configure current {*}[my Ground selection]
         $Text tag configure payload {*}$rows -font RunviewFixed
         $Text tag configure gap -font [list [theme::family] -[theme::px 4]]
@@ -87,6 +90,7 @@ oo::class create SideText {
         }
         $Text tag configure inner -lmargin1 [expr {2 * $margin}] -lmargin2 [expr {2 * $margin}]
         $Text tag configure strong -font RunviewBold
+        $Text tag configure differing -font RunviewSmallBold
         $Text tag configure troubled {*}[my Ground alarmBackground]
         $Text tag raise current
         $Text tag raise sel
@@ -120,16 +124,19 @@ oo::class create SideText {
         $Text insert end $title heading "  $aside\n" {heading muted small} \n gap
     }
 
-    method card {text linkLabel command {ground ""}} {
-        $Text insert end "[captions::unbroken $text]\n" [list card {*}$ground]
-        if {$linkLabel ne ""} {
-            $Text insert end $linkLabel [list cardEnd {*}$ground {*}[my link {*}$command]] \n [list cardEnd {*}$ground]
-        }
+    method card {text {ground ""}} {
+        $Text insert end "[captions::unbroken $text]\n" [list card cardEnd {*}$ground]
     }
 
     # Shortens text to what fits in the pane beside `reserved` pixels.
     method fitted {text reserved {font RunviewText}} {
         widgets::fit $text $font [expr {max([winfo width $Text] - $reserved, [theme::px 50])}]
+    }
+
+    # Whether each of these fits in one of the two columns of `halves`.
+    method fitInHalves {items} {
+        set widest [tcl::mathfunc::max 0 {*}[lmap item $items {font measure RunviewSmallBold $item}]]
+        expr {$widest <= [winfo width $Text] / 2 - [theme::px 20]}
     }
 
     method columnTitles {args} {

@@ -1,0 +1,187 @@
+# Keeps the run's findings up to date, a few milliseconds at a time, and announces those that are new.
+
+oo::class create Checking {
+    superclass Part
+    variable App Checker Version Findings Dismissed Rules RuleText Trouble Known Notice
+
+    constructor {app path} {
+        next $app [ttk::frame $path]
+        lassign {"" ""} Checker RuleText
+        my Forget
+    }
+
+    destructor {
+        my Replace Checker
+        next
+    }
+
+    method Forget {} {
+        lassign {0 {} {} {} "" {} {}} Version Findings Dismissed Rules Trouble Known Notice
+    }
+
+    # Whether a whole pass has been made.
+    method isDone {} {
+        expr {$Version > 0}
+    }
+
+    # Why the check stopped, or nothing.
+    method trouble {} {
+        return $Trouble
+    }
+
+    # Worst first. Each also has an `index` in the checker, an `identity` that lasts as the run grows,
+    # and whether it `is_new` since the log was opened. What the plan's own section shows is left out.
+    method findings {} {
+        lmap finding $Findings {
+            expr {[dict get $finding token_number] eq "" || [dict get $finding verdict] eq "provisional" ? $finding : [continue]}
+        }
+    }
+
+    method dismissed {} {
+        return $Dismissed
+    }
+
+    # The verdicts on the rules; empty until they have been judged.
+    method rules {} {
+        return $Rules
+    }
+
+    method occurrences {finding} {
+        $Checker occurrences [dict get $finding index]
+    }
+
+    method setRules {text} {
+        set RuleText $text
+        set Rules {}
+        if {$Checker ne ""} {
+            $Checker setrules $text
+            set Trouble ""
+            my Later 1 Work
+        }
+    }
+
+    method setDismissed {key isDismissed} {
+        $Checker [expr {$isDismissed ? "dismiss" : "restore"}] $key
+        my Read 0
+    }
+
+    method onOpened {same} {
+        my CancelLater Work
+        my Replace Checker
+        my Forget
+    }
+
+    # A check of half a log would report the place where the reading has got to.
+    method onGrew {} {
+        if {$Checker eq ""} {
+            set status [[$App run] status]
+            if {[dict get $status state] eq "loading"
+                    && (![$App has live] || ("-follow" in [[$App part session] options] && ![dict get $status caught_up]))} {
+                return
+            }
+            my Begin
+        } elseif {[my IsGrowing]} {
+            return
+        }
+        my Later 1 Work
+    }
+
+    # The names of fields may have changed.
+    method onArranged {} {
+        if {[string match -nocase *data.* $RuleText]} {
+            my setRules $RuleText
+        }
+    }
+
+    method IsGrowing {} {
+        expr {[dict get [[$App run] status] state] eq "loading"}
+    }
+
+    method Begin {} {
+        try {
+            set Checker [[$App run] checker -limit 0 -dismissed [file join [file dirname [settings::path]] dismissed.ini]]
+        } trap RUNVIEW {problem} {
+            set Checker [[$App run] checker -limit 0]
+            after idle [list $App warn "$problem Until it is mended or removed, no finding is dismissed."]
+        }
+        if {$RuleText ne ""} {
+            $Checker setrules $RuleText
+        }
+    }
+
+    # A growing log is looked at even while no lines come, since deadlines pass by the wall clock.
+    method Work {} {
+        try {
+            set hasMore [$Checker update]
+        } trap RUNVIEW {problem} {
+            set Trouble $problem
+            return [$App notify onChecked]
+        }
+        if {$hasMore || [my IsGrowing]} {
+            my Later [expr {$hasMore ? 1 : 200}] Work
+        }
+        if {[$Checker version] != $Version} {
+            my Read 1
+        }
+    }
+
+    method Read {isAfterPass} {
+        set before [list [my isDone] $Findings $Dismissed $Rules]
+        set mayAnnounce [expr {$isAfterPass && [my isDone] && [my IsGrowing]}]
+        set Version [$Checker version]
+        set Dismissed [$Checker dismissed]
+        if {$isAfterPass} {
+            set Rules [$Checker rules]
+        }
+        lassign {{} {}} Findings news
+        foreach finding [$Checker findings] {
+            set key [dict get $finding key]
+            set identity [list $key [incr repeats($key)]]
+            set isNews [expr {[dict get $finding verdict] ne "undecided" && ![dict exists $Known $identity]}]
+            if {$isNews} {
+                dict set Known $identity $mayAnnounce
+            }
+            lappend Findings [dict replace $finding index [llength $Findings] identity $identity \
+                is_new [expr {[dict exists $Known $identity] && [dict get $Known $identity]}]]
+            if {$isNews && $mayAnnounce} {
+                lappend news [lindex $Findings end]
+            }
+        }
+        my WithdrawNotice
+        if {$news ne {}} {
+            my Announce $news
+        }
+        if {$before ne [list 1 $Findings $Dismissed $Rules]} {
+            $App notify onChecked
+        }
+    }
+
+    method Announce {news} {
+        set finding [lindex $news 0]
+        set caveats [problemCaptions::caveats $finding]
+        set text "New problem: [problemCaptions::title $finding][expr {$caveats eq {} ? "" : " ([join $caveats {, }])"}]"
+        append text [expr {[llength $news] > 1 ? ", and [expr {[llength $news] - 1}] more." : "."}]
+        set Notice [list [dict get $finding identity] $text]
+        $App warn $text Show [my Callback ShowNews [dict get $finding identity]]
+    }
+
+    # A finding that the log refutes is news again if it comes back.
+    method WithdrawNotice {} {
+        set standing [lmap finding $Findings {
+            expr {[dict get $finding verdict] eq "undecided" ? [continue] : [dict get $finding identity]}
+        }]
+        set Known [dict filter $Known script {identity isNew} {expr {$identity in $standing}}]
+        if {$Notice ne {} && [lindex $Notice 0] ni $standing && [[$App part banner] isShowing [lindex $Notice 1]]} {
+            [$App part banner] hide
+        }
+    }
+
+    method ShowNews {identity} {
+        [$App part banner] hide
+        foreach finding $Findings {
+            if {[dict get $finding identity] eq $identity} {
+                [$App part problems] choose $finding
+            }
+        }
+    }
+}
