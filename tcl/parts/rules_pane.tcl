@@ -156,7 +156,7 @@ oo::class create RulesPane {
         set name [expr {![$File isModified] ? [$File name] : [string trim "[$File name] (not saved)"]}]
         set mistakes [expr {$Mistakes eq {} ? "" : [captions::counted [llength $Mistakes] mistake mistakes]}]
         set parts [lsearch -all -inline [list $name $mistakes $state] ?*]
-        $Tools.state configure -text [widgets::fit [join $parts "  ·  "] RunviewSmall [expr {[winfo width $Tools.state] - [theme::px 14]}]]
+        $Tools.state configure -text [widgets::fit [join $parts "  ·  "] RunviewSmall [expr {max([winfo width $Tools.state] - [theme::px 14], 0)}]]
     }
 
     method ShowVerdict {rule} {
