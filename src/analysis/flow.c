@@ -1,6 +1,7 @@
 #include "analysis/flow.h"
 
 #include "analysis/spans.h"
+#include "base/time_sort.h"
 
 static Hop *hop_at(const GArray *hops, guint index)
 {
@@ -89,22 +90,68 @@ GArray *flow_as_outline(const Run *run, const GArray *effects)
     return outline;
 }
 
-Nanos flow_blocked(const Run *run, DeliveryId id)
+/* Lines that are in order bound the search for what a handler sent. */
+static DeliveryId next_query(const Run *run, DeliveryId id, DeliveryId after)
 {
     const Deliveries *all = &run->deliveries;
+    const LineNumber last_line = delivery_line(all, id, STAGE_ENDED);
+    const bool bounded = !all->out_of_line_order && last_line > delivery_line(all, id, STAGE_STARTED);
+    if (bounded)
+        after =
+            MAX(after, deliveries_first_sent_after(all, delivery_line(all, id, STAGE_STARTED)) - 1);
+    for (DeliveryId child = MAX(after, id);
+         (child = deliveries_skip_younger(all, child + 1, id)) <= all->count;) {
+        if (bounded && delivery_line(all, child, STAGE_SENT) >= last_line)
+            break;
+        if (delivery_parent(all, child) == id && run_route(run, child)->expects_reply &&
+            span_blocks_sender(all, child))
+            return child;
+    }
+    return DELIVERY_NONE;
+}
+
+/* How much of a handler's time the deliveries cover, from their times in `starts` to their ends. */
+static Nanos time_covered(const Run *run, DeliveryId id, GArray *starts)
+{
+    const Nanos ended = run_time(run, id, STAGE_ENDED);
+    Nanos until = run_time(run, id, STAGE_STARTED);
+    Nanos covered = 0;
+    time_sort(starts);
+    for (guint i = 0; i < starts->len; i++) {
+        const Dated part = g_array_index(starts, Dated, i);
+        if (part.time == NANOS_UNKNOWN)
+            continue;
+        const Nanos start = MAX(part.time, until);
+        until = MAX(MIN(run_time(run, part.item, STAGE_ENDED), ended), start);
+        covered += until - start;
+    }
+    return covered;
+}
+
+static GArray *list_queries(const Run *run, DeliveryId id)
+{
+    GArray *sends = g_array_new(FALSE, FALSE, sizeof(Dated));
+    for (DeliveryId query = id; (query = next_query(run, id, query)) != DELIVERY_NONE;)
+        g_array_append_vals(sends, &(Dated){run_time(run, query, STAGE_SENT), query}, 1);
+    return sends;
+}
+
+Nanos flow_blocked(const Run *run, DeliveryId id)
+{
     if (run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED) == NANOS_UNKNOWN)
         return NANOS_UNKNOWN;
-    const LineNumber last_line = delivery_line(all, id, STAGE_ENDED);
-    Nanos blocked = 0;
-    Nanos until = NANOS_UNKNOWN;
-    for (DeliveryId child = deliveries_first_sent_after(all, delivery_line(all, id, STAGE_STARTED));
-         child <= all->count && delivery_line(all, child, STAGE_SENT) < last_line; child++) {
-        if (delivery_parent(all, child) != id || !run_route(run, child)->expects_reply ||
-            !span_blocks_sender(all, child))
-            continue;
-        const Nanos start = MAX(run_time(run, child, STAGE_SENT), until);
-        until = MAX(run_time(run, child, STAGE_ENDED), start);
-        blocked += start == NANOS_UNKNOWN ? 0 : until - start;
-    }
-    return blocked;
+    g_autoptr(GArray) queries = list_queries(run, id);
+    return time_covered(run, id, queries);
+}
+
+Nanos flow_own_time(const Run *run, DeliveryId id)
+{
+    const Nanos took = run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED);
+    if (took == NANOS_UNKNOWN)
+        return NANOS_UNKNOWN;
+    g_autoptr(GArray) parts = list_queries(run, id);
+    for (DeliveryId inner = DELIVERY_NONE;
+         (inner = deliveries_next_enclosed(&run->deliveries, id, inner)) != DELIVERY_NONE;)
+        g_array_append_vals(parts, &(Dated){run_time(run, inner, STAGE_STARTED), inner}, 1);
+    return took - time_covered(run, id, parts);
 }

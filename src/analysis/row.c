@@ -50,17 +50,19 @@ static bool count_busy(Row *row, const Run *run, DeliveryId id)
     return true;
 }
 
-guint row_begin_handling(Row *row, const Run *run, DeliveryId id)
+guint row_begin_handling(Row *row, const Run *run, DeliveryId id, guint least_lane)
 {
     const Nanos start = span_handling(&run->deliveries, id).start;
-    guint index = 0;
+    guint index = MIN(least_lane, LANE_LIMIT - 1);
     while (index < row->lane_count && index + 1 < LANE_LIMIT &&
+           row->lanes[index].last != DELIVERY_NONE &&
            span_handling(&run->deliveries, row->lanes[index].last).end > start)
         index++;
     row->lane_count = MAX(row->lane_count, index + 1);
     row->lanes[index].last = id;
     track_append(&row->lanes[index].handling, TRACK_HANDLING, id);
-    if (row->uncounted->len > 0 || !count_busy(row, run, id))
+    if (!run_route(run, id)->in_background &&
+        (row->uncounted->len > 0 || !count_busy(row, run, id)))
         g_array_append_val(row->uncounted, id);
     return index;
 }

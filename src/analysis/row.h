@@ -39,8 +39,8 @@ struct Row {
 Row *row_new(Symbol module);
 void row_free(Row *row);
 
-/* Returns the lane. */
-guint row_begin_handling(Row *row, const Run *run, DeliveryId id);
+/* Returns the lane: the first that is free, from `least_lane` on. */
+guint row_begin_handling(Row *row, const Run *run, DeliveryId id, guint least_lane);
 void row_enter_queue(Row *row, const Run *run, DeliveryId id);
 void row_leave_queue(Row *row, const Run *run, DeliveryId id);
 

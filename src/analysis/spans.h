@@ -104,6 +104,8 @@ static inline Interval span_waited(const Run *run, DeliveryId id)
 /* In logged times: the part of its handling that lies in the period. */
 static inline Interval span_busy(const Run *run, DeliveryId id)
 {
+    if (run_route(run, id)->in_background)
+        return (Interval){NANOS_UNKNOWN, NANOS_UNKNOWN};
     Interval busy = span_as_logged(run, id, span_handling(&run->deliveries, id), STAGE_ENDED);
     if (busy.start == NANOS_UNKNOWN || !run_is_partial(run))
         return busy;

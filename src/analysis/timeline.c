@@ -27,6 +27,7 @@ struct Timeline {
     GArray *departures; /* an agenda of deliveries that leave a queue */
     GArray *open;       /* of OpenDelivery */
     LineNumber lines_seen;
+    uint64_t growth_seen;
     uint32_t revision;
     bool complete, behind;
     bool provisional; /* the run changed behind the sweep, which must be done again at the end */
@@ -145,11 +146,28 @@ static void keep_open(Timeline *timeline, DeliveryId id, bool queued)
     g_array_append_val(timeline->open, open);
 }
 
+/* What is enclosed lies below what encloses it, which may have no lane yet if it starts no sooner.
+ */
+static guint least_lane(const Timeline *timeline, DeliveryId id)
+{
+    const Deliveries *all = &timeline->run->deliveries;
+    guint lane = 0;
+    DeliveryId outer = delivery_enclosing(all, id);
+    for (guint depth = 1; outer != DELIVERY_NONE && depth < LANE_LIMIT; depth++) {
+        lane = MAX(lane, timeline_lane(timeline, outer) + depth);
+        if (delivery_position(all, outer, STAGE_STARTED) <
+            delivery_position(all, id, STAGE_STARTED))
+            break;
+        outer = delivery_enclosing(all, outer);
+    }
+    return lane;
+}
+
 static void take_from_queue_or_sender(Timeline *timeline, Row *row, DeliveryId id)
 {
     if (span_was_started(&timeline->run->deliveries, id))
         g_array_index(timeline->lanes, uint8_t, id - timeline->forgotten) =
-            (uint8_t)row_begin_handling(row, timeline->run, id);
+            (uint8_t)row_begin_handling(row, timeline->run, id, least_lane(timeline, id));
     if (!note_end(timeline, row, id))
         keep_open(timeline, id, false);
 }
@@ -285,6 +303,7 @@ static bool should_sweep_again(const Timeline *timeline, Freshness freshness)
     const gint64 pause = G_USEC_PER_SEC / 4 + deliveries_kept(all);
     return all->forgotten != timeline->forgotten ||
            timeline->run->asked.start != timeline->asked_start ||
+           (timeline->admitted == 0 && !timeline->sending_order && !timeline->run->in_time_order) ||
            (timeline->provisional &&
             (freshness == FRESH_FINAL || (freshness == FRESH_NOW && !timeline->behind &&
                                           g_get_monotonic_time() - timeline->began_at > pause)));
@@ -309,7 +328,8 @@ bool timeline_update(Timeline *timeline, Freshness freshness, uint32_t limit)
         end_sweep(timeline);
         begin_sweep(timeline, run, timeline->hidden, timeline->version + 1);
     }
-    const bool grew = lines != timeline->lines_seen || complete != timeline->complete;
+    const bool grew = lines != timeline->lines_seen || run->growth != timeline->growth_seen ||
+                      complete != timeline->complete;
     /* Every update goes over what is still open, so it waits until there is enough that is new. */
     const bool worthwhile =
         freshness != FRESH_ENOUGH || lines - timeline->lines_seen >= timeline->open->len;
@@ -319,6 +339,7 @@ bool timeline_update(Timeline *timeline, Freshness freshness, uint32_t limit)
     if (grew)
         revisit_open(timeline);
     timeline->lines_seen = lines;
+    timeline->growth_seen = run->growth;
     timeline->complete = complete;
     g_array_set_size(timeline->lanes, count + 1);
     for (; timeline->admitted < count && limit > 0; timeline->admitted++, limit--)

@@ -188,6 +188,11 @@ bool workspace_is_caught_up(const Workspace *workspace)
     return progress.done >= progress.total;
 }
 
+bool workspace_holds_back(const Workspace *workspace)
+{
+    return workspace->loader && loader_progress(workspace->loader).holds_back;
+}
+
 uint64_t workspace_lag(const Workspace *workspace)
 {
     return workspace->loader && !workspace->replays ? loader_progress(workspace->loader).backlog

@@ -51,3 +51,6 @@ bool workspace_is_caught_up(const Workspace *workspace);
 
 /* How many bytes have been written and not yet read. */
 uint64_t workspace_lag(const Workspace *workspace);
+
+/* Whether a later step may add to the run although no block becomes ready. */
+bool workspace_holds_back(const Workspace *workspace);

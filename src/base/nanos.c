@@ -85,7 +85,7 @@ static int digit_at(Text whole, Text fraction, int64_t place)
 }
 
 /* The C library reads decimals only into floating point, where epoch times lose digits. */
-bool nanos_parse_seconds(Text text, Nanos *time)
+bool nanos_parse(Text text, int unit_digits, Nanos *time)
 {
     const bool negative = take_minus(&text);
     const Text whole = take_digits(&text);
@@ -95,7 +95,7 @@ bool nanos_parse_seconds(Text text, Nanos *time)
     int64_t exponent = 0;
     if (whole.length + fraction.length == 0 || !take_exponent(&text, &exponent) || text.length > 0)
         return false;
-    const int64_t places = (int64_t)whole.length + exponent + 9;
+    const int64_t places = (int64_t)whole.length + exponent + unit_digits;
     Nanos size = 0;
     for (int64_t place = 0; place < places; place++) {
         if (size > NANOS_LIMIT / 10)

@@ -39,8 +39,14 @@ Caption nanos_as_number(Nanos time);
 /* Times and bounds go up to this size, so that the sum of two cannot overflow. */
 #define NANOS_LIMIT (INT64_C(4000000000) * NANOS_SECOND)
 
-/* Reads decimal seconds, with any sign and exponent, exactly to the nearest nanosecond. */
-bool nanos_parse_seconds(Text text, Nanos *time);
+/* Reads a decimal number, with any sign and exponent, exactly to the nearest nanosecond. Its unit
+ * is ten to the power of `unit_digits` nanoseconds. */
+bool nanos_parse(Text text, int unit_digits, Nanos *time);
+
+static inline bool nanos_parse_seconds(Text text, Nanos *time)
+{
+    return nanos_parse(text, 9, time);
+}
 
 /* A time of day with the digits that `precision` calls for: "16:39:57.40", "+1d 00:00:05". */
 Caption nanos_as_clock(Nanos time, Nanos precision);

@@ -25,6 +25,8 @@ static void report(void *data)
     Handle *handle = data;
     Tcl_Interp *interp = handle->interp;
     handle->report_timer = NULL;
+    if (handle->state == HANDLE_LOADING && workspace_holds_back(handle->workspace))
+        schedule_work(handle);
     if (handle->state == HANDLE_LOADING && workspace_refresh(handle->workspace)) {
         handle->report_timer = Tcl_CreateTimerHandler(REPORT_MILLISECONDS, report, handle);
         /* Half a sweep would make the chart flicker. */

@@ -41,6 +41,7 @@ DeliveryId deliveries_add(Deliveries *all, RouteId route, DeliveryId parent, Del
         all->chunks = g_renew(DeliveryChunk *, all->chunks, (id >> CHUNK_BITS) + 1);
         all->chunks[id >> CHUNK_BITS] = g_new0(DeliveryChunk, 1);
         chunk_of(all, id)->lowest_parent = UINT32_MAX;
+        chunk_of(all, id)->lowest_enclosing = UINT32_MAX;
     }
     for (Stage stage = 0; stage < STAGE_COUNT; stage++)
         DELIVERY_CELL(all, position[stage], id) = NANOS_UNKNOWN;
@@ -71,6 +72,14 @@ void deliveries_set_stage(Deliveries *all, DeliveryId id, Stage stage, Moment mo
     const unsigned others = state->timed_stages & ~(1U << stage);
     state->timed_stages = (others | (unsigned)moment.timed << stage) & 7U;
     cover_line(all, id, moment.line);
+}
+
+void deliveries_set_enclosing(Deliveries *all, DeliveryId id, DeliveryId enclosing)
+{
+    DeliveryChunk *chunk = chunk_of(all, id);
+    DELIVERY_CELL(all, enclosing, id) = enclosing;
+    chunk->lowest_enclosing = MIN(chunk->lowest_enclosing, enclosing);
+    chunk->highest_enclosing = MAX(chunk->highest_enclosing, enclosing);
 }
 
 void deliveries_set_outcome(Deliveries *all, DeliveryId id, Outcome outcome)
@@ -149,6 +158,18 @@ DeliveryId deliveries_next_child(const Deliveries *all, DeliveryId parent, Deliv
     for (DeliveryId id = MAX(parent, after);
          (id = deliveries_skip_younger(all, id + 1, parent)) <= all->count;) {
         if (delivery_parent(all, id) == parent)
+            return id;
+    }
+    return DELIVERY_NONE;
+}
+
+DeliveryId deliveries_next_enclosed(const Deliveries *all, DeliveryId enclosing, DeliveryId after)
+{
+    for (DeliveryId id = MAX(after, all->forgotten) + 1; id <= all->count; id++) {
+        const DeliveryChunk *chunk = chunk_of(all, id);
+        if (enclosing < chunk->lowest_enclosing || enclosing > chunk->highest_enclosing)
+            id |= CHUNK_SIZE - 1;
+        else if (DELIVERY_CELL(all, enclosing, id) == enclosing)
             return id;
     }
     return DELIVERY_NONE;

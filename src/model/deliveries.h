@@ -74,11 +74,13 @@ typedef struct {
     RouteId route[CHUNK_SIZE + 16];
     DeliveryId parent[CHUNK_SIZE + 16];
     DeliveryId send[CHUNK_SIZE + 16];
+    DeliveryId enclosing[CHUNK_SIZE + 16];
     DeliveryState state[CHUNK_SIZE + 16];
     PayloadSpan payload[CHUNK_SIZE];
     /* Bounds that let a search skip the chunk. */
     LineNumber last_line;
     DeliveryId lowest_parent;
+    DeliveryId lowest_enclosing, highest_enclosing;
 } DeliveryChunk;
 
 typedef struct {
@@ -126,6 +128,13 @@ static inline DeliveryId delivery_parent(const Deliveries *all, DeliveryId id)
 {
     const DeliveryId parent = DELIVERY_CELL(all, parent, id);
     return parent > all->forgotten ? parent : DELIVERY_NONE;
+}
+
+/* The delivery of the same module inside whose handling this one is handled. */
+static inline DeliveryId delivery_enclosing(const Deliveries *all, DeliveryId id)
+{
+    const DeliveryId enclosing = DELIVERY_CELL(all, enclosing, id);
+    return enclosing > all->forgotten ? enclosing : DELIVERY_NONE;
 }
 
 /* The first delivery of the same broadcast, which may be this one. */
@@ -178,6 +187,7 @@ void deliveries_clear(Deliveries *all);
 /* `send` is DELIVERY_NONE for the first delivery of a send. */
 DeliveryId deliveries_add(Deliveries *all, RouteId route, DeliveryId parent, DeliveryId send);
 void deliveries_set_stage(Deliveries *all, DeliveryId id, Stage stage, Moment moment);
+void deliveries_set_enclosing(Deliveries *all, DeliveryId id, DeliveryId enclosing);
 void deliveries_set_outcome(Deliveries *all, DeliveryId id, Outcome outcome);
 void deliveries_mark_inferred(Deliveries *all, DeliveryId id, Inferred fields);
 void deliveries_set_data_lines(Deliveries *all, DeliveryId id, uint32_t count);
@@ -206,3 +216,6 @@ static inline DeliveryId deliveries_skip_younger(const Deliveries *all, Delivery
 
 /* The first delivery after `after` that the handler of `parent` sent. */
 DeliveryId deliveries_next_child(const Deliveries *all, DeliveryId parent, DeliveryId after);
+
+/* The first delivery after `after` that `enclosing` encloses directly. */
+DeliveryId deliveries_next_enclosed(const Deliveries *all, DeliveryId enclosing, DeliveryId after);

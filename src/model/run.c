@@ -1,5 +1,6 @@
 #include "model/run.h"
 
+#include "base/time_sort.h"
 #include "model/plan.h"
 
 #include <inttypes.h>
@@ -151,22 +152,20 @@ Caption run_position_caption(const Run *run, Nanos position, Nanos precision)
     return caption;
 }
 
-static int compare_sending(const void *a, const void *b, void *deliveries)
-{
-    const Nanos first = delivery_position(deliveries, *(const DeliveryId *)a, STAGE_SENT);
-    const Nanos second = delivery_position(deliveries, *(const DeliveryId *)b, STAGE_SENT);
-    return (first > second) - (first < second);
-}
-
 GArray *run_sending_order(const Run *run)
 {
     if (run->in_time_order)
         return NULL;
-    GArray *order =
-        g_array_sized_new(FALSE, FALSE, sizeof(DeliveryId), deliveries_kept(&run->deliveries));
-    FOR_EACH_DELIVERY (id, &run->deliveries)
-        g_array_append_val(order, id);
-    g_array_sort_with_data(order, compare_sending, (void *)&run->deliveries);
+    const Deliveries *all = &run->deliveries;
+    const uint32_t count = deliveries_kept(all);
+    g_autoptr(GArray) sends = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(Dated)), count);
+    FOR_EACH_DELIVERY (id, all)
+        g_array_index(sends, Dated, id - all->forgotten - 1) =
+            (Dated){delivery_position(all, id, STAGE_SENT), id};
+    time_sort(sends);
+    GArray *order = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(DeliveryId)), count);
+    for (uint32_t i = 0; i < count; i++)
+        g_array_index(order, DeliveryId, i) = g_array_index(sends, Dated, i).item;
     return order;
 }
 

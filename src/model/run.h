@@ -13,7 +13,9 @@ typedef struct Plan Plan;
 typedef struct {
     Symbol kind, name, from, to;
     SourceId source;
-    uint32_t expects_reply; /* a word wide, so that the struct has no padding to hash */
+    /* These two fill a word, so that the struct has no padding to hash. */
+    uint16_t expects_reply;
+    uint16_t in_background; /* its handling does not keep the receiver busy */
 } Route;
 
 /* Appends one of a payload's lines to its text. A payload of one line must come out as a

@@ -4,6 +4,10 @@
 
 #include <errno.h>
 
+/* In microseconds: the silence that counts as a pause in a live log, and the longest wait for one.
+ */
+enum { PAUSE = G_USEC_PER_SEC / 10, LONGEST_HOLD = G_USEC_PER_SEC };
+
 typedef struct {
     ByteStream *stream;
     Nanos offset;
@@ -22,6 +26,9 @@ struct Feed {
     void *linker;      /* outlives a piece, since the next may continue it */
     GString *cut_line; /* a piece's unfinished last line, until the next shows if it has the rest */
     Page cut_page;
+    gint64 held_since; /* 0 unless the linker may hold something back from a live log */
+    gint64 last_busy;
+    bool has_settled;
 
     /* Of the piece being read */
     BlockScanner *scanner;
@@ -150,6 +157,7 @@ static bool finish_linking(Feed *feed, GError **error)
     if (!feed->linker)
         return true;
     link_cut_line(feed);
+    feed->held_since = 0;
     const Nanos start_before = time_range_resolve(&feed->options->range, feed->run).start;
     const bool finished = feed->reader->linker_finish(g_steal_pointer(&feed->linker), error);
     settle_range(feed, start_before);
@@ -266,6 +274,10 @@ static bool link_block(Feed *feed, Block *block, GError **error)
     settle_range(feed, start_before);
     feed->run->growth++;
     feed->consumed = block->consumed;
+    if (feed->reader->settle && (feed->options->follow || feed->replay)) {
+        feed->last_busy = g_get_monotonic_time();
+        feed->held_since = feed->held_since != 0 ? feed->held_since : feed->last_busy;
+    }
     if (block->error)
         run_warn(feed->run, log_text_line_count(text), "Loaded only up to this line. %s",
                  block->error->message);
@@ -285,6 +297,33 @@ static bool turn_to_next_piece(Feed *feed, GError **error)
     return current_piece(feed) || finish_linking(feed, error);
 }
 
+static bool has_paused(const Feed *feed)
+{
+    const ByteStream *stream = current_piece(feed)->stream;
+    const gint64 now = g_get_monotonic_time();
+    const bool overdue = now - feed->held_since >= LONGEST_HOLD;
+    if (feed->replay)
+        return overdue || now - feed->last_busy >= PAUSE;
+    const bool all_linked = feed->consumed == byte_stream_consumed(stream);
+    const bool read_as_opened = feed->consumed == byte_stream_size(stream) && !feed->has_settled;
+    return byte_stream_backlog(stream) == 0 &&
+           (now - feed->last_busy >= PAUSE || (all_linked && (overdue || read_as_opened)));
+}
+
+static LoadStatus settle_if_paused(Feed *feed)
+{
+    if (feed->held_since == 0 || !has_paused(feed))
+        return LOAD_WAITING;
+    const Nanos start_before = time_range_resolve(&feed->options->range, feed->run).start;
+    const bool holds_more = feed->reader->settle(feed->linker);
+    settle_range(feed, start_before);
+    feed->run->growth++;
+    feed->has_settled = true;
+    feed->last_busy = g_get_monotonic_time();
+    feed->held_since = holds_more ? feed->last_busy : 0;
+    return LOAD_PROGRESSED;
+}
+
 LoadStatus feed_step(Feed *feed, GError **error)
 {
     const Piece *piece = current_piece(feed);
@@ -298,7 +337,7 @@ LoadStatus feed_step(Feed *feed, GError **error)
     }
     Block *block = block_scanner_next(feed->scanner);
     if (!block)
-        return LOAD_WAITING;
+        return settle_if_paused(feed);
     if (!link_block(feed, block, error))
         return LOAD_FAILED;
     if (block->last)
@@ -311,6 +350,7 @@ void feed_add_progress(const Feed *feed, LoadProgress *progress)
 {
     progress->done += feed->finished_size + feed->consumed;
     progress->total += feed->finished_size;
+    progress->holds_back |= feed->held_since != 0;
     for (const GList *link = feed->pieces.head; link; link = link->next) {
         const ByteStream *stream = ((const Piece *)link->data)->stream;
         progress->total += byte_stream_size(stream);

@@ -29,6 +29,7 @@ typedef struct {
     uint64_t done, total; /* bytes before decompression */
     uint64_t backlog;     /* bytes that wait to be read now */
     bool unbounded;       /* whether a pipe is being read */
+    bool holds_back;      /* a reader waits for a live log to pause */
 } LoadProgress;
 
 void feed_add_progress(const Feed *feed, LoadProgress *progress);

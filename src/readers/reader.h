@@ -40,6 +40,9 @@ typedef struct {
     /* Optional. Whether a log that begins with these records goes on where the linker's stopped. If
      * so, the linker takes it as its source. */
     bool (*continue_with)(void *linker, const GByteArray *records, SourceId source);
+    /* May be NULL. Adds what the linker held back, because a live log has paused. Returns whether
+     * it still holds some, and wants to be called again. */
+    bool (*settle)(void *linker);
     /* Settles what the end of the log decides, and frees the linker. */
     bool (*linker_finish)(void *linker, GError **error);
 } Reader;

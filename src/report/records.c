@@ -17,7 +17,7 @@ static void *list_inferred_fields(void *lists)
     return lists;
 }
 
-static Value inferred_fields(Inferred inferred)
+Value inferred_fields_value(Inferred inferred)
 {
     static Caption lists[1U << INFERRED_FIELD_COUNT];
     static GOnce once = G_ONCE_INIT;
@@ -57,7 +57,7 @@ static void put_delivery(const DeliveryFacts *facts, Record *record)
     record_add(record, "ended", value_nanos(facts->times[STAGE_ENDED]));
     record_add(record, "outcome", value_text(facts->outcome));
     record_add(record, "parent_line", value_ordinal(facts->parent_line));
-    record_add(record, "inferred", inferred_fields(facts->inferred));
+    record_add(record, "inferred", inferred_fields_value(facts->inferred));
     record_add(record, "data", value_text(facts->data));
 }
 

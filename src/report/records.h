@@ -17,3 +17,6 @@ Record run_record(const Run *run);
 
 /* The file and the line within it. */
 Record place_record(const Run *run, LineNumber line);
+
+/* The names of the fields, as words. */
+Value inferred_fields_value(Inferred inferred);

@@ -13,6 +13,7 @@ typedef enum {
     VALUE_COUNT,
     VALUE_NANOS, /* a time on the log's clock */
     VALUE_DURATION,
+    VALUE_MICROSECONDS, /* nanoseconds, written as microseconds; for JSON only */
     VALUE_SHARE,
     VALUE_REAL,
     VALUE_LIST, /* this and the next are for JSON and Tcl only */

@@ -1,0 +1,224 @@
+/* The reader's entry points, which gather the events for the sweep. */
+#include "readers/json/chrome.h"
+
+#include "readers/json/chrome_trace.h"
+#include "readers/json/json_fields.h"
+#include "readers/json/json_splitter.h"
+#include "readers/plan/whole_lines.h"
+
+static void *begin_splitting(ByteStream *stream, Text head)
+{
+    static const char *const first_keys[] = {"name", "cat", "ph", "pid", "tid", "ts", "args", "dur", "id", NULL};
+    static const JsonLayout layout = {.list_key = "traceEvents", .own_key = "ph", .first_keys = first_keys};
+    return json_splitter_begin(&layout, stream, head);
+}
+
+static bool recognise(Text head)
+{
+    if (!json_begins_with_object(head))
+        return false;
+    const Text phase = json_after_key(head, "ph");
+    return json_after_key(head, "traceEvents").bytes ||
+           (phase.length >= 3 && phase.bytes[0] == '"' && g_ascii_isalpha(phase.bytes[1]) && phase.bytes[2] == '"' &&
+            (json_after_key(head, "ts").bytes || json_after_key(head, "pid").bytes));
+}
+
+static Nanos time_of_line(Text line)
+{
+    g_autoptr(GString) copy = g_string_new_len(line.bytes, (gssize)line.length);
+    g_autoptr(GByteArray) records = g_byte_array_new();
+    chrome_scan(copy, records);
+    const ChromeEvent *event = (const ChromeEvent *)(const void *)records->data;
+    return records->len > 0 && event->type >= EVENT_COMPLETE ? event->time : NANOS_UNKNOWN;
+}
+
+static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
+{
+    static const char *const kinds[EVENT_TYPE_COUNT] = {
+        [EVENT_COMPLETE] = "slice", [EVENT_BEGIN] = "slice", [EVENT_ASYNC_BEGIN] = "async",
+        [EVENT_ASYNC_INSTANT] = "instant", [EVENT_INSTANT] = "instant", [EVENT_COUNTER] = "counter",
+        [EVENT_SAMPLE] = "sample", [EVENT_FLOW_START] = "flow",
+    };
+    ChromeTrace *trace = g_new(ChromeTrace, 1);
+    *trace = (ChromeTrace){
+        .run = run,
+        .slices = slices_new(run, source, options),
+        .threads = threads_new(),
+        .parser = json_parser_new(),
+        .marks = g_array_new(FALSE, FALSE, sizeof(Mark)),
+        .order = g_array_new(FALSE, FALSE, sizeof(Dated)),
+        .operations = key_table_new(),
+        .flows = key_table_new(),
+        .early_ends = key_table_new(),
+        .arrivals = g_array_new(FALSE, FALSE, sizeof(MarkId)),
+    };
+    for (EventType type = 0; type < EVENT_TYPE_COUNT; type++)
+        trace->kinds[type] = kinds[type] ? symbols_intern(run->symbols, text_of(kinds[type])) : SYMBOL_NONE;
+    return trace;
+}
+
+static Symbol intern(const ChromeTrace *trace, Text text)
+{
+    return text.length > 0 ? symbols_intern(trace->run->symbols, text) : SYMBOL_NONE;
+}
+
+static void add_mark(ChromeTrace *trace, const ChromeEvent *event, EventType type, LineNumber line)
+{
+    const ThreadId thread = threads_find(&trace->threads, event);
+    const bool is_bound = event->type < EVENT_END;
+    const Mark mark = {
+        .time = event->time,
+        .key = event->key,
+        .line = line,
+        .thread = thread,
+        .name = type == EVENT_END ? SYMBOL_NONE : intern(trace, event->name),
+        .slice = is_bound ? slices_count(&trace->slices) : thread_at(&trace->threads, thread)->latest,
+        .type = (uint8_t)type,
+        .is_bound = is_bound,
+        .exported = event->exported,
+    };
+    thread_at(&trace->threads, thread)->has_events = true;
+    const Dated dated = {event->time, mark_item(g_array_append_val(trace->marks, mark)->len)};
+    g_array_append_val(trace->order, dated);
+}
+
+static void set_data(Slice *slice, const ChromeEvent *event, Text data)
+{
+    slice->data_column = data.length > 0 ? (uint32_t)(data.bytes - event->line) : 0;
+    slice->data_length = json_is_empty(data) ? 0 : (uint32_t)data.length;
+}
+
+static bool lists(Text words, const char *word)
+{
+    g_autofree char *quoted = words.length > 0 ? g_strconcat("\"", word, "\"", NULL) : NULL;
+    return quoted && memmem(words.bytes, words.length, quoted, strlen(quoted));
+}
+
+/* Takes back what report/chrome_export.c put in the arguments. */
+static void restore_delivery(ChromeTrace *trace, const ChromeEvent *event, Slice *slice)
+{
+    enum { KIND, FROM, SENT, OUTCOME, INFERRED, TRAITS, DATA, SLOT_COUNT };
+    static const JsonKey keys[] = {
+        {JSON_NAME("kind"), KIND}, {JSON_NAME("from"), FROM}, {JSON_NAME("sent"), SENT},
+        {JSON_NAME("outcome"), OUTCOME}, {JSON_NAME("inferred"), INFERRED}, {JSON_NAME("traits"), TRAITS},
+        {JSON_NAME("data"), DATA, true}, {{0}},
+    };
+    Text fields[SLOT_COUNT] = {{0}};
+    Nanos sent = 0;
+    json_fields(trace->parser, event->args, keys, fields);
+    if (fields[SENT].length == 0 || !nanos_parse_seconds(fields[SENT], &sent))
+        return;
+    slice->role |= ROLE_EXPORTED;
+    slice->kind = intern(trace, fields[KIND]);
+    slice->from = intern(trace, fields[FROM]);
+    slice->sent = sent;
+    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
+        if (text_equal(fields[OUTCOME], text_of(outcome_name(outcome))))
+            slice->outcome = (uint8_t)outcome;
+    }
+    for (unsigned bit = 0; bit < INFERRED_FIELD_COUNT; bit++)
+        slice->inferred |= (uint8_t)(lists(fields[INFERRED], inferred_field_name(bit)) << bit);
+    slice->flags = (uint8_t)((lists(fields[TRAITS], "request") ? SLICE_EXPECTS_REPLY : 0) |
+                   (lists(fields[TRAITS], "background") ? SLICE_IN_BACKGROUND : 0) |
+                   (lists(fields[TRAITS], "unstarted") ? SLICE_UNSTARTED : 0));
+    set_data(slice, event, fields[DATA]);
+    run_source(trace->run, trace->slices.first_source)->decode_payload = json_unquote;
+}
+
+static void add_slice(ChromeTrace *trace, const ChromeEvent *event, LineNumber line)
+{
+    const EventType type = event->type;
+    const bool takes_time = type == EVENT_COMPLETE || type == EVENT_BEGIN;
+    const Nanos duration = takes_time || type == EVENT_ASYNC_BEGIN ? event->duration : 0;
+    const ThreadId thread_id = threads_find(&trace->threads, event);
+    Thread *thread = thread_at(&trace->threads, thread_id);
+    const Slice *before = thread->latest == SLICE_NONE ? NULL : slice_at(&trace->slices, thread->latest);
+    const bool leads = takes_time && (!before || before->start != event->time || before->end == before->start ||
+                                      slice_type(before) == EVENT_BEGIN);
+    Slice slice = {
+        .start = event->time,
+        .end = duration == NANOS_UNKNOWN ? NANOS_UNKNOWN : event->time + duration,
+        .line = line,
+        .kind = trace->kinds[type],
+        .name = intern(trace, event->name.length > 0 ? event->name : text_of("(unnamed)")),
+        .to = thread_id,
+        .outcome = OUTCOME_DONE,
+        .flags = type == EVENT_ASYNC_BEGIN ? SLICE_IN_BACKGROUND : 0,
+        .role = (uint8_t)(type | (leads ? ROLE_LEADS : 0)),
+    };
+    set_data(&slice, event, event->args);
+    const SliceId id = slices_add(&trace->slices, &slice);
+    if (event->exported)
+        restore_delivery(trace, event, slice_at(&trace->slices, id));
+    thread->has_events = true;
+    thread->latest = takes_time ? id : thread->latest;
+    g_array_append_vals(trace->order, &(Dated){event->time, slice_item(id)}, 1);
+    if (type == EVENT_ASYNC_BEGIN || type == EVENT_ASYNC_INSTANT)
+        add_mark(trace, event, type, line);
+    else if (event->flow_in || event->flow_out)
+        add_mark(trace, event, !event->flow_in ? EVENT_FLOW_START : event->flow_out ? EVENT_FLOW_STEP : EVENT_FLOW_END, line);
+}
+
+static void link_events(void *data, const GByteArray *records, LineNumber first_line)
+{
+    ChromeTrace *trace = data;
+    const ChromeEvent *event = (const ChromeEvent *)(const void *)records->data;
+    const LineNumber end = first_line + (LineNumber)(records->len / sizeof *event);
+    for (LineNumber line = first_line; line < end; line++, event++) {
+        if (event->type >= EVENT_END) {
+            add_mark(trace, event, event->type, line);
+        } else if (event->type >= EVENT_COMPLETE) {
+            add_slice(trace, event, line);
+        } else if (event->type == EVENT_DAMAGED) {
+            run_reject_line(trace->run, line, "This event could not be read: %s.", event->name.bytes);
+        } else if (event->type == EVENT_ANCHOR) {
+            thread_at(&trace->threads, threads_find(&trace->threads, event))->latest = SLICE_NONE;
+        } else if (event->type != EVENT_IGNORED) {
+            threads_note_name(&trace->threads, event);
+            g_array_append_val(trace->run->setting_lines, line);
+        }
+    }
+}
+
+static bool settle(void *trace)
+{
+    chrome_sweep(trace, false);
+    return false;
+}
+
+static bool linker_finish(void *data, GError **error)
+{
+    ChromeTrace *trace = data;
+    chrome_sweep(trace, true);
+    oddity_report(trace->stray_ends, trace->run, "An end event has no begin event");
+    oddity_report(trace->stray_flow_ends, trace->run, "A flow goes on or ends without a start");
+    oddity_report(trace->restarted_flows, trace->run, "A flow has no end before its id is used again");
+    oddity_report(trace->early_arrivals, trace->run, "A flow ends before it starts, so the clocks disagree");
+    const bool finished = source_clock_finish(&trace->slices.clock, error);
+    slices_clear(&trace->slices);
+    threads_clear(&trace->threads);
+    json_parser_free(trace->parser);
+    g_array_unref(trace->marks);
+    g_array_unref(trace->order);
+    g_array_unref(trace->arrivals);
+    g_hash_table_unref(trace->operations);
+    g_hash_table_unref(trace->flows);
+    g_hash_table_unref(trace->early_ends);
+    g_free(trace);
+    return finished;
+}
+
+const Reader chrome_reader = {
+    .name = "chrome",
+    .title = "Chrome trace",
+    .tick = NANOS_MICROSECOND,
+    .transcoder = &(const Transcoder){begin_splitting, json_splitter_read, json_splitter_end},
+    .recognise = recognise,
+    .scan = chrome_scan,
+    .time_of_line = time_of_line,
+    .continue_with = whole_lines_never_continue,
+    .linker_new = linker_new,
+    .link = link_events,
+    .settle = settle,
+    .linker_finish = linker_finish,
+};

@@ -1,0 +1,243 @@
+/* Pairs begin and end events, and nests the slices of each thread. */
+#include "readers/json/chrome_trace.h"
+
+/* Starts and durations are rounded apart, so a slice may overhang the one around it by this much. */
+#define OVERHANG NANOS_MICROSECOND
+
+static SliceId top_of(const GArray *stack)
+{
+    return stack->len > 0 ? g_array_index(stack, SliceId, stack->len - 1) : SLICE_NONE;
+}
+
+static bool takes_time(const Slice *slice)
+{
+    return slice_type(slice) == EVENT_COMPLETE || slice_type(slice) == EVENT_BEGIN;
+}
+
+static void end_slice(ChromeTrace *trace, const Mark *end)
+{
+    GArray *begun = thread_at(&trace->threads, end->thread)->begun;
+    if (begun->len == 0) {
+        oddity_note(&trace->stray_ends, end->line);
+        return;
+    }
+    slices_end(&trace->slices, top_of(begun), end->time, end->line);
+    begun->len--;
+}
+
+/* Operations with one key nest. Each one's parent is the next outward. */
+static void end_operation(ChromeTrace *trace, const Mark *end)
+{
+    enum { SEARCH_DEPTH = 64 };
+    SliceId innermost = key_table_get(trace->operations, end->key);
+    if (innermost == SLICE_NONE) {
+        oddity_note(&trace->stray_ends, end->line);
+        return;
+    }
+    SliceId named = innermost;
+    for (guint depth = 0; named != SLICE_NONE; depth++) {
+        const Slice *slice = slice_at(&trace->slices, named);
+        if (slice->name == end->name && slice->end == NANOS_UNKNOWN)
+            break;
+        named = depth < SEARCH_DEPTH ? slice->parent : SLICE_NONE;
+    }
+    slices_end(&trace->slices, named != SLICE_NONE ? named : innermost, end->time, end->line);
+    while (innermost != SLICE_NONE && slice_at(&trace->slices, innermost)->end != NANOS_UNKNOWN)
+        innermost = slice_at(&trace->slices, innermost)->parent;
+    key_table_set(trace->operations, end->key, innermost);
+}
+
+static void join_operation(ChromeTrace *trace, const Mark *mark)
+{
+    Slice *slice = slice_at(&trace->slices, mark->slice);
+    slice->parent = mark->type == EVENT_ASYNC_BEGIN ? key_table_set(trace->operations, mark->key, mark->slice)
+                                                    : key_table_get(trace->operations, mark->key);
+}
+
+static void pair_mark(ChromeTrace *trace, MarkId id)
+{
+    Mark *mark = mark_at(trace, id);
+    if (mark->type == EVENT_END) {
+        end_slice(trace, mark);
+    } else if (mark->type == EVENT_ASYNC_END) {
+        end_operation(trace, mark);
+    } else if (mark->type < EVENT_END) {
+        join_operation(trace, mark);
+    } else {
+        const SliceId begun = top_of(thread_at(&trace->threads, mark->thread)->begun);
+        const Slice *guess = mark->slice == SLICE_NONE ? NULL : slice_at(&trace->slices, mark->slice);
+        if (!mark->is_bound && !mark->exported &&
+            (!guess || guess->start != mark->time || (slice_type(guess) == EVENT_BEGIN && guess->end != NANOS_UNKNOWN)))
+            mark->slice = begun;
+        chrome_flows_follow(trace, id);
+    }
+}
+
+static void pair_events(ChromeTrace *trace)
+{
+    for (guint i = 0; i < trace->order->len; i++) {
+        const uint32_t item = g_array_index(trace->order, Dated, i).item;
+        const uint32_t id = item >> 1;
+        if (item == mark_item(id)) {
+            pair_mark(trace, id);
+            continue;
+        }
+        Slice *slice = slice_at(&trace->slices, id);
+        GArray *begun = thread_at(&trace->threads, slice->to)->begun;
+        slice->enclosing = top_of(begun);
+        if (slice_type(slice) == EVENT_BEGIN)
+            g_array_append_val(begun, id);
+    }
+}
+
+/* One that never ends lasts as long as the one around it. */
+static Nanos end_of(const ChromeTrace *trace, const Slice *slice)
+{
+    if (slice->end == NANOS_UNKNOWN && slice->enclosing != SLICE_NONE && slice_type(slice) == EVENT_COMPLETE)
+        slice = slice_at(&trace->slices, slice->enclosing);
+    return slice->end == NANOS_UNKNOWN ? NANOS_FOREVER : slice->end;
+}
+
+/* Leaves the slices that do not hold the interval, and returns the innermost that does. */
+static SliceId slice_around(const ChromeTrace *trace, Thread *thread, Interval inner)
+{
+    for (; thread->around->len > 0; thread->around->len--) {
+        const Slice *outer = slice_at(&trace->slices, top_of(thread->around));
+        const Nanos end = end_of(trace, outer);
+        if (outer->start <= inner.start && inner.start < end && inner.end - OVERHANG <= end)
+            break;
+    }
+    return top_of(thread->around);
+}
+
+static void take_awaiting(ChromeTrace *trace, Thread *thread, SliceId id)
+{
+    for (guint i = 0; i < thread->awaiting->len; i++)
+        mark_at(trace, g_array_index(thread->awaiting, MarkId, i))->slice = id;
+    g_array_append_vals(trace->arrivals, thread->awaiting->data, thread->awaiting->len);
+    g_array_set_size(thread->awaiting, 0);
+}
+
+static void nest_slice(ChromeTrace *trace, SliceId id)
+{
+    Slice *slice = slice_at(&trace->slices, id);
+    const EventType type = slice_type(slice);
+    Thread *thread = thread_at(&trace->threads, slice->to);
+    slice->to = thread->module;
+    if (type == EVENT_ASYNC_BEGIN || type == EVENT_ASYNC_INSTANT) {
+        slice->enclosing = slice->parent;
+        return;
+    }
+    /* Only the order of the file tells that it came before an end event at the same time. */
+    const bool just_in_time = slice->enclosing != SLICE_NONE && slice->end == slice->start &&
+                              slice_at(&trace->slices, slice->enclosing)->end == slice->start;
+    if (!just_in_time)
+        slice->enclosing = slice_around(trace, thread, (Interval){slice->start, MAX(slice->start, slice->end)});
+    if (type != EVENT_COUNTER && type != EVENT_SAMPLE)
+        slice->parent = slice->enclosing;
+    if (takes_time(slice) && slice->end != slice->start)
+        g_array_append_val(thread->around, id);
+    if (takes_time(slice) && thread->awaiting->len > 0)
+        take_awaiting(trace, thread, id);
+}
+
+/* A point on the edge of a slice goes by the order of the file. */
+static void place_point(ChromeTrace *trace, MarkId id)
+{
+    Mark *mark = mark_at(trace, id);
+    Thread *thread = thread_at(&trace->threads, mark->thread);
+    if (mark->type == EVENT_FLOW_END_NEXT) {
+        if (mark->source != MARK_NONE)
+            g_array_append_val(thread->awaiting, id);
+        return;
+    }
+    const Slice *guess = mark->slice == SLICE_NONE ? NULL : slice_at(&trace->slices, mark->slice);
+    if (!mark->exported && (!guess || (guess->start != mark->time && guess->end != mark->time))) {
+        const SliceId last = top_of(thread->around);
+        mark->slice = slice_around(trace, thread, (Interval){mark->time, mark->time});
+        if (mark->slice == SLICE_NONE && last != SLICE_NONE && slice_at(&trace->slices, last)->end == mark->time)
+            mark->slice = last;
+    }
+    if (mark->source != MARK_NONE)
+        g_array_append_val(trace->arrivals, id);
+}
+
+/* At one time, the ends of flows that want the next slice come first, then the slices from the
+ * outermost in, then the other marks. */
+static Nanos precedence(const ChromeTrace *trace, uint32_t item)
+{
+    const uint32_t id = item >> 1;
+    if (item == mark_item(id))
+        return mark_at(trace, id)->type == EVENT_FLOW_END_NEXT ? NANOS_FOREVER : NANOS_UNKNOWN;
+    const Slice *slice = slice_at(&trace->slices, id);
+    if (slice->end == slice->start)
+        return slice->role & ROLE_LEADS ? NANOS_FOREVER - 1 : NANOS_UNKNOWN + 1;
+    return slice->end == NANOS_UNKNOWN ? NANOS_FOREVER - 2 : slice->end;
+}
+
+static int compare_precedence(const void *a, const void *b, void *trace)
+{
+    const Nanos first = precedence(trace, ((const Dated *)a)->item);
+    const Nanos second = precedence(trace, ((const Dated *)b)->item);
+    return (first < second) - (first > second);
+}
+
+static void break_ties(ChromeTrace *trace)
+{
+    Dated *order = (Dated *)(void *)trace->order->data;
+    for (guint first = 0, next = 1; first < trace->order->len; first = next++) {
+        bool sorted = true;
+        for (; next < trace->order->len && order[next].time == order[first].time; next++)
+            sorted &= compare_precedence(&order[next - 1], &order[next], trace) <= 0;
+        if (!sorted)
+            g_qsort_with_data(order + first, (gint)(next - first), sizeof(Dated), compare_precedence, trace);
+    }
+}
+
+static void nest_events(ChromeTrace *trace)
+{
+    for (guint i = 0; i < trace->order->len; i++) {
+        const uint32_t item = g_array_index(trace->order, Dated, i).item;
+        const uint32_t id = item >> 1;
+        if (item == slice_item(id))
+            nest_slice(trace, id);
+        else if (mark_at(trace, id)->type >= EVENT_FLOW_START)
+            place_point(trace, id);
+    }
+}
+
+/* A message becomes a delivery where its flow starts, so that ids are in the order of sending. */
+static void deliver_slices(ChromeTrace *trace)
+{
+    Slices *slices = &trace->slices;
+    for (guint i = 0; i < trace->order->len; i++) {
+        const uint32_t item = g_array_index(trace->order, Dated, i).item;
+        const uint32_t id = item >> 1;
+        slices_deliver(slices, item == slice_item(id) ? id : mark_at(trace, id)->delivers);
+    }
+    for (SliceId id = trace->swept_slices + 1; id <= slices_count(slices); id++)
+        slices_deliver(slices, id);
+    for (SliceId id = trace->swept_slices + 1; id <= slices_count(slices); id++) {
+        const Slice *slice = slice_at(slices, id);
+        if (slice->enclosing != SLICE_NONE && slice_at(slices, slice->enclosing)->to == slice->to)
+            slices_nest(slices, id);
+    }
+    trace->swept_slices = slices_count(slices);
+}
+
+void chrome_sweep(ChromeTrace *trace, bool final)
+{
+    threads_name_modules(&trace->threads, trace->run);
+    time_sort(trace->order);
+    pair_events(trace);
+    if (final)
+        chrome_flows_match_early_ends(trace);
+    break_ties(trace);
+    nest_events(trace);
+    if (final)
+        chrome_flows_finish(trace);
+    chrome_flows_arrive(trace);
+    deliver_slices(trace);
+    trace->swept_marks = trace->marks->len;
+    g_array_set_size(trace->order, 0);
+}

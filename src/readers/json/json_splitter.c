@@ -1,0 +1,331 @@
+#include "readers/json/json_splitter.h"
+
+#include "input/line_splitter.h"
+
+enum {
+    KEY_LIMIT = 40,
+    HEAD_LIMIT = 1024 * 1024,
+    TRACKED_DEPTH = 64, /* as deep as this, a record's objects are told from its arrays */
+};
+
+typedef enum { OUTSIDE, IN_LIST, IN_RECORD, IN_DAMAGE } Place;
+typedef enum { NO_STRING, IN_STRING, AFTER_BACKSLASH } Quoting;
+
+typedef struct {
+    const JsonLayout *layout;
+    ByteStream *stream;
+    GString *head; /* NULL once it has shown whether the records stand bare */
+    bool bare;
+    Place place;
+    Quoting quoting;
+
+    GString *key; /* the last string outside the records */
+    int64_t depth; /* outside the records */
+
+    GString *record; /* as much of one as has come */
+    uint32_t record_depth;
+    uint64_t objects; /* a bit for each of its open brackets, the innermost lowest */
+    bool is_heading;
+
+    GString *heading;      /* waits for a record that it is about */
+    GString *held;         /* records that wait for their heading */
+    bool has_heading;
+    int64_t heading_depth; /* of the object that the heading and the list are in */
+} Splitter;
+
+static bool is_blank(char byte)
+{
+    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t' || byte == '\0';
+}
+
+static Text skip_blanks(Text text)
+{
+    while (text.length > 0 && is_blank(text.bytes[0]))
+        text = text_skip(text, 1);
+    return text;
+}
+
+bool json_begins_with_object(Text head)
+{
+    head = skip_blanks(text_without_mark(head));
+    if (text_starts_with(head, text_of("[")))
+        head = skip_blanks(text_skip(head, 1));
+    return text_starts_with(head, text_of("{")) && text_starts_with(skip_blanks(text_skip(head, 1)), text_of("\""));
+}
+
+Text json_after_key(Text head, const char *key)
+{
+    g_autofree char *quoted = g_strconcat("\"", key, "\"", NULL);
+    for (const char *found; (found = memmem(head.bytes, head.length, quoted, strlen(quoted)));) {
+        head = skip_blanks(text_skip(head, (size_t)(found - head.bytes) + strlen(quoted)));
+        if (text_starts_with(head, text_of(":")))
+            return skip_blanks(text_skip(head, 1));
+    }
+    return (Text){0};
+}
+
+static void release_held(Splitter *splitter, GString *lines)
+{
+    if (!splitter->has_heading && splitter->held->len > 0)
+        g_string_printf(splitter->heading, "{\"%s\":{}}\n", splitter->layout->heading_key);
+    text_append(lines, text_of_string(splitter->heading));
+    text_append(lines, text_of_string(splitter->held));
+    g_string_truncate(splitter->heading, 0);
+    g_string_truncate(splitter->held, 0);
+}
+
+static void drop_heading(Splitter *splitter, GString *lines)
+{
+    if (splitter->held->len > 0)
+        release_held(splitter, lines);
+    g_string_truncate(splitter->heading, 0);
+    splitter->has_heading = false;
+}
+
+static void end_record(Splitter *splitter, GString *lines)
+{
+    const Text record = text_of_string(g_string_append(splitter->record, splitter->is_heading ? "}\n" : "\n"));
+    if (splitter->is_heading) {
+        text_append(g_string_truncate(splitter->heading, 0), record);
+        splitter->has_heading = true;
+        if (splitter->held->len > 0)
+            release_held(splitter, lines);
+    } else if (splitter->layout->heading_key && !splitter->bare) {
+        text_append(splitter->held, record);
+        if (splitter->has_heading)
+            release_held(splitter, lines);
+    } else {
+        text_append(lines, record);
+    }
+    g_string_truncate(splitter->record, 0);
+    splitter->place = splitter->is_heading ? OUTSIDE : IN_LIST;
+    splitter->is_heading = false;
+}
+
+static void begin_record(Splitter *splitter)
+{
+    g_string_append_c(splitter->record, '{');
+    splitter->place = IN_RECORD;
+    splitter->quoting = NO_STRING;
+    splitter->record_depth = 1;
+    splitter->objects = 1;
+}
+
+static bool is_last_key(const Splitter *splitter, const char *key)
+{
+    return key && g_str_equal(splitter->key->str, key);
+}
+
+static void pass_outside(Splitter *splitter, char byte, GString *lines)
+{
+    if (splitter->quoting != NO_STRING) {
+        const bool plain = splitter->quoting == IN_STRING;
+        splitter->quoting = byte == '\n' || (plain && byte == '"') ? NO_STRING : plain && byte == '\\' ? AFTER_BACKSLASH : IN_STRING;
+        if (splitter->quoting != NO_STRING && splitter->key->len < KEY_LIMIT)
+            g_string_append_c(splitter->key, byte);
+        return;
+    }
+    if (byte == '"') {
+        splitter->quoting = IN_STRING;
+    } else if (byte == '[' && is_last_key(splitter, splitter->layout->list_key)) {
+        splitter->place = IN_LIST;
+        if (!splitter->has_heading)
+            splitter->heading_depth = splitter->depth - 2;
+    } else if (byte == '{' && is_last_key(splitter, splitter->layout->heading_key)) {
+        g_string_printf(splitter->record, "{\"%s\":", splitter->key->str);
+        splitter->is_heading = true;
+        splitter->heading_depth = splitter->depth;
+        begin_record(splitter);
+    } else if (byte == '{' || byte == '[') {
+        splitter->depth++;
+    } else if ((byte == '}' || byte == ']') && --splitter->depth < splitter->heading_depth) {
+        drop_heading(splitter, lines);
+    }
+    if (byte != ':' && !is_blank(byte))
+        g_string_truncate(splitter->key, 0);
+}
+
+static void pass_in_list(Splitter *splitter, char byte)
+{
+    if (byte == '{') {
+        begin_record(splitter);
+    } else if (byte == ']') {
+        splitter->place = splitter->bare ? IN_LIST : OUTSIDE;
+    } else if (byte != ',' && byte != '[' && byte != '}' && !is_blank(byte)) {
+        g_string_append_c(splitter->record, byte);
+        splitter->place = IN_DAMAGE;
+    }
+}
+
+/* If the damaged text has reached the start of an object with this key, goes on from there. */
+static bool resume_at(Splitter *splitter, const char *key, bool is_record, GString *lines)
+{
+    GString *record = splitter->record;
+    const size_t length = strlen(key) + strlen("{\"\":");
+    if (record->len <= length || memcmp(record->str + record->len - length, "{\"", 2) != 0 ||
+        memcmp(record->str + record->len - length + 2, key, strlen(key)) != 0 ||
+        record->str[record->len - length - 1] == ':')
+        return false;
+    g_string_truncate(record, record->len - length);
+    end_record(splitter, lines);
+    if (is_record) {
+        begin_record(splitter);
+        g_string_append_printf(record, "\"%s\":", key);
+    } else {
+        drop_heading(splitter, lines);
+        g_string_assign(splitter->key, key);
+        splitter->place = OUTSIDE;
+        splitter->quoting = NO_STRING;
+    }
+    return true;
+}
+
+/* Quotes can no longer be trusted here. */
+static void pass_damage(Splitter *splitter, char byte, GString *lines)
+{
+    if (splitter->record->len > LINE_LENGTH_LIMIT)
+        g_string_erase(splitter->record, LINE_LENGTH_LIMIT / 2, LINE_LENGTH_LIMIT / 4);
+    if (!is_blank(byte))
+        g_string_append_c(splitter->record, byte);
+    const JsonLayout *layout = splitter->layout;
+    if (byte != ':' || (layout->heading_key && resume_at(splitter, layout->heading_key, splitter->bare, lines)))
+        return;
+    for (const char *const *key = layout->first_keys; *key && !resume_at(splitter, *key, true, lines);)
+        key++;
+}
+
+/* Copies up to and including the closing quote. A string that meets a line's end is damaged. */
+static const char *copy_string(Splitter *splitter, const char *at, const char *end, char **copy)
+{
+    char *out = *copy;
+    bool escaped = splitter->quoting == AFTER_BACKSLASH;
+    for (; at < end && *at != '\n' && (*at != '"' || escaped); at++) {
+        escaped = !escaped && *at == '\\';
+        *out++ = *at;
+    }
+    splitter->quoting = at < end ? NO_STRING : escaped ? AFTER_BACKSLASH : IN_STRING;
+    if (at < end && *at == '"')
+        *out++ = *at++;
+    else if (at < end)
+        splitter->place = IN_DAMAGE;
+    *copy = out;
+    return at;
+}
+
+/* Whether a byte outside strings shows that a quote or a bracket has gone missing before it. */
+static bool is_out_of_place(const Splitter *splitter, char before, char byte)
+{
+    if (before == '"')
+        return byte != ':' && byte != ',' && byte != '}' && byte != ']';
+    return byte == '{' && before != ':' && (splitter->objects & 1) != 0 && splitter->record_depth < TRACKED_DEPTH;
+}
+
+/* Nearly all of a file goes through this loop. Returns where it stopped. */
+static const char *copy_record(Splitter *splitter, const char *at, const char *end, GString *lines)
+{
+    GString *record = splitter->record;
+    const size_t length = record->len;
+    char *out = g_string_set_size(record, length + (size_t)(end - at))->str + length;
+    if (splitter->quoting != NO_STRING)
+        at = copy_string(splitter, at, end, &out);
+    while (at < end && splitter->place == IN_RECORD && splitter->record_depth > 0) {
+        const char byte = *at;
+        if (byte <= ' ' && is_blank(byte)) {
+            at++;
+        } else if (is_out_of_place(splitter, out[-1], byte)) {
+            splitter->place = IN_DAMAGE;
+        } else if ((*out++ = *at++) == '"') {
+            at = copy_string(splitter, at, end, &out);
+        } else if (byte == '{' || byte == '[') {
+            splitter->record_depth++;
+            splitter->objects = splitter->objects << 1 | (byte == '{');
+        } else if (byte == '}' || byte == ']') {
+            splitter->record_depth--;
+            splitter->objects >>= 1;
+        }
+    }
+    g_string_truncate(record, (size_t)(out - record->str));
+    if (splitter->record_depth == 0)
+        end_record(splitter, lines);
+    else if (record->len > LINE_LENGTH_LIMIT)
+        splitter->place = IN_DAMAGE;
+    return at;
+}
+
+static void split(Splitter *splitter, Text bytes, GString *lines)
+{
+    for (const char *at = bytes.bytes, *end = at + bytes.length; at < end;) {
+        if (splitter->place == IN_RECORD)
+            at = copy_record(splitter, at, end, lines);
+        else if (splitter->place == IN_LIST)
+            pass_in_list(splitter, *at++);
+        else if (splitter->place == OUTSIDE)
+            pass_outside(splitter, *at++, lines);
+        else
+            pass_damage(splitter, *at++, lines);
+    }
+}
+
+/* Does nothing until the head shows the layout, unless it has to. */
+static void split_head(Splitter *splitter, bool forced, GString *lines)
+{
+    const Text head = text_without_mark(text_of_string(splitter->head));
+    const char *own = json_after_key(head, splitter->layout->own_key).bytes;
+    const char *list = json_after_key(head, splitter->layout->list_key).bytes;
+    if (!own && !list && !forced && head.length < HEAD_LIMIT)
+        return;
+    splitter->bare = own && (!list || own < list);
+    splitter->place = splitter->bare ? IN_LIST : OUTSIDE;
+    split(splitter, head, lines);
+    g_string_free(g_steal_pointer(&splitter->head), TRUE);
+}
+
+void *json_splitter_begin(const JsonLayout *layout, ByteStream *stream, Text head)
+{
+    Splitter *splitter = g_new(Splitter, 1);
+    *splitter = (Splitter){
+        .layout = layout,
+        .stream = stream,
+        .head = g_string_new_len(head.bytes, (gssize)head.length),
+        .key = g_string_new(NULL),
+        .record = g_string_new(NULL),
+        .heading = g_string_new(NULL),
+        .held = g_string_new(NULL),
+    };
+    return splitter;
+}
+
+bool json_splitter_read(void *data, GString *lines, GError **error)
+{
+    Splitter *splitter = data;
+    if (splitter->head) {
+        split_head(splitter, false, lines);
+        if (!splitter->head)
+            return true;
+    }
+    Text bytes;
+    const bool more = byte_stream_read(splitter->stream, &bytes, error) && bytes.length > 0;
+    if (more && splitter->head)
+        text_append(splitter->head, bytes);
+    else if (more)
+        split(splitter, bytes, lines);
+    if (more)
+        return true;
+    if (splitter->head)
+        split_head(splitter, true, lines);
+    if (splitter->record->len > 0 && !splitter->is_heading)
+        end_record(splitter, lines);
+    drop_heading(splitter, lines);
+    return false;
+}
+
+void json_splitter_end(void *data)
+{
+    Splitter *splitter = data;
+    GString *strings[] = {splitter->head, splitter->key, splitter->record, splitter->heading, splitter->held};
+    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++) {
+        if (strings[i])
+            g_string_free(strings[i], TRUE);
+    }
+    g_free(splitter);
+}

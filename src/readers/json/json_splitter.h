@@ -1,0 +1,26 @@
+/* Cuts JSON of any layout into one record a line, without white space, so that the records can be
+ * parsed in parallel and a damaged one costs no other. It only follows brackets and strings. */
+#pragma once
+
+#include "input/transcoder.h"
+
+typedef struct {
+    const char *list_key; /* the elements of every array under this key are records */
+    const char *own_key;  /* every record has it; if it comes before any list, they stand bare */
+    const char *const *first_keys; /* after damage, an object that begins with one is a record */
+
+    /* May be NULL. The object under this key, two levels above a list, is about that list. It
+     * gets a line before the list's records, as {"KEY":{...}}. */
+    const char *heading_key;
+} JsonLayout;
+
+/* The functions of a Transcoder. The layout outlives the splitter. */
+void *json_splitter_begin(const JsonLayout *layout, ByteStream *stream, Text head);
+bool json_splitter_read(void *data, GString *lines, GError **error);
+void json_splitter_end(void *data);
+
+/* Whether the text begins like an object, or like an array of objects. */
+bool json_begins_with_object(Text head);
+
+/* What follows the first such key and its colon. Its bytes are NULL if there is no such key. */
+Text json_after_key(Text head, const char *key);

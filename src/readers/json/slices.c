@@ -1,0 +1,143 @@
+#include "readers/json/slices.h"
+
+Slices slices_new(Run *run, SourceId source, const LoadOptions *options)
+{
+    return (Slices){
+        .run = run,
+        .options = options,
+        .clock = source_clock_new(run, source),
+        .first_source = source,
+        .all = g_array_new(FALSE, FALSE, sizeof(Slice)),
+        .ancestors = g_array_new(FALSE, FALSE, sizeof(SliceId)),
+    };
+}
+
+void slices_clear(Slices *slices)
+{
+    g_array_unref(slices->all);
+    g_array_unref(slices->ancestors);
+}
+
+SliceId slices_add(Slices *slices, const Slice *slice)
+{
+    const SliceId id = g_array_append_vals(slices->all, slice, 1)->len;
+    Slice *added = slice_at(slices, id);
+    added->sent = slice->start;
+    added->sent_line = added->end_line = slice->line;
+    return id;
+}
+
+static Moment moment_of(Slices *slices, Nanos time, LineNumber line)
+{
+    return source_clock_read(&slices->clock, timestamp_of(time), line);
+}
+
+static void record_end(Slices *slices, const Slice *slice)
+{
+    if (slice->end == NANOS_UNKNOWN || slice->outcome == OUTCOME_OPEN || !delivery_exists(&slices->run->deliveries, slice->delivery))
+        return;
+    run_set_stage(slices->run, slice->delivery, STAGE_ENDED, moment_of(slices, slice->end, slice->end_line));
+    deliveries_set_outcome(&slices->run->deliveries, slice->delivery, slice->outcome);
+}
+
+static void add_delivery(Slices *slices, Slice *slice)
+{
+    Run *run = slices->run;
+    if (slices->first_source + 1 < run->sources->len)
+        slices->clock.source = log_text_place(run->text, slice->line).source;
+    const Moment sent = moment_of(slices, slice->sent, slice->sent_line);
+    if (!source_clock_admits(&slices->clock, slices->options, sent))
+        return;
+    const Route route = {
+        .kind = slice->kind,
+        .name = slice->name,
+        .from = slice->from,
+        .to = slice->to,
+        .source = slices->clock.source,
+        .expects_reply = (slice->flags & SLICE_EXPECTS_REPLY) != 0,
+        .in_background = (slice->flags & SLICE_IN_BACKGROUND) != 0,
+    };
+    const DeliveryId parent = slice->parent == SLICE_NONE ? DELIVERY_NONE : slice_at(slices, slice->parent)->delivery;
+    const DeliveryId id = run_add_delivery(run, &route, sent, parent, DELIVERY_NONE);
+    slice->delivery = id;
+    if (!(slice->flags & SLICE_UNSTARTED))
+        run_set_stage(run, id, STAGE_STARTED,
+                      slice->start == slice->sent ? (Moment){sent.position, slice->line, true} : moment_of(slices, slice->start, slice->line));
+    record_end(slices, slice);
+    deliveries_mark_inferred(&run->deliveries, id, slice->inferred);
+    const PayloadSpan data = {slice->line, slice->data_column, slice->data_length};
+    deliveries_set_payload(&run->deliveries, id, data, slice->line);
+}
+
+static bool visit(const Slices *slices, SliceId id)
+{
+    if (id == SLICE_NONE || slice_at(slices, id)->flags & SLICE_VISITED)
+        return false;
+    slice_at(slices, id)->flags |= SLICE_VISITED;
+    return true;
+}
+
+void slices_deliver(Slices *slices, SliceId id)
+{
+    if (!visit(slices, id))
+        return;
+    GArray *ancestors = slices->ancestors;
+    for (SliceId up = slice_at(slices, id)->parent; visit(slices, up); up = slice_at(slices, up)->parent)
+        g_array_append_val(ancestors, up);
+    for (; ancestors->len > 0; g_array_set_size(ancestors, ancestors->len - 1))
+        add_delivery(slices, slice_at(slices, g_array_index(ancestors, SliceId, ancestors->len - 1)));
+    add_delivery(slices, slice_at(slices, id));
+}
+
+void slices_nest(const Slices *slices, SliceId id)
+{
+    Deliveries *all = &slices->run->deliveries;
+    const Slice *slice = slice_at(slices, id);
+    if (slice->enclosing == SLICE_NONE || !delivery_exists(all, slice->delivery))
+        return;
+    const DeliveryId enclosing = slice_at(slices, slice->enclosing)->delivery;
+    if (enclosing != DELIVERY_NONE && enclosing != slice->delivery)
+        deliveries_set_enclosing(all, slice->delivery, enclosing);
+}
+
+void slices_end(Slices *slices, SliceId id, Nanos end, LineNumber line)
+{
+    Slice *slice = slice_at(slices, id);
+    slice->end = end;
+    slice->end_line = line;
+    record_end(slices, slice);
+}
+
+static guint hash_key(const void *key)
+{
+    return (guint)(*(const uint64_t *)key >> 32 ^ *(const uint64_t *)key);
+}
+
+typedef struct {
+    uint64_t key;
+    uint32_t number;
+} Entry;
+
+GHashTable *key_table_new(void)
+{
+    return g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
+}
+
+uint32_t key_table_get(GHashTable *table, uint64_t key)
+{
+    const Entry *entry = g_hash_table_lookup(table, &key);
+    return entry ? entry->number : 0;
+}
+
+uint32_t key_table_set(GHashTable *table, uint64_t key, uint32_t number)
+{
+    Entry *entry = g_hash_table_lookup(table, &key);
+    const uint32_t before = entry ? entry->number : 0;
+    if (number == 0)
+        g_hash_table_remove(table, &key);
+    else if (entry)
+        entry->number = number;
+    else
+        g_hash_table_add(table, g_memdup2(&(Entry){key, number}, sizeof(Entry)));
+    return before;
+}

@@ -1,0 +1,76 @@
+/* The slices of a trace. A trace lists them in any order, so they wait here until their links are
+ * known, and then become deliveries, each after its parent. */
+#pragma once
+
+#include "readers/source_clock.h"
+
+/* Counts from 1 in the order of the file. */
+typedef uint32_t SliceId;
+#define SLICE_NONE ((SliceId)0)
+
+typedef enum {
+    SLICE_EXPECTS_REPLY = 1 << 0,
+    SLICE_IN_BACKGROUND = 1 << 1,
+    SLICE_UNSTARTED = 1 << 2, /* a message that no handler took */
+    SLICE_VISITED = 1 << 3,   /* it is a delivery, is about to be, or lies after the time range */
+} SliceFlag;
+
+typedef struct {
+    Nanos sent, start;
+    Nanos end; /* NANOS_UNKNOWN while it is open */
+    LineNumber sent_line, line, end_line;
+    uint32_t data_column, data_length;
+    Symbol kind, name, from, to;
+    SliceId parent, enclosing;
+    DeliveryId delivery;
+    uint8_t outcome, inferred, flags; /* an Outcome, Inferred and SliceFlag */
+    uint8_t role;                     /* for the reader's own use */
+} Slice;
+
+typedef struct {
+    Run *run;
+    const LoadOptions *options;
+    SourceClock clock;
+    SourceId first_source;
+    GArray *all;       /* of Slice */
+    GArray *ancestors; /* of SliceId; scratch */
+} Slices;
+
+Slices slices_new(Run *run, SourceId source, const LoadOptions *options);
+void slices_clear(Slices *slices);
+
+/* The address holds until the next slice is added. */
+static inline Slice *slice_at(const Slices *slices, SliceId id)
+{
+    return &g_array_index(slices->all, Slice, id - 1);
+}
+
+static inline SliceId slices_count(const Slices *slices)
+{
+    return slices->all->len;
+}
+
+/* Adds a copy that was sent when it started, and that begins and ends on its one line. */
+SliceId slices_add(Slices *slices, const Slice *slice);
+
+/* Makes it a delivery, unless it is one. A parent that is also its descendant is left unknown. */
+void slices_deliver(Slices *slices, SliceId id);
+
+/* Gives the delivery its enclosing one, once both have been made. */
+void slices_nest(const Slices *slices, SliceId id);
+
+/* Ends an open slice, which may be a delivery already. */
+void slices_end(Slices *slices, SliceId id, Nanos end, LineNumber line);
+
+/* One number for several ids of any length. */
+static inline uint64_t key_with(uint64_t key, Text part)
+{
+    return (key ^ key >> 29) * UINT64_C(0xbf58476d1ce4e5b9) + text_hash(part);
+}
+
+/* A table from such keys to numbers other than 0, which stands for none. */
+GHashTable *key_table_new(void);
+uint32_t key_table_get(GHashTable *table, uint64_t key);
+
+/* Returns the number that the key had before. */
+uint32_t key_table_set(GHashTable *table, uint64_t key, uint32_t number);
