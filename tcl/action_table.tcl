@@ -19,6 +19,7 @@ namespace eval actions {
             -
             {export    "Save as a picture…"     Control-e run       {files choosePicture}}
             {excerpt   "Save as a log…"         Control-s run       {files chooseExcerpt}}
+            {perfetto  "Export for Perfetto…"   {}        run       {files chooseTrace}}
             {close     "Close"                  Control-w run       {session close}}
             -
             {quit      "Quit"                   Control-q {}        {app quit}}

@@ -91,6 +91,9 @@ proc captions::facts {run delivery} {
     if {$blocked ni {"" 0}} {
         lappend facts Blocked "[runview::look duration $blocked] of that, awaiting replies" $endInferred
     }
+    if {$own ne "" && $own < $took - $blocked} {
+        lappend facts "Own time" "[duration $own $resolution], outside the slices in it" $endInferred
+    }
     lappend facts Outcome [dict get $outcomes $outcome] [expr {"outcome" in $inferred}]
     if {$reason ne ""} {
         lappend facts Reason $reason 0

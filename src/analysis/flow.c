@@ -95,7 +95,8 @@ static DeliveryId next_query(const Run *run, DeliveryId id, DeliveryId after)
 {
     const Deliveries *all = &run->deliveries;
     const LineNumber last_line = delivery_line(all, id, STAGE_ENDED);
-    const bool bounded = !all->out_of_line_order && last_line > delivery_line(all, id, STAGE_STARTED);
+    const bool bounded =
+        !all->out_of_line_order && last_line > delivery_line(all, id, STAGE_STARTED);
     if (bounded)
         after =
             MAX(after, deliveries_first_sent_after(all, delivery_line(all, id, STAGE_STARTED)) - 1);

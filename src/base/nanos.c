@@ -47,6 +47,17 @@ Caption nanos_as_number(Nanos time)
     return caption;
 }
 
+Caption nanos_as_microseconds(Nanos time)
+{
+    Caption caption = {"-"};
+    char *out = put_digits(caption.text + (time < 0), magnitude(time) / NANOS_MICROSECOND, 1);
+    if (time % NANOS_MICROSECOND != 0) {
+        *out++ = '.';
+        put_digits(out, magnitude(time) % NANOS_MICROSECOND, 3);
+    }
+    return caption;
+}
+
 static bool take_minus(Text *text)
 {
     const bool minus = text->length > 0 && text->bytes[0] == '-';

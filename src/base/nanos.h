@@ -36,6 +36,9 @@ Caption nanos_as_seconds(Nanos time);
 /* Likewise, without ".0", and with "inf" and "-inf" for NANOS_FOREVER and NANOS_UNKNOWN. */
 Caption nanos_as_number(Nanos time);
 
+/* Exact decimal microseconds: "12", "12.500". */
+Caption nanos_as_microseconds(Nanos time);
+
 /* Times and bounds go up to this size, so that the sum of two cannot overflow. */
 #define NANOS_LIMIT (INT64_C(4000000000) * NANOS_SECOND)
 

@@ -1,6 +1,7 @@
 /* A handle's subcommands for searching, tracing and statistics. docs/tcl.md describes them. */
 #include "bindings/handle.h"
 
+#include "analysis/ordering.h"
 #include "bindings/plan_commands.h"
 #include "bindings/results.h"
 #include "model/delivery_text.h"
@@ -35,7 +36,10 @@ int handle_search(const Call *call)
     g_autoptr(GString) payload = g_string_new(NULL);
     Tcl_Obj *found = result_list(call);
     RecordConverter converter = {0};
-    BITSET_FOR_EACH (id, matches_set(matches)) {
+    g_autoptr(GArray) ids =
+        deliveries_in_order(handle_run(call), matches_set(matches), KEY_LINE, false);
+    for (guint i = 0; i < ids->len; i++) {
+        const DeliveryId id = g_array_index(ids, DeliveryId, i);
         Record record;
         if (limit-- == 0 || !delivery_record(handle_run(call), id, payload, &record, &error))
             break;

@@ -2,9 +2,11 @@
 #include "bindings/handle.h"
 
 #include "analysis/excerpt.h"
+#include "analysis/flow.h"
 #include "bindings/plan_commands.h"
 #include "bindings/results.h"
 #include "model/delivery_text.h"
+#include "report/chrome_export.h"
 #include "report/records.h"
 #include "report/summary.h"
 #include "report/traces.h"
@@ -95,6 +97,8 @@ static int delivery(const Call *call)
                value_duration(delivery_is_timed(all, id, STAGE_SENT) ? waited.end - waited.start
                                                                      : NANOS_UNKNOWN));
     record_add(&record, "position", value_nanos(span_handling(all, id).start));
+    record_add(&record, "own", value_duration(flow_own_time(run, id)));
+    record_add(&record, "enclosing", value_ordinal(delivery_enclosing(all, id)));
     record_add(&record, "send", value_ordinal(delivery_send(all, id)));
     record_add(&record, "reply", value_text(text_of_string(reply)));
     record_add(&record, "reason", value_text(run_text(run, delivery_text_failure_reason(run, id))));
@@ -215,6 +219,15 @@ static int extract(const Call *call)
                                                                 : fail_with(call->interp, error);
 }
 
+static int export(const Call *call)
+{
+    if (call->count == 2 && !g_str_equal(Tcl_GetString(call->words[0]), "-o"))
+        return fail(call->interp, "Give the file alone, or after -o.");
+    g_autofree char *path = path_from_tcl(call->words[call->count - 1]);
+    g_autoptr(GError) error = NULL;
+    return chrome_export(handle_run(call), path, &error) ? TCL_OK : fail_with(call->interp, error);
+}
+
 static int line_named(const Call *call)
 {
     g_autofree char *place = path_from_tcl(call->words[0]);
@@ -319,6 +332,7 @@ const Subcommand handle_subcommands[] = {
     {"delivery", "id", 1, 1, delivery},
     {"digest", "?limit?", 0, 1, digest},
     {"explain", "?-at time? ?-whatif {token time}? ?token?", 0, 5, handle_explain},
+    {"export", "?-o? file", 1, 2, export},
     {"extract", "file ?start end?", 1, 3, extract},
     {"fields", "message ?names?", 1, 2, handle_fields},
     {"find", "query", 1, 1, handle_find},

@@ -107,4 +107,4 @@ ExitStatus usage_error(GError **error, const char *message);
 char *describe_commands(void);
 
 CommandRunner run_summary, run_stats, run_tree, run_search, run_trace, run_render, run_plot,
-    run_extract, run_script, run_window;
+    run_extract, run_export, run_script, run_window;

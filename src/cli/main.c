@@ -38,6 +38,8 @@ static const Command commands[] = {
      "render -o chart.svg --from 16:40:02 --to 16:40:03 run.log", 1, TAKES_FIELDS, run_render},
     {"extract", "-o FILE LOG...", "Saves a time range as a log of its own.",
      "extract -o bug.log --from 16:40:02 --to 16:40:03 run.log", 1, 0, run_extract},
+    {"export", "-o FILE LOG...", "Writes the run as Chrome trace JSON with flows, for Perfetto.",
+     "export -o run.json run.log", 1, 0, run_export},
     {"script", "FILE.tcl [ARG...]", "Runs a Tcl script with the runview package loaded.",
      "script report.tcl run.log", 1, 0, run_script},
 };

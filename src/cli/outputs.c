@@ -1,4 +1,4 @@
-/* The commands that write a file: render, plot and extract. */
+/* The commands that write a file: render, plot, extract and export. */
 #include "cli/cli.h"
 
 #include "analysis/excerpt.h"
@@ -7,6 +7,7 @@
 #include "analysis/plan/token_lists.h"
 #include "draw/picture.h"
 #include "model/delivery_text.h"
+#include "report/chrome_export.h"
 #include "report/figures.h"
 
 enum { HISTOGRAM_BINS = 40 };
@@ -215,4 +216,21 @@ ExitStatus run_extract(const Command *command, int argc, char **argv, GError **e
     g_autoptr(Workspace) workspace = load_logs(&arguments, arguments.words, error);
     return workspace && excerpt_write(workspace->run, (Interval){0, 0}, path, error) ? EXIT_FINE
                                                                                      : EXIT_TROUBLE;
+}
+
+ExitStatus run_export(const Command *command, int argc, char **argv, GError **error)
+{
+    g_auto(Arguments) arguments = {0};
+    g_autofree char *path = NULL;
+    const GOptionEntry options[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "The trace, or - for standard output",
+         "FILE"},
+        {0},
+    };
+    if (!arguments_parse(&arguments, command, options, argc, argv, error))
+        return EXIT_TROUBLE;
+    if (!path)
+        return usage_error(error, "Say where the trace goes, as in \"-o run.json\".");
+    g_autoptr(Workspace) workspace = load_logs(&arguments, arguments.words, error);
+    return workspace && chrome_export(workspace->run, path, error) ? EXIT_FINE : EXIT_TROUBLE;
 }

@@ -1,6 +1,8 @@
 /* The formats, in the order in which they are tried. Each line names a Reader that some source file
  * defines; reader.c gives READER its meanings. */
 
+READER(chrome_reader)
+READER(otlp_reader)
 READER(central_reader)
 READER(plan_log_reader)
 READER(europa_reader)

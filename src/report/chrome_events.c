@@ -31,7 +31,8 @@ EventFile *event_file_new(FILE *out, const Run *run)
     const size_t group_count = ((size_t)symbols_count(run->symbols) + 1) * GROUP_KIND_COUNT;
     EventFile *file = g_new(EventFile, 1);
     *file = (EventFile){run, writer_new(out, FORMAT_JSONL, NULL, &outer, "traceEvents"),
-                        g_array_new(FALSE, FALSE, sizeof(ThreadTrack)), g_new0(Group, group_count), group_count};
+                        g_array_new(FALSE, FALSE, sizeof(ThreadTrack)), g_new0(Group, group_count),
+                        group_count};
     return file;
 }
 
@@ -71,7 +72,8 @@ void event_file_add(EventFile *file, Event event, const Record *more)
     record_add(&record, "tid", value_count(event.track));
     record_add(&record, "ts", (Value){VALUE_MICROSECONDS, .number = event.times.start});
     if (g_str_equal(event.phase, "X"))
-        record_add(&record, "dur", (Value){VALUE_MICROSECONDS, .number = event.times.end - event.times.start});
+        record_add(&record, "dur",
+                   (Value){VALUE_MICROSECONDS, .number = event.times.end - event.times.start});
     for (size_t i = 0; more && i < more->count; i++)
         record_add(&record, more->fields[i].name, more->fields[i].value);
     writer_add(file->writer, &record);
@@ -102,7 +104,8 @@ static TrackId add_track(EventFile *file, Group *group, Symbol name)
     Record args = {0};
     record_add(&args, "name", string_of(text_of_string(title)));
     if (id == group->first)
-        event_file_add_slice(file, (Event){"M", EXPORT_CATEGORY, text_of("process_name"), id}, &args);
+        event_file_add_slice(file, (Event){"M", EXPORT_CATEGORY, text_of("process_name"), id},
+                             &args);
     record_add(&args, "module", string_of(run_text(file->run, name)));
     event_file_add_slice(file, (Event){"M", EXPORT_CATEGORY, text_of("thread_name"), id}, &args);
     return id;
@@ -128,8 +131,12 @@ static int compare_requests(const void *a, const void *b)
     const TrackRequest *second = b;
     if (first->times.start != second->times.start)
         return first->times.start < second->times.start ? -1 : 1;
-    const Nanos first_end = first->times.end == first->times.start && !first->enclosing ? NANOS_FOREVER : first->times.end;
-    const Nanos second_end = second->times.end == second->times.start && !second->enclosing ? NANOS_FOREVER : second->times.end;
+    const Nanos first_end = first->times.end == first->times.start && !first->enclosing
+                                ? NANOS_FOREVER
+                                : first->times.end;
+    const Nanos second_end = second->times.end == second->times.start && !second->enclosing
+                                 ? NANOS_FOREVER
+                                 : second->times.end;
     return (first_end < second_end) - (first_end > second_end);
 }
 

@@ -12,8 +12,8 @@
 typedef struct {
     const Run *run;
     EventFile *file;
-    TrackId *tracks;          /* by delivery */
-    DeliveryId *first_child;  /* likewise, and the next */
+    TrackId *tracks;         /* by delivery */
+    DeliveryId *first_child; /* likewise, and the next */
     DeliveryId *next_sibling;
     GString *payload, *words;
 } Export;
@@ -40,7 +40,9 @@ static Interval slice_of(const Run *run, DeliveryId id)
     const Nanos started = time_of(run, id, STAGE_STARTED);
     const Nanos ended = time_of(run, id, STAGE_ENDED);
     if (started != NANOS_UNKNOWN)
-        return (Interval){started, MAX(started, ended != NANOS_UNKNOWN ? ended : nanos_floor(run->extent.end, run_tick(run)))};
+        return (Interval){started, MAX(started, ended != NANOS_UNKNOWN
+                                                    ? ended
+                                                    : nanos_floor(run->extent.end, run_tick(run)))};
     const Nanos instant = MAX(ended, time_of(run, id, STAGE_SENT));
     return (Interval){instant, instant};
 }
@@ -64,7 +66,8 @@ static void assign_tracks(Export *export)
     g_autoptr(GArray) slices = g_array_new(FALSE, FALSE, sizeof(TrackRequest));
     FOR_EACH_DELIVERY (id, &run->deliveries) {
         const DeliveryId enclosing = delivery_enclosing(&run->deliveries, id);
-        const TrackRequest request = {slice_of(run, id), run_route(run, id)->to, index_of(export, id),
+        const TrackRequest request = {slice_of(run, id), run_route(run, id)->to,
+                                      index_of(export, id),
                                       enclosing == DELIVERY_NONE ? 0 : index_of(export, enclosing)};
         if (run_lists(run, id))
             g_array_append_val(slices, request);
@@ -76,7 +79,8 @@ static void list_children(Export *export)
 {
     const Deliveries *all = &export->run->deliveries;
     for (DeliveryId id = all->count; id > all->forgotten; id--) {
-        if (!run_lists(export->run, id) || !has_exported_parent(export->run, id) || !is_message(export->run, id))
+        if (!run_lists(export->run, id) || !has_exported_parent(export->run, id) ||
+            !is_message(export->run, id))
             continue;
         DeliveryId *first = &export->first_child[index_of(export, delivery_parent(all, id))];
         export->next_sibling[index_of(export, id)] = *first;
@@ -84,13 +88,20 @@ static void list_children(Export *export)
     }
 }
 
-static void write_flow_point(const Export *export, DeliveryId id, const char *phase, TrackId track, Nanos time)
+static void write_flow_point(const Export *export, DeliveryId id, const char *phase, TrackId track,
+                             Nanos time)
 {
     Record point = {0};
     record_add(&point, "id", value_count(id));
     if (g_str_equal(phase, "f"))
         record_add(&point, "bp", value_text(text_of("e")));
-    event_file_add(export->file, (Event){phase, EXPORT_CATEGORY, run_text(export->run, run_route(export->run, id)->name), track, {time, time}}, &point);
+    event_file_add(export->file,
+                   (Event){phase,
+                           EXPORT_CATEGORY,
+                           run_text(export->run, run_route(export->run, id)->name),
+                           track,
+                           {time, time}},
+                   &point);
 }
 
 /* A viewer drops a flow that ends before it starts, or that starts outside every slice. */
@@ -108,7 +119,11 @@ static void write_anchor(const Export *export, DeliveryId id)
     const Route *route = run_route(export->run, id);
     const TrackId track = event_file_first_track(export->file, GROUP_OF_MODULE, route->from);
     const Nanos sent = flow_start_of(export->run, id);
-    event_file_add(export->file, (Event){"X", EXPORT_ANCHOR_CATEGORY, run_text(export->run, route->name), track, {sent, sent}}, NULL);
+    event_file_add(
+        export->file,
+        (Event){
+            "X", EXPORT_ANCHOR_CATEGORY, run_text(export->run, route->name), track, {sent, sent}},
+        NULL);
     write_flow_point(export, id, "s", track, sent);
 }
 
@@ -125,7 +140,8 @@ static Value inferred_fields(const Export *export, DeliveryId id)
     const Deliveries *all = &export->run->deliveries;
     unsigned inferred = delivery_inferred(all, id);
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
-        if (delivery_position(all, id, stage) != NANOS_UNKNOWN && !delivery_is_timed(all, id, stage))
+        if (delivery_position(all, id, stage) != NANOS_UNKNOWN &&
+            !delivery_is_timed(all, id, stage))
             inferred |= fields[stage];
     }
     return inferred_fields_value((Inferred)inferred);
@@ -150,7 +166,8 @@ static bool write_slice(const Export *export, DeliveryId id, GError **error)
     add_word(traits, "unstarted", !span_was_started(all, id));
     const Caption sent = nanos_as_seconds(time_of(run, id, STAGE_SENT));
     Record args = {0};
-    record_add(&args, "line", value_count(log_text_place(run->text, delivery_line(all, id, STAGE_SENT)).line));
+    record_add(&args, "line",
+               value_count(log_text_place(run->text, delivery_line(all, id, STAGE_SENT)).line));
     add_known(&args, "kind", value_text(run_text(run, route->kind)));
     add_known(&args, "from", value_text(run_text(run, route->from)));
     record_add(&args, "sent", value_text(text_of(sent.text)));
@@ -159,8 +176,10 @@ static bool write_slice(const Export *export, DeliveryId id, GError **error)
     add_known(&args, "inferred", inferred_fields(export, id));
     add_known(&args, "traits", (Value){VALUE_WORDS, .text = text_of_string(traits)});
     add_known(&args, "data", value_text(text_of_string(export->payload)));
-    event_file_add_slice(export->file, (Event){"X", EXPORT_CATEGORY, run_text(run, route->name),
-                                               export->tracks[index_of(export, id)], slice_of(run, id)}, &args);
+    event_file_add_slice(export->file,
+                         (Event){"X", EXPORT_CATEGORY, run_text(run, route->name),
+                                 export->tracks[index_of(export, id)], slice_of(run, id)},
+                         &args);
     return true;
 }
 
@@ -208,10 +227,15 @@ static void write_tokens(const Run *run, EventFile *file)
     g_autoptr(GArray) slices = g_array_new(FALSE, FALSE, sizeof(TrackRequest));
     for (TokenId id = 1; id <= playhead->token_count; id++) {
         const Interval expected = playhead_expected(playhead, id);
-        const Nanos start = expected.start == NANOS_UNKNOWN || expected.start == NANOS_FOREVER ? 0 : expected.start;
-        const Nanos end = expected.end == NANOS_FOREVER ? MAX(start, playhead->now) : MAX(start, expected.end);
-        const TrackRequest request = {{plan_position(run) + start, plan_position(run) + end},
-                                      plan_timeline(run->plan, plan_token(run->plan, id)->timeline)->name, id, 0};
+        const Nanos start =
+            expected.start == NANOS_UNKNOWN || expected.start == NANOS_FOREVER ? 0 : expected.start;
+        const Nanos end =
+            expected.end == NANOS_FOREVER ? MAX(start, playhead->now) : MAX(start, expected.end);
+        const TrackRequest request = {
+            {plan_position(run) + start, plan_position(run) + end},
+            plan_timeline(run->plan, plan_token(run->plan, id)->timeline)->name,
+            id,
+            0};
         g_array_append_val(slices, request);
     }
     g_autofree TrackId *tracks = g_new0(TrackId, slices->len + 1);
@@ -221,9 +245,11 @@ static void write_tokens(const Run *run, EventFile *file)
         const Token *token = plan_token(run->plan, slice->index);
         Record args = {0};
         record_add(&args, "token", value_text(run_text(run, token->id)));
-        record_add(&args, "state", value_text(text_of(token_status_name(playhead_status(playhead, slice->index)))));
+        record_add(&args, "state",
+                   value_text(text_of(token_status_name(playhead_status(playhead, slice->index)))));
         const Text name = run_text(run, token->value != SYMBOL_NONE ? token->value : token->id);
-        event_file_add_slice(file, (Event){"X", "plan", name, tracks[slice->index], slice->times}, &args);
+        event_file_add_slice(file, (Event){"X", "plan", name, tracks[slice->index], slice->times},
+                             &args);
     }
 }
 

@@ -43,6 +43,8 @@ static Caption number_caption(Value value)
     }
     if (value.type == VALUE_NANOS || value.type == VALUE_DURATION)
         return nanos_as_seconds(value.number);
+    if (value.type == VALUE_MICROSECONDS)
+        return nanos_as_microseconds(value.number);
     return count_as_digits((uint64_t)value.number);
 }
 

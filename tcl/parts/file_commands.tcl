@@ -118,6 +118,14 @@ oo::class create FileCommands {
         [$App run] extract $path {*}[$App chart range]
     }
 
+    method chooseTrace {} {
+        my ChooseTarget "Export for Perfetto" "All that was read, as Chrome trace JSON with flows." trace.json saveTrace
+    }
+
+    method saveTrace {path} {
+        [$App run] export $path
+    }
+
     method chooseViewTarget {} {
         my ChooseTarget "Save the view" "Rows, hiding, colours, marks and field names." system.view SaveView
     }

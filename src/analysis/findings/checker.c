@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     Horizon horizon;
     Nanos start;
-    LineNumber lines;
+    uint64_t growth;
     uint32_t revision;
 } Sighting;
 
@@ -95,7 +95,7 @@ static Sighting look(Checker *checker)
 {
     const Run *run = checker->workspace->run;
     return (Sighting){horizon_read(&checker->silence, checker->workspace, g_get_monotonic_time()),
-                      run_period(run).start, log_text_line_count(run->text), run->revision};
+                      run_period(run).start, run->growth, run->revision};
 }
 
 bool checker_is_due(Checker *checker)
@@ -106,7 +106,7 @@ bool checker_is_due(Checker *checker)
         return true;
     return g_get_monotonic_time() >= checker->rests_until &&
            (now.horizon.now != seen->horizon.now || now.start != seen->start ||
-            now.lines != seen->lines || now.revision != seen->revision);
+            now.growth != seen->growth || now.revision != seen->revision);
 }
 
 static void set_dismissed_apart(Checker *checker)

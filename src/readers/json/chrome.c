@@ -1,15 +1,15 @@
 /* The reader's entry points, which gather the events for the sweep. */
-#include "readers/json/chrome.h"
-
 #include "readers/json/chrome_trace.h"
 #include "readers/json/json_fields.h"
 #include "readers/json/json_splitter.h"
-#include "readers/plan/whole_lines.h"
+#include "readers/reader.h"
 
 static void *begin_splitting(ByteStream *stream, Text head)
 {
-    static const char *const first_keys[] = {"name", "cat", "ph", "pid", "tid", "ts", "args", "dur", "id", NULL};
-    static const JsonLayout layout = {.list_key = "traceEvents", .own_key = "ph", .first_keys = first_keys};
+    static const char *const first_keys[] = {"name", "cat",  "ph",  "pid", "tid",
+                                             "ts",   "args", "dur", "id",  NULL};
+    static const JsonLayout layout = {
+        .list_key = "traceEvents", .own_key = "ph", .first_keys = first_keys};
     return json_splitter_begin(&layout, stream, head);
 }
 
@@ -19,7 +19,8 @@ static bool recognise(Text head)
         return false;
     const Text phase = json_after_key(head, "ph");
     return json_after_key(head, "traceEvents").bytes ||
-           (phase.length >= 3 && phase.bytes[0] == '"' && g_ascii_isalpha(phase.bytes[1]) && phase.bytes[2] == '"' &&
+           (phase.length >= 3 && phase.bytes[0] == '"' && g_ascii_isalpha(phase.bytes[1]) &&
+            phase.bytes[2] == '"' &&
             (json_after_key(head, "ts").bytes || json_after_key(head, "pid").bytes));
 }
 
@@ -29,15 +30,18 @@ static Nanos time_of_line(Text line)
     g_autoptr(GByteArray) records = g_byte_array_new();
     chrome_scan(copy, records);
     const ChromeEvent *event = (const ChromeEvent *)(const void *)records->data;
-    return records->len > 0 && event->type >= EVENT_COMPLETE ? event->time : NANOS_UNKNOWN;
+    return records->len > 0 && event->type >= EVENT_COMPLETE
+               ? timestamp_time_of_day(timestamp_of(event->time))
+               : NANOS_UNKNOWN;
 }
 
 static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
 {
     static const char *const kinds[EVENT_TYPE_COUNT] = {
-        [EVENT_COMPLETE] = "slice", [EVENT_BEGIN] = "slice", [EVENT_ASYNC_BEGIN] = "async",
-        [EVENT_ASYNC_INSTANT] = "instant", [EVENT_INSTANT] = "instant", [EVENT_COUNTER] = "counter",
-        [EVENT_SAMPLE] = "sample", [EVENT_FLOW_START] = "flow",
+        [EVENT_COMPLETE] = "slice",    [EVENT_BEGIN] = "slice",
+        [EVENT_ASYNC_BEGIN] = "async", [EVENT_ASYNC_INSTANT] = "instant",
+        [EVENT_INSTANT] = "instant",   [EVENT_COUNTER] = "counter",
+        [EVENT_SAMPLE] = "sample",     [EVENT_FLOW_START] = "flow",
     };
     ChromeTrace *trace = g_new(ChromeTrace, 1);
     *trace = (ChromeTrace){
@@ -47,13 +51,14 @@ static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
         .parser = json_parser_new(),
         .marks = g_array_new(FALSE, FALSE, sizeof(Mark)),
         .order = g_array_new(FALSE, FALSE, sizeof(Dated)),
-        .operations = key_table_new(),
-        .flows = key_table_new(),
-        .early_ends = key_table_new(),
+        .operations = id_table_new(),
+        .flows = id_table_new(),
+        .early_ends = id_table_new(),
         .arrivals = g_array_new(FALSE, FALSE, sizeof(MarkId)),
     };
     for (EventType type = 0; type < EVENT_TYPE_COUNT; type++)
-        trace->kinds[type] = kinds[type] ? symbols_intern(run->symbols, text_of(kinds[type])) : SYMBOL_NONE;
+        trace->kinds[type] =
+            kinds[type] ? symbols_intern(run->symbols, text_of(kinds[type])) : SYMBOL_NONE;
     return trace;
 }
 
@@ -72,7 +77,8 @@ static void add_mark(ChromeTrace *trace, const ChromeEvent *event, EventType typ
         .line = line,
         .thread = thread,
         .name = type == EVENT_END ? SYMBOL_NONE : intern(trace, event->name),
-        .slice = is_bound ? slices_count(&trace->slices) : thread_at(&trace->threads, thread)->latest,
+        .slice =
+            is_bound ? slices_count(&trace->slices) : thread_at(&trace->threads, thread)->latest,
         .type = (uint8_t)type,
         .is_bound = is_bound,
         .exported = event->exported,
@@ -99,9 +105,10 @@ static void restore_delivery(ChromeTrace *trace, const ChromeEvent *event, Slice
 {
     enum { KIND, FROM, SENT, OUTCOME, INFERRED, TRAITS, DATA, SLOT_COUNT };
     static const JsonKey keys[] = {
-        {JSON_NAME("kind"), KIND}, {JSON_NAME("from"), FROM}, {JSON_NAME("sent"), SENT},
-        {JSON_NAME("outcome"), OUTCOME}, {JSON_NAME("inferred"), INFERRED}, {JSON_NAME("traits"), TRAITS},
-        {JSON_NAME("data"), DATA, true}, {{0}},
+        {JSON_NAME("kind"), KIND},         {JSON_NAME("from"), FROM},
+        {JSON_NAME("sent"), SENT},         {JSON_NAME("outcome"), OUTCOME},
+        {JSON_NAME("inferred"), INFERRED}, {JSON_NAME("traits"), TRAITS},
+        {JSON_NAME("data"), DATA, true},   {{0}},
     };
     Text fields[SLOT_COUNT] = {{0}};
     Nanos sent = 0;
@@ -119,8 +126,8 @@ static void restore_delivery(ChromeTrace *trace, const ChromeEvent *event, Slice
     for (unsigned bit = 0; bit < INFERRED_FIELD_COUNT; bit++)
         slice->inferred |= (uint8_t)(lists(fields[INFERRED], inferred_field_name(bit)) << bit);
     slice->flags = (uint8_t)((lists(fields[TRAITS], "request") ? SLICE_EXPECTS_REPLY : 0) |
-                   (lists(fields[TRAITS], "background") ? SLICE_IN_BACKGROUND : 0) |
-                   (lists(fields[TRAITS], "unstarted") ? SLICE_UNSTARTED : 0));
+                             (lists(fields[TRAITS], "background") ? SLICE_IN_BACKGROUND : 0) |
+                             (lists(fields[TRAITS], "unstarted") ? SLICE_UNSTARTED : 0));
     set_data(slice, event, fields[DATA]);
     run_source(trace->run, trace->slices.first_source)->decode_payload = json_unquote;
 }
@@ -132,9 +139,11 @@ static void add_slice(ChromeTrace *trace, const ChromeEvent *event, LineNumber l
     const Nanos duration = takes_time || type == EVENT_ASYNC_BEGIN ? event->duration : 0;
     const ThreadId thread_id = threads_find(&trace->threads, event);
     Thread *thread = thread_at(&trace->threads, thread_id);
-    const Slice *before = thread->latest == SLICE_NONE ? NULL : slice_at(&trace->slices, thread->latest);
-    const bool leads = takes_time && (!before || before->start != event->time || before->end == before->start ||
-                                      slice_type(before) == EVENT_BEGIN);
+    const Slice *before =
+        thread->latest == SLICE_NONE ? NULL : slice_at(&trace->slices, thread->latest);
+    const bool leads =
+        takes_time && (!before || before->start != event->time || before->end == before->start ||
+                       slice_type(before) == EVENT_BEGIN);
     Slice slice = {
         .start = event->time,
         .end = duration == NANOS_UNKNOWN ? NANOS_UNKNOWN : event->time + duration,
@@ -156,7 +165,11 @@ static void add_slice(ChromeTrace *trace, const ChromeEvent *event, LineNumber l
     if (type == EVENT_ASYNC_BEGIN || type == EVENT_ASYNC_INSTANT)
         add_mark(trace, event, type, line);
     else if (event->flow_in || event->flow_out)
-        add_mark(trace, event, !event->flow_in ? EVENT_FLOW_START : event->flow_out ? EVENT_FLOW_STEP : EVENT_FLOW_END, line);
+        add_mark(trace, event,
+                 !event->flow_in   ? EVENT_FLOW_START
+                 : event->flow_out ? EVENT_FLOW_STEP
+                                   : EVENT_FLOW_END,
+                 line);
 }
 
 static void link_events(void *data, const GByteArray *records, LineNumber first_line)
@@ -170,7 +183,8 @@ static void link_events(void *data, const GByteArray *records, LineNumber first_
         } else if (event->type >= EVENT_COMPLETE) {
             add_slice(trace, event, line);
         } else if (event->type == EVENT_DAMAGED) {
-            run_reject_line(trace->run, line, "This event could not be read: %s.", event->name.bytes);
+            run_reject_line(trace->run, line, "This event could not be read: %s.",
+                            event->name.bytes);
         } else if (event->type == EVENT_ANCHOR) {
             thread_at(&trace->threads, threads_find(&trace->threads, event))->latest = SLICE_NONE;
         } else if (event->type != EVENT_IGNORED) {
@@ -192,8 +206,10 @@ static bool linker_finish(void *data, GError **error)
     chrome_sweep(trace, true);
     oddity_report(trace->stray_ends, trace->run, "An end event has no begin event");
     oddity_report(trace->stray_flow_ends, trace->run, "A flow goes on or ends without a start");
-    oddity_report(trace->restarted_flows, trace->run, "A flow has no end before its id is used again");
-    oddity_report(trace->early_arrivals, trace->run, "A flow ends before it starts, so the clocks disagree");
+    oddity_report(trace->restarted_flows, trace->run,
+                  "A flow has no end before its id is used again");
+    oddity_report(trace->early_arrivals, trace->run,
+                  "A flow ends before it starts, so the clocks disagree");
     const bool finished = source_clock_finish(&trace->slices.clock, error);
     slices_clear(&trace->slices);
     threads_clear(&trace->threads);
@@ -216,7 +232,6 @@ const Reader chrome_reader = {
     .recognise = recognise,
     .scan = chrome_scan,
     .time_of_line = time_of_line,
-    .continue_with = whole_lines_never_continue,
     .linker_new = linker_new,
     .link = link_events,
     .settle = settle,

@@ -1,36 +1,72 @@
 #include "readers/json/chrome_event.h"
 
+#include "model/export_categories.h"
 #include "readers/json/json_fields.h"
 #include "readers/json/slices.h"
-#include "model/export_categories.h"
 
 enum { MICROSECOND_DIGITS = 3 };
 
-typedef enum { PH, TS, PID, TID, NAME, CAT, ARGS, DUR, ID, BP, ID2, SCOPE, BIND_ID, FLOW_IN, FLOW_OUT, SLOT_COUNT } Slot;
+typedef enum {
+    PH,
+    TS,
+    PID,
+    TID,
+    NAME,
+    CAT,
+    ARGS,
+    DUR,
+    ID,
+    BP,
+    ID2,
+    SCOPE,
+    BIND_ID,
+    FLOW_IN,
+    FLOW_OUT,
+    SLOT_COUNT
+} Slot;
 
 static const JsonKey keys[] = {
-    {JSON_NAME("ph"), PH}, {JSON_NAME("ts"), TS}, {JSON_NAME("pid"), PID}, {JSON_NAME("tid"), TID},
-    {JSON_NAME("name"), NAME}, {JSON_NAME("cat"), CAT}, {JSON_NAME("args"), ARGS, true}, {JSON_NAME("dur"), DUR},
-    {JSON_NAME("id"), ID}, {JSON_NAME("bp"), BP}, {JSON_NAME("id2"), ID2}, {JSON_NAME("scope"), SCOPE},
-    {JSON_NAME("bind_id"), BIND_ID}, {JSON_NAME("flow_in"), FLOW_IN}, {JSON_NAME("flow_out"), FLOW_OUT}, {{0}},
+    {JSON_NAME("ph"), PH},
+    {JSON_NAME("ts"), TS},
+    {JSON_NAME("pid"), PID},
+    {JSON_NAME("tid"), TID},
+    {JSON_NAME("name"), NAME},
+    {JSON_NAME("cat"), CAT},
+    {JSON_NAME("args"), ARGS, true},
+    {JSON_NAME("dur"), DUR},
+    {JSON_NAME("id"), ID},
+    {JSON_NAME("bp"), BP},
+    {JSON_NAME("id2"), ID2},
+    {JSON_NAME("scope"), SCOPE},
+    {JSON_NAME("bind_id"), BIND_ID},
+    {JSON_NAME("flow_in"), FLOW_IN},
+    {JSON_NAME("flow_out"), FLOW_OUT},
+    {{0}},
 };
 
 static EventType type_of(const Text *fields)
 {
     switch (fields[PH].bytes[0]) {
     case 'X':
-        return text_equal(fields[CAT], text_of(EXPORT_ANCHOR_CATEGORY)) ? EVENT_ANCHOR : EVENT_COMPLETE;
+        return text_equal(fields[CAT], text_of(EXPORT_ANCHOR_CATEGORY)) ? EVENT_ANCHOR
+                                                                        : EVENT_COMPLETE;
     case 'B':
         return EVENT_BEGIN;
     case 'E':
         return EVENT_END;
-    case 'b': case 'S':
+    case 'b':
+    case 'S':
         return EVENT_ASYNC_BEGIN;
-    case 'e': case 'F':
+    case 'e':
+    case 'F':
         return EVENT_ASYNC_END;
-    case 'n': case 'T': case 'p':
+    case 'n':
+    case 'T':
+    case 'p':
         return EVENT_ASYNC_INSTANT;
-    case 'i': case 'I': case 'R':
+    case 'i':
+    case 'I':
+    case 'R':
         return EVENT_INSTANT;
     case 'C':
         return EVENT_COUNTER;
@@ -90,13 +126,16 @@ static ChromeEvent read_event(JsonParser *parser, Text line)
     if (event.type <= EVENT_PROCESS_NAME)
         return event;
     if (!nanos_parse(fields[TS], MICROSECOND_DIGITS, &event.time))
-        return damaged(fields[TS].length > 0 ? "its \"ts\" is not a time in microseconds" : "it has no \"ts\"");
+        return damaged(fields[TS].length > 0 ? "its \"ts\" is not a time in microseconds"
+                                             : "it has no \"ts\"");
     if (event.type == EVENT_COMPLETE && fields[DUR].length > 0 &&
-        (!nanos_parse(fields[DUR], MICROSECOND_DIGITS, &event.duration) || event.time + event.duration > NANOS_LIMIT))
+        (!nanos_parse(fields[DUR], MICROSECOND_DIGITS, &event.duration) ||
+         event.time + event.duration > NANOS_LIMIT))
         return damaged("its \"dur\" is not a duration in microseconds");
     if (event.duration < 0)
         event.duration = NANOS_UNKNOWN;
-    if (event.type >= EVENT_ASYNC_END || event.type == EVENT_ASYNC_BEGIN || event.type == EVENT_ASYNC_INSTANT) {
+    if (event.type >= EVENT_ASYNC_END || event.type == EVENT_ASYNC_BEGIN ||
+        event.type == EVENT_ASYNC_INSTANT) {
         event.key = key_of(parser, fields);
     } else if (fields[BIND_ID].length > 0) {
         event.key = key_with(0, fields[BIND_ID]);
@@ -111,7 +150,7 @@ void chrome_scan(GString *lines, GByteArray *records)
     g_autoptr(JsonParser) parser = json_parser_new();
     g_byte_array_set_size(records, 0);
     for (Text rest = text_of_string(lines); rest.length > 0;) {
-        const ChromeEvent event = read_event(parser, text_take_line(&rest));
+        const ChromeEvent event = read_event(parser, text_trimmed(text_take_line(&rest)));
         g_byte_array_append(records, (const guint8 *)&event, sizeof event);
     }
 }

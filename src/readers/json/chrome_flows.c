@@ -3,7 +3,8 @@
 
 static bool is_unanswered_start(const ChromeTrace *trace, MarkId id)
 {
-    return id != MARK_NONE && mark_at(trace, id)->type == EVENT_FLOW_START && !mark_at(trace, id)->is_followed;
+    return id != MARK_NONE && mark_at(trace, id)->type == EVENT_FLOW_START &&
+           !mark_at(trace, id)->is_followed;
 }
 
 /* A flow by bind_id stays open after an end, since several slices may take from it. */
@@ -11,17 +12,18 @@ void chrome_flows_follow(ChromeTrace *trace, MarkId id)
 {
     Mark *mark = mark_at(trace, id);
     if (mark->type == EVENT_FLOW_START) {
-        const MarkId before = key_table_set(trace->flows, mark->key, id);
+        const MarkId before = id_table_set(trace->flows, mark->key, id);
         if (is_unanswered_start(trace, before))
             oddity_note(&trace->restarted_flows, mark_at(trace, before)->line);
         return;
     }
     if (mark->type == EVENT_FLOW_STEP) {
-        mark->source = key_table_get(trace->flows, mark->key);
+        mark->source = id_table_get(trace->flows, mark->key);
         if (mark->source != MARK_NONE || mark->is_bound)
-            key_table_set(trace->flows, mark->key, id);
+            id_table_set(trace->flows, mark->key, id);
     } else {
-        mark->source = mark->is_bound ? key_table_get(trace->flows, mark->key) : key_table_set(trace->flows, mark->key, MARK_NONE);
+        mark->source = mark->is_bound ? id_table_get(trace->flows, mark->key)
+                                      : id_table_set(trace->flows, mark->key, MARK_NONE);
     }
     if (mark->source != MARK_NONE) {
         mark_at(trace, mark->source)->is_followed = true;
@@ -29,7 +31,7 @@ void chrome_flows_follow(ChromeTrace *trace, MarkId id)
     }
     oddity_note(&trace->stray_flow_ends, mark->line);
     if (mark->type != EVENT_FLOW_STEP)
-        key_table_set(trace->early_ends, mark->key, id);
+        id_table_set(trace->early_ends, mark->key, id);
 }
 
 static int compare_ids(const void *a, const void *b)
@@ -44,7 +46,7 @@ static GArray *list_open_starts(const ChromeTrace *trace)
     GHashTableIter flows;
     g_hash_table_iter_init(&flows, trace->flows);
     for (void *key = NULL; g_hash_table_iter_next(&flows, &key, NULL);) {
-        const MarkId id = key_table_get(trace->flows, *(const uint64_t *)key);
+        const MarkId id = id_table_get(trace->flows, *(const uint64_t *)key);
         if (is_unanswered_start(trace, id))
             g_array_append_val(starts, id);
     }
@@ -58,10 +60,10 @@ void chrome_flows_match_early_ends(ChromeTrace *trace)
     for (guint i = 0; i < starts->len; i++) {
         const MarkId id = g_array_index(starts, MarkId, i);
         Mark *start = mark_at(trace, id);
-        const MarkId end = key_table_get(trace->early_ends, start->key);
+        const MarkId end = id_table_get(trace->early_ends, start->key);
         /* One thread has one clock, so there an earlier end is from an earlier use of the id. */
-        if (end <= trace->swept_marks ||
-            (mark_at(trace, end)->thread == start->thread && mark_at(trace, end)->time < start->time))
+        if (end <= trace->swept_marks || (mark_at(trace, end)->thread == start->thread &&
+                                          mark_at(trace, end)->time < start->time))
             continue;
         mark_at(trace, end)->source = id;
         start->is_followed = true;
@@ -99,7 +101,11 @@ void chrome_flows_finish(ChromeTrace *trace)
         Mark *start = mark_at(trace, g_array_index(starts, MarkId, i));
         if (start->is_bound)
             continue;
-        const Slice unreceived = {.start = start->time, .end = NANOS_UNKNOWN, .line = start->line, .name = start->name, .flags = SLICE_UNSTARTED};
+        const Slice unreceived = {.start = start->time,
+                                  .end = NANOS_UNKNOWN,
+                                  .line = start->line,
+                                  .name = start->name,
+                                  .flags = SLICE_UNSTARTED};
         send_from(trace, start, slices_add(&trace->slices, &unreceived));
     }
     for (ThreadId id = 1; id <= trace->threads.all->len; id++) {
@@ -117,7 +123,8 @@ static bool is_handled_by_slice(const ChromeTrace *trace, const Mark *end)
         return false;
     const Slice *slice = slice_at(&trace->slices, end->slice);
     const Mark *source = mark_at(trace, end->source);
-    return !(slice->role & ROLE_RECEIVES) && !(slice->flags & SLICE_VISITED) && source->slice != end->slice &&
+    return !(slice->role & ROLE_RECEIVES) && !(slice->flags & SLICE_VISITED) &&
+           source->slice != end->slice &&
            (source->time <= slice->start || source->time > end->time || end->exported);
 }
 

@@ -1,7 +1,8 @@
 /* Pairs begin and end events, and nests the slices of each thread. */
 #include "readers/json/chrome_trace.h"
 
-/* Starts and durations are rounded apart, so a slice may overhang the one around it by this much. */
+/* Starts and durations are rounded apart, so a slice may overhang the one around it by this much.
+ */
 #define OVERHANG NANOS_MICROSECOND
 
 static SliceId top_of(const GArray *stack)
@@ -29,7 +30,7 @@ static void end_slice(ChromeTrace *trace, const Mark *end)
 static void end_operation(ChromeTrace *trace, const Mark *end)
 {
     enum { SEARCH_DEPTH = 64 };
-    SliceId innermost = key_table_get(trace->operations, end->key);
+    SliceId innermost = id_table_get(trace->operations, end->key);
     if (innermost == SLICE_NONE) {
         oddity_note(&trace->stray_ends, end->line);
         return;
@@ -44,14 +45,15 @@ static void end_operation(ChromeTrace *trace, const Mark *end)
     slices_end(&trace->slices, named != SLICE_NONE ? named : innermost, end->time, end->line);
     while (innermost != SLICE_NONE && slice_at(&trace->slices, innermost)->end != NANOS_UNKNOWN)
         innermost = slice_at(&trace->slices, innermost)->parent;
-    key_table_set(trace->operations, end->key, innermost);
+    id_table_set(trace->operations, end->key, innermost);
 }
 
 static void join_operation(ChromeTrace *trace, const Mark *mark)
 {
     Slice *slice = slice_at(&trace->slices, mark->slice);
-    slice->parent = mark->type == EVENT_ASYNC_BEGIN ? key_table_set(trace->operations, mark->key, mark->slice)
-                                                    : key_table_get(trace->operations, mark->key);
+    slice->parent = mark->type == EVENT_ASYNC_BEGIN
+                        ? id_table_set(trace->operations, mark->key, mark->slice)
+                        : id_table_get(trace->operations, mark->key);
 }
 
 static void pair_mark(ChromeTrace *trace, MarkId id)
@@ -65,9 +67,11 @@ static void pair_mark(ChromeTrace *trace, MarkId id)
         join_operation(trace, mark);
     } else {
         const SliceId begun = top_of(thread_at(&trace->threads, mark->thread)->begun);
-        const Slice *guess = mark->slice == SLICE_NONE ? NULL : slice_at(&trace->slices, mark->slice);
+        const Slice *guess =
+            mark->slice == SLICE_NONE ? NULL : slice_at(&trace->slices, mark->slice);
         if (!mark->is_bound && !mark->exported &&
-            (!guess || guess->start != mark->time || (slice_type(guess) == EVENT_BEGIN && guess->end != NANOS_UNKNOWN)))
+            (!guess || guess->start != mark->time ||
+             (slice_type(guess) == EVENT_BEGIN && guess->end != NANOS_UNKNOWN)))
             mark->slice = begun;
         chrome_flows_follow(trace, id);
     }
@@ -93,7 +97,8 @@ static void pair_events(ChromeTrace *trace)
 /* One that never ends lasts as long as the one around it. */
 static Nanos end_of(const ChromeTrace *trace, const Slice *slice)
 {
-    if (slice->end == NANOS_UNKNOWN && slice->enclosing != SLICE_NONE && slice_type(slice) == EVENT_COMPLETE)
+    if (slice->end == NANOS_UNKNOWN && slice->enclosing != SLICE_NONE &&
+        slice_type(slice) == EVENT_COMPLETE)
         slice = slice_at(&trace->slices, slice->enclosing);
     return slice->end == NANOS_UNKNOWN ? NANOS_FOREVER : slice->end;
 }
@@ -132,7 +137,8 @@ static void nest_slice(ChromeTrace *trace, SliceId id)
     const bool just_in_time = slice->enclosing != SLICE_NONE && slice->end == slice->start &&
                               slice_at(&trace->slices, slice->enclosing)->end == slice->start;
     if (!just_in_time)
-        slice->enclosing = slice_around(trace, thread, (Interval){slice->start, MAX(slice->start, slice->end)});
+        slice->enclosing =
+            slice_around(trace, thread, (Interval){slice->start, MAX(slice->start, slice->end)});
     if (type != EVENT_COUNTER && type != EVENT_SAMPLE)
         slice->parent = slice->enclosing;
     if (takes_time(slice) && slice->end != slice->start)
@@ -155,7 +161,8 @@ static void place_point(ChromeTrace *trace, MarkId id)
     if (!mark->exported && (!guess || (guess->start != mark->time && guess->end != mark->time))) {
         const SliceId last = top_of(thread->around);
         mark->slice = slice_around(trace, thread, (Interval){mark->time, mark->time});
-        if (mark->slice == SLICE_NONE && last != SLICE_NONE && slice_at(&trace->slices, last)->end == mark->time)
+        if (mark->slice == SLICE_NONE && last != SLICE_NONE &&
+            slice_at(&trace->slices, last)->end == mark->time)
             mark->slice = last;
     }
     if (mark->source != MARK_NONE)
@@ -190,7 +197,8 @@ static void break_ties(ChromeTrace *trace)
         for (; next < trace->order->len && order[next].time == order[first].time; next++)
             sorted &= compare_precedence(&order[next - 1], &order[next], trace) <= 0;
         if (!sorted)
-            g_qsort_with_data(order + first, (gint)(next - first), sizeof(Dated), compare_precedence, trace);
+            g_qsort_with_data(order + first, (gint)(next - first), sizeof(Dated),
+                              compare_precedence, trace);
     }
 }
 

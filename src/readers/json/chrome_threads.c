@@ -13,7 +13,8 @@ static void free_thread(void *data)
 
 Threads threads_new(void)
 {
-    return (Threads){g_ptr_array_new_with_free_func(free_thread), key_table_new(), symbols_new(NULL)};
+    return (Threads){g_ptr_array_new_with_free_func(free_thread), id_table_new(),
+                     symbols_new(NULL)};
 }
 
 void threads_clear(Threads *threads)
@@ -37,14 +38,14 @@ static ThreadId add_thread(Threads *threads, const ChromeEvent *event)
         .awaiting = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
     };
     g_ptr_array_add(threads->all, g_memdup2(&thread, sizeof thread));
-    key_table_set(threads->ids, event->thread, threads->all->len);
+    id_table_set(threads->ids, event->thread, threads->all->len);
     return threads->all->len;
 }
 
 ThreadId threads_find(Threads *threads, const ChromeEvent *event)
 {
     if (threads->last == 0 || threads->last_key != event->thread) {
-        const ThreadId known = key_table_get(threads->ids, event->thread);
+        const ThreadId known = id_table_get(threads->ids, event->thread);
         threads->last = known != 0 ? known : add_thread(threads, event);
         threads->last_key = event->thread;
     }
@@ -60,7 +61,9 @@ void threads_note_name(Threads *threads, const ChromeEvent *event)
     json_fields(parser, event->args, keys, names);
     Thread *thread = thread_at(threads, threads_find(threads, event));
     const bool exported = event->exported && names[1].bytes;
-    const Symbol name = names[exported].length > 0 ? symbols_intern(threads->symbols, names[exported]) : SYMBOL_NONE;
+    const Symbol name = names[exported].length > 0
+                            ? symbols_intern(threads->symbols, names[exported])
+                            : SYMBOL_NONE;
     if (event->type == EVENT_PROCESS_NAME) {
         *symbols_value(threads->symbols, thread->process) = GUINT_TO_POINTER(name);
         return;
@@ -75,9 +78,11 @@ static Symbol name_module(Threads *threads, const Thread *thread, bool unique, R
         return SYMBOL_NONE;
     const Symbol process_name = GPOINTER_TO_UINT(*symbols_value(threads->symbols, thread->process));
     g_autoptr(GString) title = g_string_new(NULL);
-    text_append(title, symbols_text(threads->symbols, thread->name != SYMBOL_NONE ? thread->name : process_name));
+    text_append(title, symbols_text(threads->symbols,
+                                    thread->name != SYMBOL_NONE ? thread->name : process_name));
     if (!thread->name_is_final && (thread->name == SYMBOL_NONE || !unique))
-        text_append(g_string_append(title, title->len > 0 ? " " : ""), symbols_text(threads->symbols, thread->ids));
+        text_append(g_string_append(title, title->len > 0 ? " " : ""),
+                    symbols_text(threads->symbols, thread->ids));
     return symbols_intern(run->symbols, text_of_string(title));
 }
 

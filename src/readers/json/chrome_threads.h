@@ -10,9 +10,9 @@ typedef struct {
     bool has_events, name_is_final;
     Symbol module; /* in the run */
 
-    SliceId latest;  /* the last slice in the file so far */
-    GArray *begun;   /* of SliceId: those that await their end event */
-    GArray *around;  /* of SliceId: those that are open where the sweep is, outermost first */
+    SliceId latest;   /* the last slice in the file so far */
+    GArray *begun;    /* of SliceId: those that await their end event */
+    GArray *around;   /* of SliceId: those that are open where the sweep is, outermost first */
     GArray *awaiting; /* the ends of flows that wait for the next slice */
 } Thread;
 

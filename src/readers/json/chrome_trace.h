@@ -43,7 +43,7 @@ typedef struct {
     JsonParser *parser;
     Symbol kinds[EVENT_TYPE_COUNT];
     GArray *marks;
-    GArray *order;        /* of Dated, for what has not been swept; see slice_item and mark_item */
+    GArray *order; /* of Dated, for what has not been swept; see slice_item and mark_item */
     SliceId swept_slices;
     MarkId swept_marks;
     GHashTable *operations; /* a key to the innermost asynchronous slice that is open */

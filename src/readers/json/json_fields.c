@@ -21,7 +21,8 @@ static int end_value(JsonParser *parser)
     if (parser->depth != 1 || (!parser->key && !parser->elements))
         return 1;
     const size_t end = yajl_get_bytes_consumed(parser->yajl);
-    const Text written = {parser->start + parser->value_offset, end - MIN(parser->value_offset, end)};
+    const Text written = {parser->start + parser->value_offset,
+                          end - MIN(parser->value_offset, end)};
     if (parser->elements)
         g_array_append_val(parser->elements, written);
     else
@@ -67,8 +68,9 @@ static int on_key(void *data, const unsigned char *characters, size_t length)
     if (parser->depth != 1 || !parser->keys)
         return 1;
     const JsonKey *key = parser->keys;
-    while (key->name.bytes && (key->name.length != length || key->name.bytes[0] != (char)characters[0] ||
-                               memcmp(key->name.bytes, characters, length) != 0))
+    while (key->name.bytes &&
+           (key->name.length != length || key->name.bytes[0] != (char)characters[0] ||
+            memcmp(key->name.bytes, characters, length) != 0))
         key++;
     parser->key = key->name.bytes ? key : NULL;
     parser->value_offset = yajl_get_bytes_consumed(parser->yajl) + 1;
@@ -141,7 +143,8 @@ static bool parse(JsonParser *parser, Text text, const char brackets[2])
     }
     parser->start = text.bytes;
     parser->value_offset = 1;
-    const yajl_status status = yajl_parse(parser->yajl, (const unsigned char *)text.bytes, text.length);
+    const yajl_status status =
+        yajl_parse(parser->yajl, (const unsigned char *)text.bytes, text.length);
     if (status == yajl_status_ok && parser->closed && text.bytes[text.length - 1] == brackets[1])
         return true;
     parser->complaint = status == yajl_status_error ? describe_error(parser->yajl)
@@ -167,7 +170,8 @@ Text json_field(JsonParser *parser, Text object, const char *name, bool verbatim
 
 GArray *json_elements(JsonParser *parser, Text array)
 {
-    *parser = (JsonParser){.yajl = parser->yajl, .elements = g_array_new(FALSE, FALSE, sizeof(Text))};
+    *parser =
+        (JsonParser){.yajl = parser->yajl, .elements = g_array_new(FALSE, FALSE, sizeof(Text))};
     parse(parser, array, "[]");
     return parser->elements;
 }

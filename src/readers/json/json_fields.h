@@ -19,7 +19,10 @@ typedef struct {
     bool verbatim; /* a string keeps its quotes and escapes */
 } JsonKey;
 
-#define JSON_NAME(literal) {(literal), sizeof(literal) - 1}
+#define JSON_NAME(literal)                                                                         \
+    {                                                                                              \
+        (literal), sizeof(literal) - 1                                                             \
+    }
 
 /* Puts the values of an object's keys in their slots: a string's characters, or else the value as
  * written. The slots of missing and null values stay as they are. False if it is not valid JSON. */

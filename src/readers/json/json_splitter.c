@@ -19,7 +19,7 @@ typedef struct {
     Place place;
     Quoting quoting;
 
-    GString *key; /* the last string outside the records */
+    GString *key;  /* the last string outside the records */
     int64_t depth; /* outside the records */
 
     GString *record; /* as much of one as has come */
@@ -27,8 +27,8 @@ typedef struct {
     uint64_t objects; /* a bit for each of its open brackets, the innermost lowest */
     bool is_heading;
 
-    GString *heading;      /* waits for a record that it is about */
-    GString *held;         /* records that wait for their heading */
+    GString *heading; /* waits for a record that it is about */
+    GString *held;    /* records that wait for their heading */
     bool has_heading;
     int64_t heading_depth; /* of the object that the heading and the list are in */
 } Splitter;
@@ -50,7 +50,8 @@ bool json_begins_with_object(Text head)
     head = skip_blanks(text_without_mark(head));
     if (text_starts_with(head, text_of("[")))
         head = skip_blanks(text_skip(head, 1));
-    return text_starts_with(head, text_of("{")) && text_starts_with(skip_blanks(text_skip(head, 1)), text_of("\""));
+    return text_starts_with(head, text_of("{")) &&
+           text_starts_with(skip_blanks(text_skip(head, 1)), text_of("\""));
 }
 
 Text json_after_key(Text head, const char *key)
@@ -84,7 +85,8 @@ static void drop_heading(Splitter *splitter, GString *lines)
 
 static void end_record(Splitter *splitter, GString *lines)
 {
-    const Text record = text_of_string(g_string_append(splitter->record, splitter->is_heading ? "}\n" : "\n"));
+    const Text record =
+        text_of_string(g_string_append(splitter->record, splitter->is_heading ? "}\n" : "\n"));
     if (splitter->is_heading) {
         text_append(g_string_truncate(splitter->heading, 0), record);
         splitter->has_heading = true;
@@ -120,7 +122,9 @@ static void pass_outside(Splitter *splitter, char byte, GString *lines)
 {
     if (splitter->quoting != NO_STRING) {
         const bool plain = splitter->quoting == IN_STRING;
-        splitter->quoting = byte == '\n' || (plain && byte == '"') ? NO_STRING : plain && byte == '\\' ? AFTER_BACKSLASH : IN_STRING;
+        splitter->quoting = byte == '\n' || (plain && byte == '"') ? NO_STRING
+                            : plain && byte == '\\'                ? AFTER_BACKSLASH
+                                                                   : IN_STRING;
         if (splitter->quoting != NO_STRING && splitter->key->len < KEY_LIMIT)
             g_string_append_c(splitter->key, byte);
         return;
@@ -188,9 +192,11 @@ static void pass_damage(Splitter *splitter, char byte, GString *lines)
     if (!is_blank(byte))
         g_string_append_c(splitter->record, byte);
     const JsonLayout *layout = splitter->layout;
-    if (byte != ':' || (layout->heading_key && resume_at(splitter, layout->heading_key, splitter->bare, lines)))
+    if (byte != ':' ||
+        (layout->heading_key && resume_at(splitter, layout->heading_key, splitter->bare, lines)))
         return;
-    for (const char *const *key = layout->first_keys; *key && !resume_at(splitter, *key, true, lines);)
+    for (const char *const *key = layout->first_keys;
+         *key && !resume_at(splitter, *key, true, lines);)
         key++;
 }
 
@@ -217,7 +223,8 @@ static bool is_out_of_place(const Splitter *splitter, char before, char byte)
 {
     if (before == '"')
         return byte != ':' && byte != ',' && byte != '}' && byte != ']';
-    return byte == '{' && before != ':' && (splitter->objects & 1) != 0 && splitter->record_depth < TRACKED_DEPTH;
+    return byte == '{' && before != ':' && (splitter->objects & 1) != 0 &&
+           splitter->record_depth < TRACKED_DEPTH;
 }
 
 /* Nearly all of a file goes through this loop. Returns where it stopped. */
@@ -266,6 +273,11 @@ static void split(Splitter *splitter, Text bytes, GString *lines)
     }
 }
 
+static bool begins_with_heading(const JsonLayout *layout, Text head)
+{
+    return !layout->heading_key || (text_starts_with(head, text_of("{\"")) && text_starts_with(text_skip(head, 2), text_of(layout->heading_key)));
+}
+
 /* Does nothing until the head shows the layout, unless it has to. */
 static void split_head(Splitter *splitter, bool forced, GString *lines)
 {
@@ -274,7 +286,7 @@ static void split_head(Splitter *splitter, bool forced, GString *lines)
     const char *list = json_after_key(head, splitter->layout->list_key).bytes;
     if (!own && !list && !forced && head.length < HEAD_LIMIT)
         return;
-    splitter->bare = own && (!list || own < list);
+    splitter->bare = own && (!list || own < list) && begins_with_heading(splitter->layout, head);
     splitter->place = splitter->bare ? IN_LIST : OUTSIDE;
     split(splitter, head, lines);
     g_string_free(g_steal_pointer(&splitter->head), TRUE);
@@ -322,7 +334,8 @@ bool json_splitter_read(void *data, GString *lines, GError **error)
 void json_splitter_end(void *data)
 {
     Splitter *splitter = data;
-    GString *strings[] = {splitter->head, splitter->key, splitter->record, splitter->heading, splitter->held};
+    GString *strings[] = {splitter->head, splitter->key, splitter->record, splitter->heading,
+                          splitter->held};
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++) {
         if (strings[i])
             g_string_free(strings[i], TRUE);

@@ -20,5 +20,6 @@ static inline void oddity_report(Oddity oddity, Run *run, const char *sentence)
     if (oddity.count == 1)
         run_warn(run, oddity.first_line, "%s.", sentence);
     else if (oddity.count > 1)
-        run_warn(run, oddity.first_line, "%s. This is the first of %s.", sentence, count_as_caption(oddity.count).text);
+        run_warn(run, oddity.first_line, "%s. This is the first of %s.", sentence,
+                 count_as_caption(oddity.count).text);
 }

@@ -1,12 +1,11 @@
 /* Services are modules and spans are handling. A span whose parent is in another service is also a
  * message from there. */
-#include "readers/json/otlp.h"
-
 #include "base/time_sort.h"
 #include "readers/json/json_splitter.h"
 #include "readers/json/oddity.h"
 #include "readers/json/otlp_span.h"
 #include "readers/json/slices.h"
+#include "readers/reader.h"
 
 /* In microseconds: how long a span of a live log waits for its parent, which is written later. */
 enum { PATIENCE = 5 * G_USEC_PER_SEC };
@@ -33,14 +32,19 @@ typedef struct {
 static void *begin_splitting(ByteStream *stream, Text head)
 {
     static const char *const first_keys[] = {"traceId", "trace_id", "spanId", NULL};
-    static const JsonLayout layout = {.list_key = "spans", .own_key = "startTimeUnixNano", .first_keys = first_keys, .heading_key = "resource"};
+    static const JsonLayout layout = {.list_key = "spans",
+                                      .own_key = "startTimeUnixNano",
+                                      .first_keys = first_keys,
+                                      .heading_key = "resource"};
     return json_splitter_begin(&layout, stream, head);
 }
 
 static bool recognise(Text head)
 {
-    static const char *const keys[] = {"resourceSpans", "resourceLogs", "resourceMetrics", "resource_spans",
-                                       "scopeSpans", "instrumentationLibrarySpans", "startTimeUnixNano"};
+    static const char *const keys[] = {"resourceSpans",    "resourceLogs",
+                                       "resourceMetrics",  "resource_spans",
+                                       "scopeSpans",       "instrumentationLibrarySpans",
+                                       "startTimeUnixNano"};
     for (size_t i = 0; json_begins_with_object(head) && i < G_N_ELEMENTS(keys); i++) {
         if (json_after_key(head, keys[i]).bytes)
             return true;
@@ -55,7 +59,9 @@ static Nanos time_of_line(Text line)
     g_autoptr(GByteArray) records = g_byte_array_new();
     otlp_scan(copy, records);
     const OtlpRecord *record = (const OtlpRecord *)(const void *)records->data;
-    return records->len > 0 && record->type == OTLP_SPAN && record->end != NANOS_UNKNOWN ? timestamp_time_of_day(timestamp_of(record->end)) : NANOS_UNKNOWN;
+    return records->len > 0 && record->type == OTLP_SPAN && record->end != NANOS_UNKNOWN
+               ? timestamp_time_of_day(timestamp_of(record->end))
+               : NANOS_UNKNOWN;
 }
 
 static Symbol intern(const Linker *linker, Text text, const char *fallback)
@@ -71,7 +77,7 @@ static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
         .slices = slices_new(run, source, options),
         .spans = g_array_new(FALSE, FALSE, sizeof(Span)),
         .waiting = g_array_new(FALSE, FALSE, sizeof(SliceId)),
-        .by_key = key_table_new(),
+        .by_key = id_table_new(),
     };
     return linker;
 }
@@ -91,19 +97,21 @@ static void add_span(Linker *linker, const OtlpRecord *record, LineNumber line)
         .data_length = record->attributes_length,
         .kind = intern(linker, text_of("span"), ""),
         .name = intern(linker, record->name, "(unnamed)"),
-        .to = linker->service != SYMBOL_NONE ? linker->service : intern(linker, text_of("unknown_service"), ""),
+        .to = linker->service != SYMBOL_NONE ? linker->service
+                                             : intern(linker, text_of("unknown_service"), ""),
         .outcome = record->failed ? OUTCOME_FAILED : OUTCOME_DONE,
         .inferred = record->parent_is_link ? INFERRED_PARENT : INFERRED_NOTHING,
     };
     const Span span = {record->parent, g_get_monotonic_time(),
-                       record->reason.length > 0 ? intern(linker, record->reason, "") : SYMBOL_NONE, record->kind};
+                       record->reason.length > 0 ? intern(linker, record->reason, "") : SYMBOL_NONE,
+                       record->kind};
     const SliceId id = slices_add(&linker->slices, &slice);
     g_array_append_val(linker->spans, span);
     g_array_append_val(linker->waiting, id);
-    if (key_table_get(linker->by_key, record->key) != SLICE_NONE)
+    if (id_table_get(linker->by_key, record->key) != SLICE_NONE)
         oddity_note(&linker->repeated, line);
     else if (record->key != 0)
-        key_table_set(linker->by_key, record->key, id);
+        id_table_set(linker->by_key, record->key, id);
     if (record->end != NANOS_UNKNOWN && record->end < record->start)
         oddity_note(&linker->backward, line);
 }
@@ -117,12 +125,15 @@ static void link_records(void *data, const GByteArray *records, LineNumber first
         if (record->type == OTLP_SPAN) {
             add_span(linker, record, line);
         } else if (record->type == OTLP_DAMAGED) {
-            run_reject_line(linker->run, line, "This span could not be read: %s.", record->name.bytes);
+            run_reject_line(linker->run, line, "This span could not be read: %s.",
+                            record->name.bytes);
         } else {
-            linker->service = record->name.length > 0 ? intern(linker, record->name, "") : SYMBOL_NONE;
+            linker->service =
+                record->name.length > 0 ? intern(linker, record->name, "") : SYMBOL_NONE;
             g_array_append_val(linker->run->setting_lines, line);
             if (record->failed)
-                run_reject_line(linker->run, line, "This resource could not be read: %s.", record->reason.bytes);
+                run_reject_line(linker->run, line, "This resource could not be read: %s.",
+                                record->reason.bytes);
         }
     }
 }
@@ -134,7 +145,8 @@ static void make_message(Linker *linker, SliceId id)
     const Slice *parent = slice_at(&linker->slices, slice->parent);
     const SpanKind sender = span_at(linker, slice->parent)->kind;
     const SpanKind receiver = span_at(linker, id)->kind;
-    const bool is_query = receiver == SPAN_SERVER || (sender == SPAN_CLIENT && receiver != SPAN_CONSUMER);
+    const bool is_query =
+        receiver == SPAN_SERVER || (sender == SPAN_CLIENT && receiver != SPAN_CONSUMER);
     slice->kind = intern(linker, text_of(is_query ? "query" : "message"), "");
     slice->from = parent->to;
     slice->inferred |= INFERRED_SENT;
@@ -173,7 +185,8 @@ static bool awaits_ancestor(const Linker *linker, SliceId id, gint64 now)
         if (slice->flags & SLICE_VISITED)
             break;
         if (slice->parent == SLICE_NONE)
-            return span_at(linker, id)->parent != 0 && now - span_at(linker, id)->read_at < PATIENCE;
+            return span_at(linker, id)->parent != 0 &&
+                   now - span_at(linker, id)->read_at < PATIENCE;
         id = slice->parent;
     }
     return false;
@@ -184,7 +197,8 @@ static void note_failure(const Linker *linker, SliceId id)
     const Slice *slice = slice_at(&linker->slices, id);
     const Symbol reason = span_at(linker, id)->reason;
     if (reason != SYMBOL_NONE && slice->delivery != DELIVERY_NONE)
-        run_add_remark(linker->run, (Remark){slice->delivery, REMARK_FAILURE_REASON, slice->line, 1, reason});
+        run_add_remark(linker->run,
+                       (Remark){slice->delivery, REMARK_FAILURE_REASON, slice->line, 1, reason});
 }
 
 static void deliver_spans(Linker *linker, bool final)
@@ -196,7 +210,8 @@ static void deliver_spans(Linker *linker, bool final)
     const gint64 now = g_get_monotonic_time();
     linker->waiting = g_array_new(FALSE, FALSE, sizeof(SliceId));
     for (guint i = 0; i < candidates->len; i++)
-        slice_at(slices, ids[i])->parent = key_table_get(linker->by_key, span_at(linker, ids[i])->parent);
+        slice_at(slices, ids[i])->parent =
+            id_table_get(linker->by_key, span_at(linker, ids[i])->parent);
     for (guint i = 0; i < candidates->len; i++) {
         if (!final && awaits_ancestor(linker, ids[i], now)) {
             g_array_append_val(linker->waiting, ids[i]);
@@ -235,16 +250,18 @@ static bool linker_finish(void *data, GError **error)
 {
     Linker *linker = data;
     deliver_spans(linker, true);
-    g_autofree char *early = g_strdup_printf("The clocks disagree: a span starts up to %s before its parent in another service",
-                                             nanos_as_duration(linker->earliest).text);
+    g_autofree char *early = g_strdup_printf(
+        "The clocks disagree: a span starts up to %s before its parent in another service",
+        nanos_as_duration(linker->earliest).text);
     oddity_report(linker->early, linker->run, early);
     oddity_report(linker->backward, linker->run, "A span ends before it starts");
     oddity_report(linker->orphans, linker->run, "A span's parent is not in the log");
     oddity_report(linker->repeated, linker->run, "A span has the id of an earlier one");
     if (slices_count(&linker->slices) == 0 && !linker->slices.options->follow)
-        g_ptr_array_add(linker->run->warnings,
-                        g_strdup_printf("%s has no spans. OpenTelemetry's logs and metrics are not shown.",
-                                        log_text_source_name(linker->run->text, linker->slices.first_source)));
+        g_ptr_array_add(
+            linker->run->warnings,
+            g_strdup_printf("%s has no spans. OpenTelemetry's logs and metrics are not shown.",
+                            log_text_source_name(linker->run->text, linker->slices.first_source)));
     const bool finished = source_clock_finish(&linker->slices.clock, error);
     slices_clear(&linker->slices);
     g_array_unref(linker->spans);

@@ -3,16 +3,40 @@
 #include "readers/json/json_fields.h"
 #include "readers/json/slices.h"
 
-typedef enum { TRACE_ID, SPAN_ID, PARENT_ID, NAME, KIND, START, END, ATTRIBUTES, STATUS, LINKS, RESOURCE, SLOT_COUNT } Slot;
+typedef enum {
+    TRACE_ID,
+    SPAN_ID,
+    PARENT_ID,
+    NAME,
+    KIND,
+    START,
+    END,
+    ATTRIBUTES,
+    STATUS,
+    LINKS,
+    RESOURCE,
+    SLOT_COUNT
+} Slot;
 
 /* Protocol buffers allow the fields' own names beside those in camel case. */
 static const JsonKey keys[] = {
-    {JSON_NAME("traceId"), TRACE_ID}, {JSON_NAME("spanId"), SPAN_ID}, {JSON_NAME("parentSpanId"), PARENT_ID},
-    {JSON_NAME("name"), NAME}, {JSON_NAME("kind"), KIND}, {JSON_NAME("startTimeUnixNano"), START},
-    {JSON_NAME("endTimeUnixNano"), END}, {JSON_NAME("attributes"), ATTRIBUTES, true}, {JSON_NAME("status"), STATUS},
-    {JSON_NAME("links"), LINKS}, {JSON_NAME("resource"), RESOURCE}, {JSON_NAME("trace_id"), TRACE_ID},
-    {JSON_NAME("span_id"), SPAN_ID}, {JSON_NAME("parent_span_id"), PARENT_ID},
-    {JSON_NAME("start_time_unix_nano"), START}, {JSON_NAME("end_time_unix_nano"), END}, {{0}},
+    {JSON_NAME("traceId"), TRACE_ID},
+    {JSON_NAME("spanId"), SPAN_ID},
+    {JSON_NAME("parentSpanId"), PARENT_ID},
+    {JSON_NAME("name"), NAME},
+    {JSON_NAME("kind"), KIND},
+    {JSON_NAME("startTimeUnixNano"), START},
+    {JSON_NAME("endTimeUnixNano"), END},
+    {JSON_NAME("attributes"), ATTRIBUTES, true},
+    {JSON_NAME("status"), STATUS},
+    {JSON_NAME("links"), LINKS},
+    {JSON_NAME("resource"), RESOURCE},
+    {JSON_NAME("trace_id"), TRACE_ID},
+    {JSON_NAME("span_id"), SPAN_ID},
+    {JSON_NAME("parent_span_id"), PARENT_ID},
+    {JSON_NAME("start_time_unix_nano"), START},
+    {JSON_NAME("end_time_unix_nano"), END},
+    {{0}},
 };
 
 static bool read_fields(JsonParser *parser, Text object, Text *fields)
@@ -22,7 +46,8 @@ static bool read_fields(JsonParser *parser, Text object, Text *fields)
     return json_fields(parser, object, keys, fields);
 }
 
-/* Ids are hexadecimal in either case, or base64, where both lengths need padding. All zeros is none. */
+/* Ids are hexadecimal in either case, or base64, where both lengths need padding. All zeros is
+ * none. */
 static bool add_id(uint64_t *key, Text id)
 {
     enum { ID_LIMIT = 64 };
@@ -54,12 +79,14 @@ static bool is_value(Text text, unsigned number, const char *name)
 {
     const size_t length = strlen(name);
     return (text.length == 1 && text.bytes[0] == (char)('0' + number)) ||
-           (text.length >= length && g_ascii_strncasecmp(text.bytes + text.length - length, name, length) == 0);
+           (text.length >= length &&
+            g_ascii_strncasecmp(text.bytes + text.length - length, name, length) == 0);
 }
 
 static SpanKind kind_of(Text text)
 {
-    static const char *const names[SPAN_KIND_COUNT] = {"unspecified", "internal", "server", "client", "producer", "consumer"};
+    static const char *const names[SPAN_KIND_COUNT] = {"unspecified", "internal", "server",
+                                                       "client",      "producer", "consumer"};
     SpanKind kind = SPAN_CONSUMER;
     while (kind > SPAN_UNSPECIFIED && !is_value(text, kind, names[kind]))
         kind--;
@@ -68,7 +95,8 @@ static SpanKind kind_of(Text text)
 
 static Text service_of(JsonParser *parser, Text resource)
 {
-    g_autoptr(GArray) attributes = json_elements(parser, json_field(parser, resource, "attributes", true));
+    g_autoptr(GArray) attributes =
+        json_elements(parser, json_field(parser, resource, "attributes", true));
     for (guint i = 0; i < attributes->len; i++) {
         const Text attribute = g_array_index(attributes, Text, i);
         if (!text_equal(json_field(parser, attribute, "key", false), text_of("service.name")))
@@ -84,7 +112,9 @@ static uint64_t first_link(JsonParser *parser, Text list)
 {
     g_autoptr(GArray) links = json_elements(parser, list);
     Text fields[SLOT_COUNT];
-    return links->len > 0 && read_fields(parser, g_array_index(links, Text, 0), fields) ? key_of(fields[TRACE_ID], fields[SPAN_ID]) : 0;
+    return links->len > 0 && read_fields(parser, g_array_index(links, Text, 0), fields)
+               ? key_of(fields[TRACE_ID], fields[SPAN_ID])
+               : 0;
 }
 
 static OtlpRecord damaged(const char *phrase)
@@ -97,7 +127,9 @@ static OtlpRecord read_record(JsonParser *parser, Text line)
     enum { STATUS_ERROR = 2 };
     Text fields[SLOT_COUNT];
     if (!read_fields(parser, line, fields))
-        return text_starts_with(line, text_of("{\"resource\":")) ? (OtlpRecord){OTLP_RESOURCE, .failed = true, .reason = text_of(json_parser_complaint(parser))}
+        return text_starts_with(line, text_of("{\"resource\":"))
+                   ? (OtlpRecord){OTLP_RESOURCE, .failed = true,
+                                  .reason = text_of(json_parser_complaint(parser))}
                    : damaged(json_parser_complaint(parser));
     if (fields[RESOURCE].length > 0 && fields[START].length == 0)
         return (OtlpRecord){OTLP_RESOURCE, .name = service_of(parser, fields[RESOURCE])};
@@ -107,7 +139,8 @@ static OtlpRecord read_record(JsonParser *parser, Text line)
         .name = fields[NAME],
         .key = key_of(fields[TRACE_ID], fields[SPAN_ID]),
         .parent = key_of(fields[TRACE_ID], fields[PARENT_ID]),
-        .failed = is_value(json_field(parser, fields[STATUS], "code", false), STATUS_ERROR, "error"),
+        .failed =
+            is_value(json_field(parser, fields[STATUS], "code", false), STATUS_ERROR, "error"),
     };
     if (!nanos_parse(fields[START], 0, &span.start) || span.start == 0)
         return damaged("it has no start time in nanoseconds");
@@ -132,7 +165,7 @@ void otlp_scan(GString *lines, GByteArray *records)
     g_autoptr(JsonParser) parser = json_parser_new();
     g_byte_array_set_size(records, 0);
     for (Text rest = text_of_string(lines); rest.length > 0;) {
-        const OtlpRecord record = read_record(parser, text_take_line(&rest));
+        const OtlpRecord record = read_record(parser, text_trimmed(text_take_line(&rest)));
         g_byte_array_append(records, (const guint8 *)&record, sizeof record);
     }
 }
@@ -144,16 +177,18 @@ static void append_value(JsonParser *parser, Text any, unsigned depth, GString *
     enum { DEPTH_LIMIT = 8 };
     enum { PLAIN, ARRAY, PAIRS, FORM_COUNT };
     static const JsonKey forms[] = {
-        {JSON_NAME("stringValue"), PLAIN, true}, {JSON_NAME("intValue"), PLAIN}, {JSON_NAME("boolValue"), PLAIN},
-        {JSON_NAME("doubleValue"), PLAIN, true}, {JSON_NAME("bytesValue"), PLAIN, true},
-        {JSON_NAME("arrayValue"), ARRAY}, {JSON_NAME("kvlistValue"), PAIRS}, {{0}},
+        {JSON_NAME("stringValue"), PLAIN, true}, {JSON_NAME("intValue"), PLAIN},
+        {JSON_NAME("boolValue"), PLAIN},         {JSON_NAME("doubleValue"), PLAIN, true},
+        {JSON_NAME("bytesValue"), PLAIN, true},  {JSON_NAME("arrayValue"), ARRAY},
+        {JSON_NAME("kvlistValue"), PAIRS},       {{0}},
     };
     Text values[FORM_COUNT] = {[PLAIN] = any.length > 0 ? any : text_of("null")};
     if (depth < DEPTH_LIMIT)
         json_fields(parser, any, forms, values);
     const bool keyed = values[PAIRS].length > 0;
     if (keyed || values[ARRAY].length > 0)
-        append_list(parser, json_field(parser, values[keyed ? PAIRS : ARRAY], "values", true), keyed, depth + 1, out);
+        append_list(parser, json_field(parser, values[keyed ? PAIRS : ARRAY], "values", true),
+                    keyed, depth + 1, out);
     else
         text_append(out, values[PLAIN]);
 }

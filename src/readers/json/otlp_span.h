@@ -6,7 +6,15 @@
 typedef enum { OTLP_DAMAGED, OTLP_RESOURCE, OTLP_SPAN } OtlpType;
 
 /* As the protocol numbers them. */
-typedef enum { SPAN_UNSPECIFIED, SPAN_INTERNAL, SPAN_SERVER, SPAN_CLIENT, SPAN_PRODUCER, SPAN_CONSUMER, SPAN_KIND_COUNT } SpanKind;
+typedef enum {
+    SPAN_UNSPECIFIED,
+    SPAN_INTERNAL,
+    SPAN_SERVER,
+    SPAN_CLIENT,
+    SPAN_PRODUCER,
+    SPAN_CONSUMER,
+    SPAN_KIND_COUNT
+} SpanKind;
 
 typedef struct {
     OtlpType type;

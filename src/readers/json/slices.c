@@ -34,9 +34,11 @@ static Moment moment_of(Slices *slices, Nanos time, LineNumber line)
 
 static void record_end(Slices *slices, const Slice *slice)
 {
-    if (slice->end == NANOS_UNKNOWN || slice->outcome == OUTCOME_OPEN || !delivery_exists(&slices->run->deliveries, slice->delivery))
+    if (slice->end == NANOS_UNKNOWN || slice->outcome == OUTCOME_OPEN ||
+        !delivery_exists(&slices->run->deliveries, slice->delivery))
         return;
-    run_set_stage(slices->run, slice->delivery, STAGE_ENDED, moment_of(slices, slice->end, slice->end_line));
+    run_set_stage(slices->run, slice->delivery, STAGE_ENDED,
+                  moment_of(slices, slice->end, slice->end_line));
     deliveries_set_outcome(&slices->run->deliveries, slice->delivery, slice->outcome);
 }
 
@@ -57,12 +59,14 @@ static void add_delivery(Slices *slices, Slice *slice)
         .expects_reply = (slice->flags & SLICE_EXPECTS_REPLY) != 0,
         .in_background = (slice->flags & SLICE_IN_BACKGROUND) != 0,
     };
-    const DeliveryId parent = slice->parent == SLICE_NONE ? DELIVERY_NONE : slice_at(slices, slice->parent)->delivery;
+    const DeliveryId parent =
+        slice->parent == SLICE_NONE ? DELIVERY_NONE : slice_at(slices, slice->parent)->delivery;
     const DeliveryId id = run_add_delivery(run, &route, sent, parent, DELIVERY_NONE);
     slice->delivery = id;
     if (!(slice->flags & SLICE_UNSTARTED))
         run_set_stage(run, id, STAGE_STARTED,
-                      slice->start == slice->sent ? (Moment){sent.position, slice->line, true} : moment_of(slices, slice->start, slice->line));
+                      slice->start == slice->sent ? (Moment){sent.position, slice->line, true}
+                                                  : moment_of(slices, slice->start, slice->line));
     record_end(slices, slice);
     deliveries_mark_inferred(&run->deliveries, id, slice->inferred);
     const PayloadSpan data = {slice->line, slice->data_column, slice->data_length};
@@ -82,10 +86,12 @@ void slices_deliver(Slices *slices, SliceId id)
     if (!visit(slices, id))
         return;
     GArray *ancestors = slices->ancestors;
-    for (SliceId up = slice_at(slices, id)->parent; visit(slices, up); up = slice_at(slices, up)->parent)
+    for (SliceId up = slice_at(slices, id)->parent; visit(slices, up);
+         up = slice_at(slices, up)->parent)
         g_array_append_val(ancestors, up);
     for (; ancestors->len > 0; g_array_set_size(ancestors, ancestors->len - 1))
-        add_delivery(slices, slice_at(slices, g_array_index(ancestors, SliceId, ancestors->len - 1)));
+        add_delivery(slices,
+                     slice_at(slices, g_array_index(ancestors, SliceId, ancestors->len - 1)));
     add_delivery(slices, slice_at(slices, id));
 }
 
@@ -118,18 +124,18 @@ typedef struct {
     uint32_t number;
 } Entry;
 
-GHashTable *key_table_new(void)
+GHashTable *id_table_new(void)
 {
     return g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
 }
 
-uint32_t key_table_get(GHashTable *table, uint64_t key)
+uint32_t id_table_get(GHashTable *table, uint64_t key)
 {
     const Entry *entry = g_hash_table_lookup(table, &key);
     return entry ? entry->number : 0;
 }
 
-uint32_t key_table_set(GHashTable *table, uint64_t key, uint32_t number)
+uint32_t id_table_set(GHashTable *table, uint64_t key, uint32_t number)
 {
     Entry *entry = g_hash_table_lookup(table, &key);
     const uint32_t before = entry ? entry->number : 0;

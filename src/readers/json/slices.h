@@ -69,8 +69,8 @@ static inline uint64_t key_with(uint64_t key, Text part)
 }
 
 /* A table from such keys to numbers other than 0, which stands for none. */
-GHashTable *key_table_new(void);
-uint32_t key_table_get(GHashTable *table, uint64_t key);
+GHashTable *id_table_new(void);
+uint32_t id_table_get(GHashTable *table, uint64_t key);
 
 /* Returns the number that the key had before. */
-uint32_t key_table_set(GHashTable *table, uint64_t key, uint32_t number);
+uint32_t id_table_set(GHashTable *table, uint64_t key, uint32_t number);
