@@ -34,3 +34,6 @@ foreach(script ${tcl_tests})
         set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display DISABLED $<NOT:$<BOOL:${XVFB_RUN}>>)
     endif()
 endforeach()
+
+add_executable(parse_json bench/parse_json.c)
+target_link_libraries(parse_json PRIVATE PkgConfig::CORE warnings)

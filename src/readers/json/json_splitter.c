@@ -275,7 +275,10 @@ static void split(Splitter *splitter, Text bytes, GString *lines)
 
 static bool begins_with_heading(const JsonLayout *layout, Text head)
 {
-    return !layout->heading_key || (text_starts_with(head, text_of("{\"")) && text_starts_with(text_skip(head, 2), text_of(layout->heading_key)));
+    if (!layout->heading_key)
+        return true;
+    g_autofree char *opening = g_strconcat("{\"", layout->heading_key, "\"", NULL);
+    return text_starts_with(head, text_of(opening));
 }
 
 /* Does nothing until the head shows the layout, unless it has to. */
