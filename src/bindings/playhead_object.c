@@ -62,6 +62,7 @@ static int status(const Call *call)
     record_add(&record, "position", value_nanos(plan_position(playhead->run)));
     record_add(&record, "resolution", value_duration(playhead->plan->resolution));
     record_add(&record, "tokens", value_count(playhead->token_count));
+    record_add(&record, "constraints", value_count(playhead->constraint_count));
     record_add(&record, "renumberings", value_count(playhead->plan->renumberings));
     record_add(&record, "version", value_count(playhead->version));
     record_add(&record, "supposed_token", value_ordinal(point_token(what_if.point)));

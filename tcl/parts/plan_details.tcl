@@ -45,7 +45,8 @@ oo::class create PlanDetails {
         set count [$Playhead problems]
         $Text heading [expr {[$App has messages] ? "Problems of the plan" : "Problems"}] [expr {$count > 0 ? [runview::look count $count] : ""}]
         if {$count == 0} {
-            $Text put "[expr {[$App has supposing] ? "The plan would hold" : "No constraint is broken, or bound to break"}].\n" {plain muted}
+            $Text put "[expr {[$App has supposing] ? "The plan would hold" : [$Plan get constraints] > 0
+                ? "No constraint is broken, or bound to break" : "The plan states no constraints. The bar under a token shows when it was planned"}].\n" {plain muted}
         }
         set current [expr {[dict get $why index] eq "" ? "" : [dict get $why violation problem]}]
         for {set index 0} {$index < min($count, $ProblemLimit)} {incr index} {

@@ -69,7 +69,7 @@ static PointId culprit_after(const Diagnosis *diagnosis, PointId fact, PointId p
     return culprit;
 }
 
-static PointId find_culprit(const Diagnosis *diagnosis, LimitId id)
+static PointId find_culprit(const Diagnosis *diagnosis, LimitId id, Nanos by)
 {
     const Playhead *playhead = diagnosis->playhead;
     const Limit *limit = playhead_limit(playhead, id);
@@ -78,11 +78,18 @@ static PointId find_culprit(const Diagnosis *diagnosis, LimitId id)
     if (fact == POINT_ORIGIN ||
         bounds_reason(playhead->standpoint.bounds, fact, SIDE_EARLIEST) != LIMIT_NONE)
         return POINT_ORIGIN;
-    /* A delay that both of a deadline's points carry does not part them. */
     const PointId culprit = diagnosis->delays[fact].culprit;
-    return p != POINT_ORIGIN && diagnosis->delays[p].culprit == culprit &&
-                   playhead_is_deadline(playhead, id)
-               ? culprit_after(diagnosis, fact, p)
+    if (p == POINT_ORIGIN || diagnosis->delays[p].culprit != culprit ||
+        !playhead_is_deadline(playhead, id))
+        return culprit;
+    /* A delay that both of a deadline's points carry does not part them. But on another timeline, p
+     * may only seem to carry it. */
+    const PointId later = culprit_after(diagnosis, fact, p);
+    const bool is_sure = plan_token(playhead->plan, point_token(p))->timeline ==
+                         plan_token(playhead->plan, point_token(culprit))->timeline;
+    return is_sure || diagnosis->delays[later].own >=
+                          MAX(by, diagnosis->delays[culprit].own / LEAST_SHARE)
+               ? later
                : culprit;
 }
 
@@ -102,7 +109,7 @@ static void list_violations(const Diagnosis *diagnosis)
         const Breach *breach = &g_array_index(playhead->breaches, Breach, i);
         const Violation violation = {
             breach->violated ? VIOLATION_VIOLATED : VIOLATION_PROJECTED, breach->limit, breach->by,
-            .culprit = find_culprit(diagnosis, breach->limit), .since = NANOS_FOREVER};
+            .culprit = find_culprit(diagnosis, breach->limit, breach->by), .since = NANOS_FOREVER};
         g_array_append_val(diagnosis->violations, violation);
     }
 }
