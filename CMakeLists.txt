@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(runview VERSION 0.1.0 LANGUAGES C)
 
 option(RUNVIEW_WERROR "Treat compiler warnings as errors" OFF)
+option(RUNVIEW_BABELTRACE "Read ROS 2 traces, if libbabeltrace2 is found" ON)
 set(RUNVIEW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -26,6 +27,15 @@ pkg_check_modules(CORE REQUIRED IMPORTED_TARGET glib-2.0>=2.68 gsl libarchive pa
 pkg_check_modules(SCREEN REQUIRED IMPORTED_TARGET cairo-xlib x11)
 pkg_check_modules(TCL REQUIRED tcl>=8.6)
 pkg_check_modules(TK REQUIRED tk>=8.6)
+set(BABELTRACE_FOUND OFF)
+if(RUNVIEW_BABELTRACE)
+    unset(BABELTRACE_FOUND)
+    pkg_check_modules(BABELTRACE IMPORTED_TARGET babeltrace2)
+    if(NOT BABELTRACE_FOUND)
+        message(WARNING "libbabeltrace2 (libbabeltrace2-dev) was not found, so this build will not "
+                        "read ROS 2 traces.")
+    endif()
+endif()
 find_program(TCLSH NAMES tclsh tclsh8.6 tclsh9.0 REQUIRED)
 
 # The package calls Tcl and Tk through their stubs; only the program links Tcl itself.

@@ -1,8 +1,16 @@
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
      base/*.c model/*.c input/*.c readers/*.c query/*.c analysis/*.c report/*.c draw/*.c)
+if(BABELTRACE_FOUND)
+    list(FILTER core_sources EXCLUDE REGEX "/input/ctf/no_library\\.c$")
+else()
+    list(FILTER core_sources EXCLUDE REGEX "/input/ctf/babeltrace/")
+endif()
 add_library(core STATIC ${core_sources} $<TARGET_OBJECTS:grammars>)
 target_include_directories(core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(core PUBLIC PkgConfig::CORE m warnings)
+if(BABELTRACE_FOUND)
+    target_link_libraries(core PRIVATE PkgConfig::BABELTRACE)
+endif()
 
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.c)
 list(FILTER binding_sources EXCLUDE REGEX "/shell\\.c$")

@@ -24,3 +24,10 @@ Text symbols_text(const Symbols *symbols, Symbol symbol);
 
 /* The symbol's pointer, at first NULL. The address holds until the next new symbol. */
 void **symbols_value(Symbols *symbols, Symbol symbol);
+
+/* Likewise, in a table whose keys are three numbers. */
+static inline void **symbols_value_of_numbers(Symbols *symbols, uint64_t a, uint64_t b, uint64_t c)
+{
+    const uint64_t key[] = {a, b, c};
+    return symbols_value(symbols, symbols_intern(symbols, (Text){(const char *)key, sizeof key}));
+}

@@ -27,7 +27,8 @@ struct ByteStream {
     int interrupt[2];        /* a pipe, so that a read that waits can be woken */
     bool rereadable;
     bool substituted; /* the spool holds other text than was read */
-    uint64_t size;
+    bool is_folder;
+    _Atomic uint64_t size;
     _Atomic uint64_t consumed;
     struct archive *archive;
     char *buffer;
@@ -45,8 +46,7 @@ static bool inspect(ByteStream *stream, bool follow, GError **error)
     const bool awaited = follow && stream->descriptor < 0 && errno == ENOENT;
     if (!awaited && (stream->descriptor < 0 || fstat(stream->descriptor, &status) != 0))
         return fail(error, "open", stream->name, g_strerror(errno));
-    if (S_ISDIR(status.st_mode))
-        return fail(error, "open", stream->name, "it is a folder, not a log");
+    stream->is_folder = S_ISDIR(status.st_mode);
     if (S_ISREG(status.st_mode)) {
         stream->size = (uint64_t)status.st_size;
         stream->rereadable = !follow && lseek(stream->descriptor, 0, SEEK_CUR) == 0;
@@ -97,6 +97,17 @@ const char *byte_stream_name(const ByteStream *stream)
     return stream->name;
 }
 
+bool byte_stream_is_folder(const ByteStream *stream)
+{
+    return stream->is_folder;
+}
+
+void byte_stream_set_progress(ByteStream *stream, uint64_t consumed, uint64_t size)
+{
+    stream->size = size;
+    stream->consumed = consumed;
+}
+
 uint64_t byte_stream_size(const ByteStream *stream)
 {
     return stream->size;
@@ -112,6 +123,8 @@ uint64_t byte_stream_backlog(const ByteStream *stream)
     struct stat status;
     int waiting = 0;
     const uint64_t consumed = stream->consumed;
+    if (stream->is_folder)
+        return stream->size - consumed;
     if (fstat(stream->descriptor, &status) == 0 && S_ISREG(status.st_mode))
         return MAX((uint64_t)status.st_size, consumed) - consumed;
     return ioctl(stream->descriptor, FIONREAD, &waiting) == 0 ? (uint64_t)waiting : 0;
@@ -245,6 +258,8 @@ bool byte_stream_read(ByteStream *stream, Text *bytes, GError **error)
 {
     *bytes = text_of("");
     bool empty = false;
+    if (stream->is_folder)
+        return fail(error, "open", stream->name, "it is a folder, not a log");
     if (!stream->archive && !begin_reading(stream, &empty, error))
         return false;
     if (empty)

@@ -14,6 +14,10 @@ void byte_stream_free(ByteStream *stream);
 /* The path as given, or "standard input". Any thread. */
 const char *byte_stream_name(const ByteStream *stream);
 
+/* A folder has no bytes of its own. The transcoder that reads it tells how far it has got. */
+bool byte_stream_is_folder(const ByteStream *stream);
+void byte_stream_set_progress(ByteStream *stream, uint64_t consumed, uint64_t size);
+
 /* The size before decompression, or 0 if it is not known. Any thread. */
 uint64_t byte_stream_size(const ByteStream *stream);
 

@@ -72,6 +72,10 @@ static void try_readers(BlockScanner *scanner, Block *block)
 
 static void recognise(BlockScanner *scanner, Block *block)
 {
+    if (!scanner->reader && byte_stream_is_folder(scanner->stream)) {
+        scanner->reader = reader_of_folder(byte_stream_name(scanner->stream), &block->error);
+        block->last = !scanner->reader;
+    }
     while (!scanner->reader && !block->last && block->lines->len < HEAD_LIMIT) {
         read_more(scanner, block);
         try_readers(scanner, block);

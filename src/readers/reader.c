@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "readers/ros2/recordings.h"
 
 #define READER(reader) extern const Reader reader;
 #include "readers/reader_table.h"
@@ -36,18 +37,39 @@ const Reader *reader_named(const char *name, GError **error)
 
 const Reader *reader_recognising(Text head, size_t unfinished)
 {
+    /* A bag may hold text that looks like any format. */
+    if (ros_advice_on_file(head))
+        return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
         const Text shown = {head.bytes, head.length - (readers[i]->transcoder ? 0 : unfinished)};
-        if (shown.length > 0 && readers[i]->recognise(shown))
+        if (shown.length > 0 && readers[i]->recognise && readers[i]->recognise(shown))
             return readers[i];
     }
+    return NULL;
+}
+
+const Reader *reader_of_folder(const char *path, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
+        if (readers[i]->recognise_folder && readers[i]->recognise_folder(path))
+            return readers[i];
+    }
+    const char *advice = ros_advice_on_folder(path);
+    if (advice)
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "%s %s", path, advice);
+    else
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FILE,
+                    "Cannot open %s: it is a folder, and holds no ROS 2 trace.", path);
     return NULL;
 }
 
 void reader_explain_refusal(const char *name, Text head, GError **error)
 {
     g_autofree char *known = list_readers();
-    if (file_check_form(name, head, error))
+    const char *advice = ros_advice_on_file(head);
+    if (advice)
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "%s %s", name, advice);
+    else if (file_check_form(name, head, error))
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
                     "%s is not a log in a format that runview reads: %s.", name, known);
 }

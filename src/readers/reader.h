@@ -20,6 +20,8 @@ typedef struct {
 
     /* Any thread. `head` is the log's first whole lines; with a transcoder, its first bytes. */
     bool (*recognise)(Text head);
+    /* In its place, for a format that is a folder of files. It needs a transcoder. */
+    bool (*recognise_folder)(const char *path);
 
     /* Optional; any thread. Replaces `records`, which may point into `lines`. May add to `lines`.
      */
@@ -52,6 +54,9 @@ const Reader *reader_named(const char *name, GError **error);
 /* NULL if no reader knows the format. `head` may end in an unfinished line, of which `unfinished`
  * is the length. Any thread. */
 const Reader *reader_recognising(Text head, size_t unfinished);
+
+/* Fails if no reader knows what the folder holds. Any thread. */
+const Reader *reader_of_folder(const char *path, GError **error);
 
 /* Says why a file that no reader recognised is not a log. Any thread. */
 void reader_explain_refusal(const char *name, Text head, GError **error);

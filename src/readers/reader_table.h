@@ -3,6 +3,8 @@
 
 READER(chrome_reader)
 READER(otlp_reader)
+READER(ros2_reader)
+READER(ros2_text_reader)
 READER(central_reader)
 READER(plan_log_reader)
 READER(europa_reader)

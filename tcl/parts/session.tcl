@@ -45,10 +45,14 @@ oo::class create Session {
         file normalize [expr {[string index $path 0] eq "/" ? $path : "./$path"}]
     }
 
+    method IsStored {path} {
+        expr {[file isfile [my absolutePath $path]] || [file isdirectory [my absolutePath $path]]}
+    }
+
     # A pipe cannot be read twice.
     method canReopen {} {
         foreach path [my paths] {
-            if {$path eq "-" || ([file exists [my absolutePath $path]] && ![file isfile [my absolutePath $path]])} {
+            if {$path eq "-" || ([file exists [my absolutePath $path]] && ![my IsStored $path])} {
                 return 0
             }
         }
@@ -221,7 +225,7 @@ oo::class create Session {
         $App notify onOpened $same
         my Replace old
         foreach path [my paths] {
-            if {$path ne "-" && [file isfile [my absolutePath $path]]} {
+            if {$path ne "-" && [my IsStored $path]} {
                 settings::addRecent [my absolutePath $path]
             }
         }

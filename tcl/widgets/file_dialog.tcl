@@ -85,7 +85,7 @@ oo::class create FileDialog {
         }
         $list yview moveto 0
         $Widget.body.top.folder configure -text [captions::shortenPath $Folder 80]
-        my Note $Hint Muted.TLabel
+        my Note [expr {[my HoldsRecordings] ? "Choose a trace, or nothing to open all of them as one." : $Hint}] Muted.TLabel
     }
 
     method Describe {path} {
@@ -153,19 +153,31 @@ oo::class create FileDialog {
         list [expr {[string index $typed 0] eq "/" ? $typed : "$Folder/$typed"}]
     }
 
+    # A trace or a bag is a folder that is opened, and not entered.
+    method IsRecording {folder} {
+        expr {!$Saving && ([file isfile $folder/metadata] || [file isfile $folder/metadata.yaml]
+            || [file isdirectory $folder/ust])}
+    }
+
+    method HoldsRecordings {} {
+        expr {[my IsRecording $Folder]
+            || 1 in [lmap path [dict values $Entries] {my IsRecording $path}]}
+    }
+
     method Accept {} {
         set paths [my Chosen]
         set first [lindex $paths 0]
-        if {$first eq ""} {
+        if {$first eq "" && [my HoldsRecordings]} {
+            set paths [list $Folder]
+        } elseif {$first eq ""} {
             return
-        }
-        if {[file isdirectory $first]} {
+        } elseif {[file isdirectory $first] && ![my IsRecording $first]} {
             if {!$Saving || [focus] ne "$Widget.body.list"} {
                 $Widget.body.name delete 0 end
             }
             return [my Enter $first]
         }
-        if {!$Saving && ![file exists $first]} {
+        if {!$Saving && ![file exists [lindex $paths 0]]} {
             return [my Note "There is no such file."]
         }
         if {$Saving && [file exists $first] && $Confirmed ne $first} {
