@@ -32,17 +32,17 @@ oo::class create Welcome {
             -command [list [$App part files] chooseLogs]] - -sticky w
 
         my AddSection $page.recent Recent [concat {*}[lmap path [lrange [settings::recent] 0 [expr {[winfo screenheight .] > [theme::px 640] ? 4 : 1}]] {
-            list $path [captions::shortenPath [file dirname $path] 60]
+            list [list $path] [captions::shortenPath [file dirname $path] 60]
         }]]
-        my AddSection $page.samples "Try a sample" [concat {*}[lmap {name about} {
+        my AddSection $page.samples "Try a sample" [concat {*}[lmap {names about} {
             backlog.log "A module falls behind, and its queue grows"
             faults.log  "A crash, dropped messages, two handlers at once"
             stale.log   "A command acts on ever older data"
-            probe.plan  "A spacecraft’s plan, and the slow turn that breaks it"
+            {probe.plan probe.log} "A spacecraft’s plan, and the slow turn that breaks it"
             queries.log "Nested queries, one of them never answered"
         } {
-            set path [file join $::runview::window::samples $name]
-            expr {[file exists $path] ? [list $path $about] : {}}
+            set paths [lmap name $names {file join $::runview::window::samples $name}]
+            expr {[file exists [lindex $paths 0]] ? [list $paths $about] : {}}
         }]]
     }
 
@@ -53,11 +53,11 @@ oo::class create Welcome {
         grid [ttk::label $prefix -style Heading.Page.TLabel -text $title] - \
             -sticky w -pady [theme::px 22 4]
         set number 0
-        foreach {path about} $entries {
+        foreach {paths about} $entries {
             incr number
             grid [ttk::button $prefix$number -style PageLink.TButton \
-                    -text [captions::shorten [captions::fileName $path] 40] \
-                    -command [list [$App part session] open [list $path]]] \
+                    -text [captions::shorten [captions::fileName [lindex $paths 0]] 40] \
+                    -command [list [$App part session] open $paths]] \
                 [ttk::label $prefix-about$number -style Muted.Page.TLabel -text $about \
                     -padding [theme::px 16 0 0 0]] -sticky we
         }
