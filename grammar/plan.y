@@ -59,6 +59,8 @@ static void set_range(PlanScan *scan, unsigned index, Range range)
 {
     if (scan->statement.stated[index])
         note_mistake(scan, "A token's start, end and duration can each be given once", (Text){0});
+    if (scan->statement.mistake)
+        return;
     scan->statement.ranges[index] = range;
     scan->statement.stated[index] = true;
 }
