@@ -67,7 +67,7 @@ proc drag {widget fromX fromY toX toY} {
 
 proc press {args} {
     foreach key $args {
-        event generate [focus -lastfor .] <[regsub {^(Control-)?} $key {\1Key-}]>
+        event generate [focus -lastfor .] <[regsub {^(Control-)?(Shift-)?} $key {\1\2Key-}]>
         update
     }
 }
