@@ -24,6 +24,8 @@ find_package(BISON 3.6 REQUIRED)
 find_package(FLEX 2.6 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CORE REQUIRED IMPORTED_TARGET glib-2.0>=2.68 gsl libarchive pangocairo yajl)
+# libcsv has no pkg-config file.
+find_library(CSV_LIBRARY csv REQUIRED)
 pkg_check_modules(SCREEN REQUIRED IMPORTED_TARGET cairo-xlib x11)
 pkg_check_modules(TCL REQUIRED tcl>=8.6)
 pkg_check_modules(TK REQUIRED tk>=8.6)

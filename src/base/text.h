@@ -57,6 +57,12 @@ Text text_take_line(Text *lines);
 /* Without the white space around it. */
 Text text_trimmed(Text text);
 
+/* Whether a spreadsheet would run it, or drop its apostrophe. In CSV, such text gets one more. */
+static inline bool text_starts_formula(Text text)
+{
+    return text.length > 0 && text.bytes[0] && strchr("=+-@\t\r'", text.bytes[0]);
+}
+
 uint64_t text_hash(Text text);
 size_t text_count(Text text, char byte);
 

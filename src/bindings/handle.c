@@ -173,8 +173,8 @@ static bool parse_request(Tcl_Interp *interp, int objc, Tcl_Obj *const objv[], O
 {
     enum { OPTION_END, OPTION_COMMAND, OPTION_ALL, OPTION_FOLLOW };
     static const char *const names[] = {"--",      "-command", "-all",    "-follow",
-                                        "-from",   "-last",    "-offset", "-reader",
-                                        "-replay", "-to",      NULL};
+                                        "-from",   "-last",    "-offset", "-pattern",
+                                        "-reader", "-replay",  "-to",     NULL};
     g_autoptr(GError) error = NULL;
     int at = 1;
     for (int option = OPTION_ALL; at < objc && option != OPTION_END && !error;) {

@@ -73,6 +73,7 @@ static void add_shared_options(GArray *entries, Arguments *arguments, unsigned t
         LOAD_OPTION("offset", "LOG=DURATION", "Add this to a log's times"),
         LOAD_OPTION("all", NULL, "Keep the middleware's own housekeeping"),
         LOAD_OPTION("reader", "NAME", "Read the logs as this format"),
+        LOAD_OPTION("pattern", "REGEX", "Read any text log; the named groups are the fields"),
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->words, NULL, NULL},
         {0},
     };

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "readers/reader.h"
+#include "readers/record_pattern.h"
+#include "readers/table/table.h"
 
 void load_options_clear(LoadOptions *options)
 {
@@ -39,6 +41,24 @@ static bool set_replay(LoadOptions *options, const char *value, GError **error)
            refuse(error, "a speed above 0, where 1 is real time", value);
 }
 
+/* Its groups choose the reader. */
+static bool set_pattern(LoadOptions *options, const char *value, GError **error)
+{
+    g_autoptr(GRegex) regex = record_regex_new(value, error);
+    if (!regex)
+        return false;
+    const bool has_clocks = record_regex_has(regex, "host") && record_regex_has(regex, "clock");
+    if (!has_clocks && !column_set_suffices(column_set_of_groups(regex))) {
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                    "A pattern needs the groups (?<name>...) and (?<from>...) or (?<to>...); for "
+                    "vector clocks, (?<host>...) and (?<clock>...).");
+        return false;
+    }
+    options->pattern = g_intern_string(value);
+    options->reader = has_clocks ? "shiviz" : "pattern";
+    return true;
+}
+
 bool load_options_set(LoadOptions *options, const char *name, const char *value, GError **error)
 {
     if (g_str_equal(name, "all") || g_str_equal(name, "follow")) {
@@ -55,6 +75,8 @@ bool load_options_set(LoadOptions *options, const char *name, const char *value,
         return set_replay(options, value, error);
     if (g_str_equal(name, "offset"))
         return set_offset(options, value, error);
+    if (g_str_equal(name, "pattern"))
+        return set_pattern(options, value, error);
     g_assert(g_str_equal(name, "reader"));
     const Reader *reader = reader_named(value, error);
     options->reader = reader ? reader->name : NULL;

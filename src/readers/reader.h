@@ -18,7 +18,8 @@ typedef struct {
     PayloadDecoder *decode_payload; /* for those that are spans; may be NULL */
     const Transcoder *transcoder;   /* NULL if the file's own lines are read */
 
-    /* Any thread. `head` is the log's first whole lines; with a transcoder, its first bytes. */
+    /* Optional; any thread. `head` is the log's first whole lines; with a transcoder, its first
+     * bytes. */
     bool (*recognise)(Text head);
     /* In its place, for a format that is a folder of files. It needs a transcoder. */
     bool (*recognise_folder)(const char *path);

@@ -1,6 +1,8 @@
 /* The formats, in the order in which they are tried. Each line names a Reader that some source file
  * defines; reader.c gives READER its meanings. */
 
+READER(csv_reader)
+READER(json_rows_reader)
 READER(chrome_reader)
 READER(otlp_reader)
 READER(ros2_reader)
@@ -10,3 +12,4 @@ READER(plan_log_reader)
 READER(europa_reader)
 READER(trex_reader)
 READER(pddl_reader)
+READER(pattern_reader)

@@ -70,7 +70,7 @@ static bool is_plain_number(Text text)
  * one, so that removing one apostrophe always restores the text. */
 static bool needs_apostrophe(Text text)
 {
-    return text.length > 0 && strchr("=+-@\t\r'", text.bytes[0]) && !is_plain_number(text);
+    return text_starts_formula(text) && !is_plain_number(text);
 }
 
 static void put_csv_text(GString *out, Text text)

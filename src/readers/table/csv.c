@@ -1,0 +1,286 @@
+/* Tables with a header row, whose cells are set apart by commas, tabs, semicolons or bars. */
+#include "base/error.h"
+#include "readers/reader.h"
+#include "readers/table/csv_row.h"
+#include "readers/table/table.h"
+
+enum {
+    TITLE_LINE_LIMIT = 8, /* before the header */
+    HEADER_LENGTH_LIMIT = 16 * 1024,
+    ROW_LINE_LIMIT = 100000,
+};
+
+typedef struct {
+    char delimiter; /* 0 until a header is found */
+    ColumnSet columns;
+    guint width;
+    guint places[COLUMN_COUNT]; /* of the columns that there are */
+} Header;
+
+typedef struct {
+    Run *run;
+    SourceId source;
+    Table *table;
+    CsvRow *row;
+    Header header;
+    GString *open_row;  /* the lines of a row whose quotes are still open */
+    GArray *open_lines; /* their LineNumbers */
+} Linker;
+
+static bool header_of_row(const CsvRow *row, char delimiter, Header *header)
+{
+    Header found = {.delimiter = delimiter, .width = csv_row_count(row)};
+    for (guint i = found.width; i-- > 0;) {
+        const Column column = column_named(csv_row_value(row, i));
+        if (column != COLUMN_OTHER) {
+            found.columns |= 1U << column;
+            found.places[column] = i;
+        }
+    }
+    if (column_set_suffices(found.columns))
+        *header = found;
+    return column_set_suffices(found.columns);
+}
+
+static bool header_of_line(CsvRow *row, Text line, Header *header)
+{
+    for (const char *delimiter = ",\t;|"; *delimiter && line.length < HEADER_LENGTH_LIMIT;
+         delimiter++) {
+        if (csv_row_split(row, line, *delimiter, true) == CSV_ROW_WHOLE &&
+            header_of_row(row, *delimiter, header))
+            return true;
+    }
+    return false;
+}
+
+static bool recognise(Text head)
+{
+    g_autoptr(CsvRow) row = csv_row_new();
+    Header header;
+    for (int i = 0; i <= TITLE_LINE_LIMIT && head.length > 0; i++) {
+        if (header_of_line(row, text_take_line(&head), &header))
+            return true;
+    }
+    return false;
+}
+
+/* The header is not at hand, so this goes by the first cell that is more than a count. */
+static Nanos time_of_line(Text line)
+{
+    g_autofree char *copy = g_strndup(line.bytes, line.length);
+    g_auto(GStrv) cells = g_strsplit_set(copy, ",\t;|\"", -1);
+    Timestamp stamp;
+    for (char **cell = cells; *cell; cell++) {
+        if (timestamp_parse(text_trimmed(text_of(*cell)), &stamp) &&
+            (strpbrk(*cell, ".:") || stamp.kind == TIMES_EPOCH))
+            return timestamp_time_of_day(stamp);
+    }
+    return NANOS_UNKNOWN;
+}
+
+static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
+{
+    const Linker linker = {.run = run,
+                           .source = source,
+                           .table = table_new(run, source, options),
+                           .row = csv_row_new(),
+                           .open_row = g_string_new(NULL),
+                           .open_lines = g_array_new(FALSE, FALSE, sizeof(LineNumber))};
+    return g_memdup2(&linker, sizeof linker);
+}
+
+static void warn_of_misnamed_time(const Linker *linker, LineNumber number)
+{
+    const ColumnSet times = 1U << COLUMN_SENT | 1U << COLUMN_STARTED | 1U << COLUMN_ENDED;
+    for (guint i = 0; !(linker->header.columns & times) && i < linker->header.width; i++) {
+        g_autoptr(GString) name = g_string_new(NULL);
+        text_append_printable(name, csv_row_value(linker->row, i));
+        if (strcasestr(name->str, "time")) {
+            run_warn(linker->run, number,
+                     "The column \"%s\" is not read; times go in sent, started and ended.",
+                     name->str);
+            return;
+        }
+    }
+}
+
+/* `lines` has the number of each line of `text`, of which `cell` is a part. */
+static void locate_data(TableRow *row, Text text, const LineNumber *lines, Text cell)
+{
+    const Text before = {text.bytes, (size_t)(cell.bytes - text.bytes)};
+    const char *newline = memrchr(before.bytes, '\n', before.length);
+    const size_t first = text_count(before, '\n');
+    row->data =
+        (PayloadSpan){lines[first], (uint32_t)(cell.bytes - (newline ? newline + 1 : text.bytes)),
+                      (uint32_t)cell.length};
+    row->last_data_line = lines[first + text_count(cell, '\n')];
+}
+
+/* A payload in the last column may hold bare delimiters, as printf writes them. */
+static Text written_data(const Linker *linker, guint count)
+{
+    const guint place = linker->header.places[COLUMN_DATA];
+    const Text cell = csv_row_written(linker->row, place);
+    if (count <= linker->header.width)
+        return csv_row_value(linker->row, place).length > 0 ? cell : (Text){cell.bytes, 0};
+    const Text last = csv_row_written(linker->row, count - 1);
+    return text_trimmed((Text){cell.bytes, (size_t)(last.bytes + last.length - cell.bytes)});
+}
+
+/* Where semicolons set the cells apart, it is because numbers have commas. */
+static void mend_decimal_commas(TableRow *row, Caption copies[STAGE_COUNT])
+{
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        Text *cell = &row->cells[COLUMN_SENT + stage];
+        char *copy = copies[stage].text;
+        if (cell->length > 0 && cell->length < sizeof copies[stage].text) {
+            memcpy(copy, cell->bytes, cell->length);
+            cell->bytes = g_strdelimit(copy, ",", '.');
+        }
+    }
+}
+
+static void take_row(Linker *linker, Text text, const LineNumber *lines)
+{
+    const Header *header = &linker->header;
+    const bool has_data = column_set_has(header->columns, COLUMN_DATA);
+    guint count = csv_row_count(linker->row);
+    const bool is_cut = count < header->width && text.bytes[text.length - 1] != '\n';
+    while (count > 0 && csv_row_value(linker->row, count - 1).length == 0)
+        count--;
+    if (count == 0)
+        return;
+    if (is_cut || (count > header->width &&
+                   !(has_data && header->places[COLUMN_DATA] + 1 == header->width))) {
+        run_reject_line(linker->run, lines[0], "This row has %u cells, and the header %u.",
+                        csv_row_count(linker->row), header->width);
+        return;
+    }
+    TableRow row = {.line = lines[0], .columns = header->columns};
+    for (Column column = 0; column < COLUMN_DATA; column++) {
+        if (column_set_has(header->columns, column) && header->places[column] < count)
+            row.cells[column] = csv_row_value(linker->row, header->places[column]);
+    }
+    /* Tables that were joined repeat their header. */
+    if (column_named(row.cells[COLUMN_NAME]) == COLUMN_NAME &&
+        (column_named(row.cells[COLUMN_FROM]) == COLUMN_FROM ||
+         column_named(row.cells[COLUMN_TO]) == COLUMN_TO) &&
+        header_of_row(linker->row, header->delimiter, &linker->header))
+        return;
+    Caption copies[STAGE_COUNT] = {0};
+    if (header->delimiter == ';')
+        mend_decimal_commas(&row, copies);
+    if (has_data && header->places[COLUMN_DATA] < count)
+        locate_data(&row, text, lines, written_data(linker, count));
+    table_add(linker->table, &row);
+}
+
+static void begin_row(Linker *linker, Text line, LineNumber number)
+{
+    if (csv_row_split(linker->row, line, linker->header.delimiter, false) == CSV_ROW_WHOLE) {
+        take_row(linker, line, &number);
+        return;
+    }
+    text_append(linker->open_row, line);
+    g_array_append_val(linker->open_lines, number);
+}
+
+static void forget_open_row(Linker *linker)
+{
+    g_string_truncate(linker->open_row, 0);
+    g_array_set_size(linker->open_lines, 0);
+}
+
+/* The quote was a mistake, so the lines that it took in are rows of their own. */
+static void give_up_open_row(Linker *linker)
+{
+    g_autoptr(GString) text =
+        g_string_new_len(linker->open_row->str, (gssize)linker->open_row->len);
+    g_autoptr(GArray) numbers = g_array_copy(linker->open_lines);
+    Text rest = text_of_string(text);
+    for (guint i = 0; i < numbers->len; i++) {
+        const Text line = text_take_line(&rest);
+        if (linker->open_lines->len > 0)
+            run_reject_line(linker->run, g_array_index(linker->open_lines, LineNumber, 0),
+                            "A quote in this row is never closed.");
+        forget_open_row(linker);
+        if (i > 0)
+            begin_row(linker, line, g_array_index(numbers, LineNumber, i));
+    }
+}
+
+static void continue_row(Linker *linker, Text line, LineNumber number)
+{
+    text_append(linker->open_row, line);
+    g_array_append_val(linker->open_lines, number);
+    const Text text = text_of_string(linker->open_row);
+    const CsvRowState state =
+        text_count(line, '"') % 2 == 0
+            ? CSV_ROW_OPEN
+            : csv_row_split(linker->row, text, linker->header.delimiter, true);
+    if (state == CSV_ROW_WHOLE) {
+        take_row(linker, text, &g_array_index(linker->open_lines, LineNumber, 0));
+        forget_open_row(linker);
+    } else if (state == CSV_ROW_MALFORMED || linker->open_lines->len == ROW_LINE_LIMIT) {
+        give_up_open_row(linker);
+    }
+}
+
+static void link_line(void *data, Text line, LineNumber number)
+{
+    Linker *linker = data;
+    if (linker->open_lines->len > 0)
+        continue_row(linker, line, number);
+    else if (linker->header.delimiter)
+        begin_row(linker, line, number);
+    else if (header_of_line(linker->row, line, &linker->header))
+        warn_of_misnamed_time(linker, number);
+    else
+        run_source(linker->run, linker->source)->output_lines++;
+}
+
+static void link_block(void *linker, const GByteArray *records, LineNumber first_line)
+{
+    reader_link_lines(linker, records, first_line, link_line);
+    table_pause(((Linker *)linker)->table);
+}
+
+/* Only the first piece of a rotated table has the header. */
+static bool continue_with(void *data, const GByteArray *records, SourceId source)
+{
+    Linker *linker = data;
+    if (!linker->header.delimiter || recognise(reader_unscanned_lines(records)))
+        return false;
+    table_set_source(linker->table, linker->source = source);
+    return true;
+}
+
+static bool linker_finish(void *data, GError **error)
+{
+    g_autofree Linker *linker = data;
+    while (linker->open_lines->len > 0)
+        give_up_open_row(linker);
+    csv_row_free(linker->row);
+    g_string_free(linker->open_row, TRUE);
+    g_array_unref(linker->open_lines);
+    if (!table_finish(linker->table, error))
+        return false;
+    if (!linker->header.delimiter)
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
+                    "%s has no header with the columns name, and from or to.",
+                    log_text_source_name(linker->run->text, linker->source));
+    return linker->header.delimiter != 0;
+}
+
+const Reader csv_reader = {
+    .name = "csv",
+    .title = "CSV or TSV table",
+    .tick = NANOS_SECOND,
+    .decode_payload = csv_decode_cell,
+    .recognise = recognise,
+    .time_of_line = time_of_line,
+    .linker_new = linker_new,
+    .link = link_block,
+    .continue_with = continue_with,
+    .linker_finish = linker_finish,
+};

@@ -1,0 +1,78 @@
+/* Any text log, through a regular expression whose named groups are the fields of a table. */
+#include "base/error.h"
+#include "readers/reader.h"
+#include "readers/record_pattern.h"
+#include "readers/table/table.h"
+
+typedef struct {
+    Run *run;
+    SourceId source;
+    bool follows;
+    ColumnSet columns;
+    Table *table;
+    RecordPattern *pattern; /* NULL if the user gave none */
+} Linker;
+
+static void add_record(void *data, const RecordPattern *pattern, LineNumber line)
+{
+    const Linker *linker = data;
+    TableRow row = {.line = line, .columns = linker->columns};
+    for (Column column = 0; column < COLUMN_DATA; column++) {
+        if (column_set_has(row.columns, column))
+            row.cells[column] = text_trimmed(record_pattern_group(pattern, column_name(column)));
+    }
+    row.data = record_pattern_span(pattern, column_name(COLUMN_DATA), &row.last_data_line);
+    table_add(linker->table, &row);
+}
+
+static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
+{
+    Linker *linker = g_new(Linker, 1);
+    *linker = (Linker){run, source, options->follow, 0, table_new(run, source, options), NULL};
+    g_autoptr(GRegex) regex = options->pattern ? record_regex_new(options->pattern, NULL) : NULL;
+    if (regex) {
+        linker->columns = column_set_of_groups(regex);
+        linker->pattern = record_pattern_new(run, regex, add_record, linker);
+    }
+    return linker;
+}
+
+static void link_line(void *linker, Text line, LineNumber number)
+{
+    record_pattern_add_line(((Linker *)linker)->pattern, line, number);
+}
+
+static void link_block(void *data, const GByteArray *records, LineNumber first_line)
+{
+    Linker *linker = data;
+    if (linker->pattern)
+        reader_link_lines(linker, records, first_line, link_line);
+    table_pause(linker->table);
+}
+
+static bool linker_finish(void *data, GError **error)
+{
+    g_autofree Linker *linker = data;
+    const uint64_t count = linker->pattern ? record_pattern_finish(linker->pattern) : 0;
+    if (!table_finish(linker->table, error))
+        return false;
+    const char *name = log_text_source_name(linker->run->text, linker->source);
+    if (!linker->pattern)
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                    "This reader needs a pattern to read %s.", name);
+    else if (count == 0 && !linker->follows && linker->run->deliveries.count == 0)
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
+                    "The pattern matches nothing in %s.", name);
+    else
+        return true;
+    return false;
+}
+
+const Reader pattern_reader = {
+    .name = "pattern",
+    .title = "text log with a pattern",
+    .tick = NANOS_SECOND,
+    .linker_new = linker_new,
+    .link = link_block,
+    .linker_finish = linker_finish,
+};

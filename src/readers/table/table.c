@@ -1,0 +1,324 @@
+#include "readers/table/table.h"
+
+enum { QUOTED_LENGTH_LIMIT = 60 };
+
+/* What an `id` of the table stands for. */
+typedef struct {
+    DeliveryId delivery;
+    guint waiting; /* one more than the index of its entry, while that waits */
+    bool seen, missed;
+} Identity;
+
+typedef struct {
+    Route route;
+    Timestamp times[STAGE_COUNT];
+    Outcome outcome;
+    Inferred inferred;
+    LineNumber line, last_data_line;
+    PayloadSpan data;
+    Symbol id, parent_id;
+    guint waiting_parent; /* as in Identity */
+    bool parent_is_later, taken;
+    DeliveryId parent, delivery;
+} Entry;
+
+struct Table {
+    Run *run;
+    const LoadOptions *options;
+    SourceClock clock;
+    Symbols *ids;
+    GArray *identities; /* by id */
+    GArray *waiting;    /* of Entry: every row since one whose parent has not come */
+    guint missed_count;
+    DeliveryId previous;
+    bool warned_of_order;
+};
+
+static const char *const column_names[COLUMN_COUNT] = {"id",    "parent",  "kind",     "name",
+                                                       "from",  "to",      "sent",     "started",
+                                                       "ended", "outcome", "inferred", "data"};
+
+bool column_set_suffices(ColumnSet columns)
+{
+    return column_set_has(columns, COLUMN_NAME) &&
+           (column_set_has(columns, COLUMN_FROM) || column_set_has(columns, COLUMN_TO));
+}
+
+ColumnSet column_set_of_groups(const GRegex *regex)
+{
+    ColumnSet columns = 0;
+    for (Column column = 0; column < COLUMN_COUNT; column++)
+        columns |= (ColumnSet)(g_regex_get_string_number(regex, column_names[column]) >= 0)
+                   << column;
+    return columns;
+}
+
+const char *column_name(Column column)
+{
+    return column_names[column];
+}
+
+static bool is_word(Text text, const char *word)
+{
+    return text.length == strlen(word) && g_ascii_strncasecmp(text.bytes, word, text.length) == 0;
+}
+
+Column column_named(Text name)
+{
+    Column column = 0;
+    while (column < COLUMN_COUNT && !is_word(name, column_names[column]))
+        column++;
+    return column;
+}
+
+Table *table_new(Run *run, SourceId source, const LoadOptions *options)
+{
+    const Table table = {.run = run,
+                         .options = options,
+                         .clock = source_clock_new(run, source),
+                         .ids = symbols_new(NULL),
+                         .identities = g_array_new(FALSE, TRUE, sizeof(Identity)),
+                         .waiting = g_array_new(FALSE, FALSE, sizeof(Entry))};
+    return g_memdup2(&table, sizeof table);
+}
+
+void table_set_source(Table *table, SourceId source)
+{
+    table->clock.source = source;
+}
+
+static Symbol symbol_of(Symbols *symbols, Text text)
+{
+    return text.length > 0 ? symbols_intern(symbols, text) : SYMBOL_NONE;
+}
+
+static bool reject_cell(const Table *table, const TableRow *row, Column column,
+                        const char *expected)
+{
+    const Text cell = row->cells[column];
+    g_autoptr(GString) value = g_string_new(NULL);
+    text_append_printable(value, (Text){cell.bytes, MIN(cell.length, QUOTED_LENGTH_LIMIT)});
+    run_reject_line(table->run, row->line, "Expected %s for %s, not \"%s\".", expected,
+                    column_name(column), value->str);
+    return false;
+}
+
+static bool read_times(const Table *table, const TableRow *row, Entry *entry)
+{
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        const Column column = COLUMN_SENT + stage;
+        const Text cell = text_trimmed(row->cells[column]);
+        entry->times[stage] = TIMESTAMP_NONE;
+        if (cell.length > 0 && !timestamp_parse(cell, &entry->times[stage]))
+            return reject_cell(table, row, column, "seconds, a time of day or ISO 8601");
+    }
+    return true;
+}
+
+/* A table that does not record ends would otherwise show every message as stuck. */
+static bool read_outcome(const Table *table, const TableRow *row, Entry *entry)
+{
+    const Text cell = row->cells[COLUMN_OUTCOME];
+    const bool is_query = is_word(row->cells[COLUMN_KIND], "query");
+    if (cell.length > 0) {
+        while (entry->outcome < OUTCOME_COUNT && !is_word(cell, outcome_name(entry->outcome)))
+            entry->outcome++;
+    } else if (entry->times[STAGE_ENDED].time != NANOS_UNKNOWN) {
+        entry->outcome = is_query ? OUTCOME_REPLIED : OUTCOME_DONE;
+    } else if (!column_set_has(row->columns, COLUMN_ENDED)) {
+        entry->outcome = OUTCOME_DONE;
+        entry->inferred |= INFERRED_OUTCOME;
+    }
+    entry->route.expects_reply =
+        is_query || entry->outcome == OUTCOME_REPLIED || entry->outcome == OUTCOME_UNANSWERED;
+    return entry->outcome < OUTCOME_COUNT ||
+           reject_cell(table, row, COLUMN_OUTCOME,
+                       "done, replied, unanswered, failed, dropped, lost or open");
+}
+
+static Inferred inferred_of(Text words)
+{
+    Inferred inferred = INFERRED_NOTHING;
+    while (words.length > 0) {
+        const Text word = text_take_word(&words);
+        for (unsigned bit = 0; bit < INFERRED_FIELD_COUNT; bit++)
+            inferred |= (Inferred)is_word(word, inferred_field_name(bit)) << bit;
+    }
+    return inferred;
+}
+
+static bool read_entry(Table *table, const TableRow *row, Entry *entry)
+{
+    const Text *cells = row->cells;
+    const bool has_module = cells[COLUMN_FROM].length > 0 || cells[COLUMN_TO].length > 0;
+    /* What `search` prints of another format may lack either. */
+    const bool is_exported = cells[COLUMN_ID].length > 0 && cells[COLUMN_OUTCOME].length > 0;
+    if (!is_exported && (cells[COLUMN_NAME].length == 0 || !has_module)) {
+        run_reject_line(table->run, row->line, "This row has %s.",
+                        cells[COLUMN_NAME].length == 0 ? "no name" : "neither from nor to");
+        return false;
+    }
+    *entry = (Entry){.inferred = inferred_of(cells[COLUMN_INFERRED]),
+                     .line = row->line,
+                     .last_data_line = row->last_data_line,
+                     .data = row->data};
+    if (!read_times(table, row, entry) || !read_outcome(table, row, entry))
+        return false;
+    Symbols *symbols = table->run->symbols;
+    entry->route.kind = symbol_of(symbols, cells[COLUMN_KIND]);
+    entry->route.name = symbol_of(symbols, cells[COLUMN_NAME]);
+    entry->route.from = symbol_of(symbols, cells[COLUMN_FROM]);
+    entry->route.to = symbol_of(symbols, cells[COLUMN_TO]);
+    entry->route.source = table->clock.source;
+    entry->id = symbol_of(table->ids, cells[COLUMN_ID]);
+    entry->parent_id = symbol_of(table->ids, cells[COLUMN_PARENT]);
+    g_array_set_size(table->identities, symbols_count(table->ids) + 1);
+    return true;
+}
+
+static Identity *identity_of(const Table *table, Symbol id)
+{
+    return &g_array_index(table->identities, Identity, id);
+}
+
+/* A stage without a time is drawn at the one before it, or else at the first that has one. */
+static void place_stages(Table *table, const Entry *entry, Moment moments[STAGE_COUNT])
+{
+    Stage first = 0;
+    while (first < STAGE_ENDED && entry->times[first].time == NANOS_UNKNOWN)
+        first++;
+    Moment known = source_clock_read(&table->clock, entry->times[first], entry->line);
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        if (entry->times[stage].time == NANOS_UNKNOWN) {
+            moments[stage] = moment_beside(known, entry->line);
+            continue;
+        }
+        moments[stage] = source_clock_read(&table->clock, entry->times[stage], entry->line);
+        if (moments[stage].position < known.position && !table->warned_of_order) {
+            run_warn(table->run, entry->line,
+                     "This row's times run backward, as when clocks disagree. It and others like "
+                     "it are kept as written.");
+            table->warned_of_order = true;
+        }
+        known = moments[stage];
+    }
+    if (table->run->axis == AXIS_ORDER) {
+        moments[STAGE_ENDED].position += ORDER_STEP / 2;
+        run_extend(table->run, moments[STAGE_ENDED].position);
+    }
+}
+
+/* The rows of one broadcast stand together, and differ in their receivers. */
+static DeliveryId send_of(const Table *table, const Entry *entry, Moment sent)
+{
+    const Run *run = table->run;
+    const Deliveries *all = &run->deliveries;
+    if (!delivery_exists(all, table->previous) || !sent.timed ||
+        !is_word(run_text(run, entry->route.kind), "broadcast"))
+        return DELIVERY_NONE;
+    const DeliveryId send = delivery_send(all, table->previous);
+    const Route *first = run_route(run, send);
+    const bool same = delivery_exists(all, send) && first->name == entry->route.name &&
+                      first->from == entry->route.from && first->to != entry->route.to &&
+                      delivery_parent(all, send) == entry->parent &&
+                      delivery_position(all, send, STAGE_SENT) == sent.position;
+    return same ? send : DELIVERY_NONE;
+}
+
+static void deliver(Table *table, Entry *entry)
+{
+    Run *run = table->run;
+    Moment moments[STAGE_COUNT];
+    place_stages(table, entry, moments);
+    if (!source_clock_admits(&table->clock, table->options, moments[STAGE_SENT]))
+        return;
+    const DeliveryId id = run_add_delivery(run, &entry->route, moments[STAGE_SENT], entry->parent,
+                                           send_of(table, entry, moments[STAGE_SENT]));
+    const bool may_not_have_started = entry->outcome == OUTCOME_OPEN ||
+                                      entry->outcome == OUTCOME_DROPPED ||
+                                      entry->outcome == OUTCOME_LOST;
+    if (moments[STAGE_STARTED].timed || !may_not_have_started)
+        run_set_stage(run, id, STAGE_STARTED, moments[STAGE_STARTED]);
+    if (moments[STAGE_ENDED].timed || entry->outcome != OUTCOME_OPEN)
+        run_set_stage(run, id, STAGE_ENDED, moments[STAGE_ENDED]);
+    deliveries_set_outcome(&run->deliveries, id, entry->outcome);
+    deliveries_mark_inferred(&run->deliveries, id, entry->inferred);
+    deliveries_set_payload(&run->deliveries, id, entry->data, entry->last_data_line);
+    table->previous = entry->delivery = id;
+}
+
+static Entry *waiting_parent_of(const Table *table, const Entry *entry)
+{
+    const guint place = entry->parent_is_later ? identity_of(table, entry->parent_id)->waiting
+                                               : entry->waiting_parent;
+    return place > 0 ? &g_array_index(table->waiting, Entry, place - 1) : NULL;
+}
+
+/* Delivers the rows in order, but each after its ancestors. */
+static void release_waiting(Table *table)
+{
+    GArray *waiting = table->waiting;
+    g_autoptr(GPtrArray) lineage = g_ptr_array_new();
+    for (guint i = 0; i < waiting->len; i++) {
+        for (Entry *entry = &g_array_index(waiting, Entry, i); entry && !entry->taken;
+             entry = waiting_parent_of(table, entry)) {
+            entry->taken = true;
+            g_ptr_array_add(lineage, entry);
+        }
+        while (lineage->len > 0) {
+            Entry *entry = g_ptr_array_steal_index(lineage, lineage->len - 1);
+            const Entry *parent = waiting_parent_of(table, entry);
+            entry->parent = parent ? parent->delivery : entry->parent;
+            deliver(table, entry);
+        }
+    }
+    for (guint i = 0; i < waiting->len; i++) {
+        const Entry *entry = &g_array_index(waiting, Entry, i);
+        *identity_of(table, entry->id) = (Identity){.delivery = entry->delivery, .seen = true};
+        identity_of(table, entry->parent_id)->missed = false;
+    }
+    g_array_set_size(waiting, 0);
+    table->missed_count = 0;
+}
+
+static void find_parent(Table *table, Entry *entry)
+{
+    Identity *parent = identity_of(table, entry->parent_id);
+    entry->parent = parent->delivery;
+    entry->waiting_parent = parent->waiting;
+    entry->parent_is_later = !parent->seen;
+    table->missed_count += !parent->seen && !parent->missed;
+    parent->missed = !parent->seen;
+}
+
+void table_add(Table *table, const TableRow *row)
+{
+    Entry entry;
+    if (!read_entry(table, row, &entry))
+        return;
+    if (entry.parent_id != SYMBOL_NONE)
+        find_parent(table, &entry);
+    g_array_append_val(table->waiting, entry);
+    Identity *identity = identity_of(table, entry.id);
+    table->missed_count -= identity->missed;
+    *identity = (Identity){.waiting = table->waiting->len, .seen = true};
+    if (table->missed_count == 0)
+        release_waiting(table);
+}
+
+void table_pause(Table *table)
+{
+    if (table->options->follow || table->options->replay_speed > 0)
+        release_waiting(table);
+}
+
+bool table_finish(Table *table, GError **error)
+{
+    release_waiting(table);
+    const bool fits = source_clock_finish(&table->clock, error);
+    symbols_free(table->ids);
+    g_array_unref(table->identities);
+    g_array_unref(table->waiting);
+    g_free(table);
+    return fits;
+}

@@ -1,0 +1,62 @@
+/* Turns rows with the fields that `search` prints into deliveries, whatever syntax held them. */
+#pragma once
+
+#include "readers/source_clock.h"
+
+typedef enum {
+    COLUMN_ID,
+    COLUMN_PARENT,
+    COLUMN_KIND,
+    COLUMN_NAME,
+    COLUMN_FROM,
+    COLUMN_TO,
+    COLUMN_SENT, /* these three are in the order of the stages */
+    COLUMN_STARTED,
+    COLUMN_ENDED,
+    COLUMN_OUTCOME,
+    COLUMN_INFERRED,
+    COLUMN_DATA,
+    COLUMN_COUNT,
+    COLUMN_OTHER = COLUMN_COUNT,
+} Column;
+
+/* A bit for each Column. */
+typedef uint32_t ColumnSet;
+
+static inline bool column_set_has(ColumnSet columns, Column column)
+{
+    return (columns & 1U << column) != 0;
+}
+
+/* Whether there are a name and a module. */
+bool column_set_suffices(ColumnSet columns);
+
+/* Those that the expression has a group for. */
+ColumnSet column_set_of_groups(const GRegex *regex);
+
+const char *column_name(Column column);
+
+/* In any letter case. */
+Column column_named(Text name);
+
+typedef struct {
+    LineNumber line;
+    ColumnSet columns;        /* those that the row has, be they empty */
+    Text cells[COLUMN_COUNT]; /* empty if unknown; that of the data is not used */
+    PayloadSpan data;
+    LineNumber last_data_line;
+} TableRow;
+
+typedef struct Table Table;
+
+Table *table_new(Run *run, SourceId source, const LoadOptions *options);
+void table_set_source(Table *table, SourceId source);
+
+/* A bad row gets a warning and counts as unread. */
+void table_add(Table *table, const TableRow *row);
+
+/* A row waits for a parent that comes later in the file. In a live log, this ends the wait. */
+void table_pause(Table *table);
+
+/* Frees the table. */
+bool table_finish(Table *table, GError **error);
