@@ -6,6 +6,7 @@ struct Cone {
     const Run *run;
     DeliveryId apex;
     Direction direction;
+    bool grew, met_backward_passage;
     guint module_count;
     Nanos edges[];
 };
@@ -44,12 +45,16 @@ static bool has_event(const Cone *cone, Symbol module, Nanos position)
 
 static void add_event(Cone *cone, Symbol module, Nanos position)
 {
-    if (module != SYMBOL_NONE && position != NANOS_UNKNOWN && !has_event(cone, module, position))
+    if (module != SYMBOL_NONE && position != NANOS_UNKNOWN && !has_event(cone, module, position)) {
         cone->edges[module] = position;
+        cone->grew = true;
+    }
 }
 
 static void cross(Cone *cone, Passage passage)
 {
+    cone->met_backward_passage |=
+        passage.arrived != NANOS_UNKNOWN && passage.arrived < passage.left;
     if (cone->direction == DIRECTION_BACK && has_event(cone, passage.to, passage.arrived))
         add_event(cone, passage.from, passage.left);
     else if (cone->direction == DIRECTION_FORWARD && has_event(cone, passage.from, passage.left))
@@ -67,7 +72,8 @@ static GArray *reply_agenda(const Run *run, Direction direction)
     return agenda;
 }
 
-/* Taking passages in the order in which they left, one sweep is enough in either direction. */
+/* Taking passages in the order in which they left, one sweep is enough in either direction, unless
+ * clocks disagree so that some arrive before they leave. */
 static void sweep(Cone *cone)
 {
     const Run *run = cone->run;
@@ -89,14 +95,17 @@ Cone *cone_new(const Run *run, DeliveryId id, Direction direction)
 {
     const guint module_count = symbols_count(run->symbols) + 1;
     Cone *cone = g_malloc(sizeof(Cone) + module_count * sizeof(Nanos));
-    *cone = (Cone){run, id, direction, module_count};
+    *cone = (Cone){.run = run, .apex = id, .direction = direction, .module_count = module_count};
     for (guint i = 0; i < module_count; i++)
         cone->edges[i] = NANOS_UNKNOWN;
     const Passage message = message_of(run, id);
     add_event(cone, message.to, message.arrived);
     if (direction == DIRECTION_BACK)
         add_event(cone, message.from, message.left);
-    sweep(cone);
+    do {
+        cone->grew = false;
+        sweep(cone);
+    } while (cone->grew && cone->met_backward_passage);
     return cone;
 }
 
@@ -118,9 +127,20 @@ static bool happened_before(const Run *run, DeliveryId first, DeliveryId second)
     return cone_holds(past, first);
 }
 
+/* An event that receives from several senders is a delivery for each. */
+static bool is_one_event(const Run *run, DeliveryId first, DeliveryId second)
+{
+    const Deliveries *all = &run->deliveries;
+    const Passage message = message_of(run, first);
+    const Passage other = message_of(run, second);
+    return message.to == other.to && message.arrived == other.arrived &&
+           message.arrived != NANOS_UNKNOWN &&
+           delivery_line(all, first, STAGE_STARTED) == delivery_line(all, second, STAGE_STARTED);
+}
+
 CausalOrder causal_order(const Run *run, DeliveryId first, DeliveryId second)
 {
-    if (first == second)
+    if (first == second || is_one_event(run, first, second))
         return ORDER_SAME;
     if (happened_before(run, first, second))
         return ORDER_BEFORE;

@@ -1,0 +1,285 @@
+/* The reader of vector-clock logs, as ShiViz and GoVector know them: finds the expression that
+ * describes the log, and passes each event on to the history. */
+#include "base/error.h"
+#include "readers/plan/whole_lines.h"
+#include "readers/reader.h"
+#include "readers/record_pattern.h"
+#include "readers/shiviz/fields.h"
+#include "readers/shiviz/history.h"
+
+enum { RECOGNITION_LINES = 6, NAME_LENGTH_LIMIT = 200 };
+
+#define CLOCK_LINE "^(?:(?<timestamp>\\d+) )?(?<host>\\S+) (?<clock>\\{.*\\})[ \\t]*$"
+#define USUAL_DELIMITER "^=== .* ===\\s*$"
+
+typedef enum { EXPECTS_ANYTHING, EXPECTS_DELIMITER, EXPECTS_EVENTS } Expecting;
+
+typedef struct {
+    Run *run;
+    const LoadOptions *options;
+    SourceClock clock;
+    History *history;
+    uint64_t event_count;
+
+    /* Of the file being read */
+    Expecting expecting;
+    RecordPattern *pattern; /* NULL until the first line that is not blank */
+    GRegex *delimiter;
+    guint execution;
+    bool execution_has_events;
+
+    /* Of the event being read */
+    Text host;
+    GArray *entries; /* of ClockEntry */
+} Linker;
+
+static bool is_expression(Text line)
+{
+    static LinePattern groups = {.source = "^(?=.*\\(\\?P?<host>)(?=.*\\(\\?P?<clock>)"};
+    return line.length > 0 && memchr(line.bytes, '?', line.length) &&
+           line_pattern_match(&groups, line, NULL, 0);
+}
+
+typedef struct {
+    Text host;
+    uint64_t count;
+} OwnCount;
+
+static void note_own_count(void *data, Text host, uint64_t count)
+{
+    OwnCount *own = data;
+    if (text_equal(host, own->host))
+        own->count = count;
+}
+
+/* 0 unless the clock is well formed and counts the host itself. */
+static uint64_t own_count(Text clock, Text host)
+{
+    OwnCount own = {host, 0};
+    return vector_clock_parse(clock, note_own_count, &own) ? own.count : 0;
+}
+
+static bool is_clock_line(Text line)
+{
+    static LinePattern pattern = {.source = CLOCK_LINE};
+    enum { TIMESTAMP, HOST, CLOCK, GROUP_COUNT };
+    Text groups[GROUP_COUNT];
+    return line_pattern_match(&pattern, line, groups, GROUP_COUNT) &&
+           own_count(groups[CLOCK], groups[HOST]) > 0;
+}
+
+static bool recognise(Text head)
+{
+    for (int i = 0; i < RECOGNITION_LINES && head.length > 0; i++) {
+        const Text line = text_trimmed(text_take_line(&head));
+        if (is_clock_line(line) || (i == 0 && is_expression(line)))
+            return true;
+    }
+    return false;
+}
+
+static void begin_file(Linker *linker, SourceId source)
+{
+    linker->clock.source = source;
+    linker->expecting = EXPECTS_ANYTHING;
+    linker->delimiter = record_regex_new(USUAL_DELIMITER, NULL);
+    linker->execution = 1;
+    linker->execution_has_events = false;
+}
+
+static void end_file(Linker *linker)
+{
+    if (linker->pattern)
+        linker->event_count += record_pattern_finish(linker->pattern);
+    linker->pattern = NULL;
+    g_regex_unref(linker->delimiter);
+}
+
+static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
+{
+    Linker *linker = g_new(Linker, 1);
+    *linker = (Linker){.run = run,
+                       .options = options,
+                       .clock = source_clock_new(run, source),
+                       .history = history_join(run),
+                       .entries = g_array_new(FALSE, FALSE, sizeof(ClockEntry))};
+    begin_file(linker, source);
+    return linker;
+}
+
+static void add_entry(void *data, Text host, uint64_t count)
+{
+    Linker *linker = data;
+    const ClockEntry entry = {history_host(linker->history, host, linker->execution), count};
+    if (!text_equal(host, linker->host))
+        g_array_append_val(linker->entries, entry);
+}
+
+/* The first event decides whether the axis is time or the logical order. */
+static Moment moment_of(Linker *linker, const RecordPattern *pattern, LineNumber line)
+{
+    static const char *const groups[] = {"timestamp", "date", "time"};
+    Run *run = linker->run;
+    Timestamp stamp = TIMESTAMP_NONE;
+    Nanos tick = NANOS_SECOND;
+    for (size_t i = 0; i < G_N_ELEMENTS(groups) && stamp.time == NANOS_UNKNOWN; i++) {
+        const Text written = text_trimmed(record_pattern_group(pattern, groups[i]));
+        if (written.length > 0)
+            stamp = event_time_parse(written, &tick);
+    }
+    if (run->axis == AXIS_UNDECIDED && stamp.time == NANOS_UNKNOWN) {
+        run->axis = AXIS_ORDER;
+        run->counts_steps = true;
+    }
+    if (run->axis == AXIS_ORDER) {
+        linker->clock.saw_untimed = true;
+        return (Moment){NANOS_UNKNOWN, line, false};
+    }
+    Source *source = run_source(run, linker->clock.source);
+    source->tick = MIN(source->tick, tick);
+    return source_clock_read(&linker->clock, stamp, line);
+}
+
+static Symbol name_of(const Linker *linker, const RecordPattern *pattern)
+{
+    Text name = text_trimmed(record_pattern_group(pattern, "name"));
+    if (name.length == 0) {
+        Text event = text_trimmed(record_pattern_group(pattern, "event"));
+        name = text_trimmed(text_take_line(&event));
+    }
+    name.length = MIN(name.length, NAME_LENGTH_LIMIT);
+    return symbols_intern(linker->run->symbols, name.length > 0 ? name : text_of("(event)"));
+}
+
+static void add_event(void *data, const RecordPattern *pattern, LineNumber line)
+{
+    Linker *linker = data;
+    const Text clock = record_pattern_group(pattern, "clock");
+    linker->host = text_trimmed(record_pattern_group(pattern, "host"));
+    const uint64_t count = own_count(clock, linker->host);
+    if (count == 0) {
+        run_reject_line(linker->run, line,
+                        "Expected a clock that counts the event's own host, such as {\"a\":1}.");
+        return;
+    }
+    /* A host that counts from 1 again has begun another execution. */
+    HostId host = history_host(linker->history, linker->host, linker->execution);
+    while (count == 1 && history_has_event(linker->history, host, count))
+        host = history_host(linker->history, linker->host, ++linker->execution);
+    if (history_has_event(linker->history, host, count)) {
+        run_reject_line(linker->run, line, "This host already has an event with this count.");
+        return;
+    }
+    g_array_set_size(linker->entries, 0);
+    vector_clock_parse(clock, add_entry, linker);
+    HostEvent event = {.host = host,
+                       .name = name_of(linker, pattern),
+                       .source = linker->clock.source,
+                       .moment = moment_of(linker, pattern, line)};
+    event.data = record_pattern_span(pattern, "event", &event.last_data_line);
+    event.is_wanted = source_clock_admits(&linker->clock, linker->options, event.moment);
+    history_add(linker->history, &event, count, linker->entries);
+    linker->execution_has_events = true;
+}
+
+static GRegex *regex_on_line(const Linker *linker, Text line, LineNumber number)
+{
+    g_autofree char *expression = g_strndup(line.bytes, line.length);
+    g_autoptr(GError) error = NULL;
+    GRegex *regex = record_regex_new(expression, &error);
+    if (!regex)
+        run_reject_line(linker->run, number, "%s", error->message);
+    g_array_append_val(linker->run->setting_lines, number);
+    return regex;
+}
+
+/* The user's expression comes first, then the file's. Without either, the first line shows whether
+ * an event's text is after its clock or before it. */
+static void choose_pattern(Linker *linker, Text line, LineNumber number)
+{
+    const bool is_header = is_expression(line);
+    g_autoptr(GRegex) regex = NULL;
+    if (linker->options->pattern)
+        regex = record_regex_new(linker->options->pattern, NULL);
+    else if (is_header)
+        regex = regex_on_line(linker, line, number);
+    if (!regex)
+        regex = record_regex_new(is_header || is_clock_line(line) ? CLOCK_LINE "\\n(?<event>.*)"
+                                                                  : "(?<event>.*)\\n" CLOCK_LINE,
+                                 NULL);
+    linker->pattern = record_pattern_new(linker->run, regex, add_event, linker);
+    linker->expecting = is_header ? EXPECTS_DELIMITER : EXPECTS_EVENTS;
+}
+
+/* ShiViz keeps the second line for it, but files that were put together by hand may not. */
+static bool take_delimiter(Linker *linker, Text line, LineNumber number)
+{
+    static LinePattern looks = {.source = "^\\^|\\$$|\\(\\?P?<"};
+    linker->expecting = EXPECTS_EVENTS;
+    if (!line_pattern_match(&looks, line, NULL, 0))
+        return line.length == 0;
+    GRegex *regex = regex_on_line(linker, line, number);
+    if (regex) {
+        g_regex_unref(linker->delimiter);
+        linker->delimiter = regex;
+    }
+    return true;
+}
+
+static bool take_execution_start(Linker *linker, Text line)
+{
+    if (!g_regex_match_full(linker->delimiter, line.bytes, (gssize)line.length, 0,
+                            G_REGEX_MATCH_NOTEMPTY, NULL, NULL))
+        return false;
+    if (linker->pattern)
+        record_pattern_flush(linker->pattern);
+    linker->execution += linker->execution_has_events;
+    linker->execution_has_events = false;
+    return true;
+}
+
+static void link_line(void *data, Text line, LineNumber number)
+{
+    Linker *linker = data;
+    const Text trimmed = text_trimmed(line);
+    if ((linker->expecting == EXPECTS_DELIMITER && take_delimiter(linker, trimmed, number)) ||
+        take_execution_start(linker, trimmed))
+        return;
+    if (!linker->pattern && trimmed.length > 0)
+        choose_pattern(linker, trimmed, number);
+    if (linker->expecting == EXPECTS_EVENTS)
+        record_pattern_add_line(linker->pattern, line, number);
+}
+
+/* GoVector writes a file for each process, and their clocks refer to each other. */
+static bool continue_with(void *linker, const GByteArray *records, SourceId source)
+{
+    (void)records;
+    end_file(linker);
+    begin_file(linker, source);
+    return true;
+}
+
+static bool linker_finish(void *data, GError **error)
+{
+    g_autofree Linker *linker = data;
+    end_file(linker);
+    history_leave(linker->history);
+    g_array_unref(linker->entries);
+    if (linker->event_count > 0 || linker->options->follow || !linker->options->pattern)
+        return source_clock_finish(&linker->clock, error);
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "The pattern matches nothing in %s.",
+                log_text_source_name(linker->run->text, linker->clock.source));
+    return false;
+}
+
+const Reader shiviz_reader = {
+    .name = "shiviz",
+    .title = "vector-clock log",
+    .tick = NANOS_SECOND,
+    .recognise = recognise,
+    .linker_new = linker_new,
+    .link_line = link_line,
+    .continue_with = continue_with,
+    .linker_finish = linker_finish,
+};
