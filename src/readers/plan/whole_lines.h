@@ -2,6 +2,7 @@
  * and linking reads them. */
 #pragma once
 
+#include "readers/line_pattern.h"
 #include "readers/reader.h"
 
 /* A Reader's `scan`. */
@@ -14,13 +15,3 @@ void whole_lines_link(void *linker, const GByteArray *records, LineNumber first_
 
 /* Removes the first line, and returns it without the white space around it. */
 Text whole_lines_take(Text *lines);
-
-/* A static one is compiled when first used, on any thread. It matches bytes, in any letter case. */
-typedef struct {
-    const char *source;
-    GRegex *compiled;
-} LinePattern;
-
-/* `groups` may be NULL. Otherwise it gets `count` groups from the first on; one that took no part
- * is empty. */
-bool line_pattern_match(LinePattern *pattern, Text line, Text *groups, int count);

@@ -1,6 +1,6 @@
 #include "readers/shiviz/fields.h"
 
-#include "readers/plan/whole_lines.h"
+#include "readers/line_pattern.h"
 
 #include <yajl/yajl_parse.h>
 

@@ -1,15 +1,20 @@
 /* The reader of vector-clock logs, as ShiViz and GoVector know them: finds the expression that
  * describes the log, and passes each event on to the history. */
 #include "base/error.h"
-#include "readers/plan/whole_lines.h"
+#include "readers/line_pattern.h"
 #include "readers/reader.h"
 #include "readers/record_pattern.h"
 #include "readers/shiviz/fields.h"
 #include "readers/shiviz/history.h"
 
-enum { RECOGNITION_LINES = 6, NAME_LENGTH_LIMIT = 200 };
+enum { RECOGNITION_LINES = 6, CLOCK_LINE_LIMIT = 64 * 1024, NAME_LENGTH_LIMIT = 200 };
 
 #define CLOCK_LINE "^(?:(?<timestamp>\\d+) )?(?<host>\\S+) (?<clock>\\{.*\\})[ \\t]*$"
+#define CLOCK_FIRST CLOCK_LINE "\\n(?<event>.*)"
+#define EVENT_FIRST "(?<event>.*)\\n" CLOCK_LINE
+#define CLOCK_WITHIN_LINE                                                                          \
+    "(?:^(?<timestamp>\\d+) |(?<![\\w.-]))(?<host>[\\w.-]++)\\W? (?<clock>\\{[^{}]*+\\}) "         \
+    "(?<event>.+)"
 #define USUAL_DELIMITER "^=== .* ===\\s*$"
 
 typedef enum { EXPECTS_ANYTHING, EXPECTS_DELIMITER, EXPECTS_EVENTS } Expecting;
@@ -59,20 +64,31 @@ static uint64_t own_count(Text clock, Text host)
     return vector_clock_parse(clock, note_own_count, &own) ? own.count : 0;
 }
 
-static bool is_clock_line(Text line)
+static bool has_clock(LinePattern *pattern, Text line)
 {
-    static LinePattern pattern = {.source = CLOCK_LINE};
     enum { TIMESTAMP, HOST, CLOCK, GROUP_COUNT };
     Text groups[GROUP_COUNT];
-    return line_pattern_match(&pattern, line, groups, GROUP_COUNT) &&
+    return line_pattern_match(pattern, line, groups, GROUP_COUNT) &&
            own_count(groups[CLOCK], groups[HOST]) > 0;
+}
+
+/* The expression for a log that begins with this line, or NULL if it has no clock. */
+static const char *expression_for(Text line)
+{
+    static LinePattern alone = {.source = CLOCK_LINE};
+    static LinePattern within = {.source = CLOCK_WITHIN_LINE};
+    if (line.length > CLOCK_LINE_LIMIT)
+        return NULL;
+    if (has_clock(&alone, line))
+        return CLOCK_FIRST;
+    return has_clock(&within, line) ? CLOCK_WITHIN_LINE : NULL;
 }
 
 static bool recognise(Text head)
 {
     for (int i = 0; i < RECOGNITION_LINES && head.length > 0; i++) {
         const Text line = text_trimmed(text_take_line(&head));
-        if (is_clock_line(line) || (i == 0 && is_expression(line)))
+        if (expression_for(line) || (i == 0 && is_expression(line)))
             return true;
     }
     return false;
@@ -193,8 +209,8 @@ static GRegex *regex_on_line(const Linker *linker, Text line, LineNumber number)
     return regex;
 }
 
-/* The user's expression comes first, then the file's. Without either, the first line shows whether
- * an event's text is after its clock or before it. */
+/* The user's expression comes first, then the file's. Without either, the first line shows where
+ * an event's text stands beside its clock. */
 static void choose_pattern(Linker *linker, Text line, LineNumber number)
 {
     const bool is_header = is_expression(line);
@@ -203,10 +219,9 @@ static void choose_pattern(Linker *linker, Text line, LineNumber number)
         regex = record_regex_new(linker->options->pattern, NULL);
     else if (is_header)
         regex = regex_on_line(linker, line, number);
+    const char *usual = is_header ? CLOCK_FIRST : expression_for(line);
     if (!regex)
-        regex = record_regex_new(is_header || is_clock_line(line) ? CLOCK_LINE "\\n(?<event>.*)"
-                                                                  : "(?<event>.*)\\n" CLOCK_LINE,
-                                 NULL);
+        regex = record_regex_new(usual ? usual : EVENT_FIRST, NULL);
     linker->pattern = record_pattern_new(linker->run, regex, add_event, linker);
     linker->expecting = is_header ? EXPECTS_DELIMITER : EXPECTS_EVENTS;
 }
