@@ -103,7 +103,7 @@ proc captions::facts {run delivery} {
 
 proc captions::deliveryTip {run id} {
     set delivery [$run delivery $id]
-    set lines [list "[dict get $delivery name]  ([dict get $delivery kind])"]
+    set lines [list [dict get $delivery name][regsub {.+} [dict get $delivery kind] {  (&)}]]
     foreach {label value inferred} [facts $run $delivery] {
         if {[list $label $value] ni {{Outcome done} {Queued no}}} {
             lappend lines "$label\t$value[expr {$inferred ? { (inferred)} : {}}]"

@@ -185,6 +185,9 @@ static void depart_until(Timeline *timeline, Nanos position)
 {
     for (DeliveryId id; (id = agenda_take(timeline->departures, position)) != DELIVERY_NONE;) {
         Row *row = receiver_row(timeline, id);
+        /* A log may tell a start before it tells of earlier sends. */
+        timeline->swept_to =
+            MAX(timeline->swept_to, span_queued(&timeline->run->deliveries, id).end);
         row_leave_queue(row, timeline->run, id);
         take_from_queue_or_sender(timeline, row, id);
     }
