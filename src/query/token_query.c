@@ -148,9 +148,11 @@ static bool term_holds(const Playhead *playhead, const Term *term, TokenId id)
     if (term->pattern)
         return text_matches(playhead, term, id) != (term->relation == RELATION_UNEQUAL);
     const Interval expected = playhead_expected(playhead, id);
-    const Nanos values[] = {expected.start, expected.end, expected.end - expected.start};
-    const Nanos value = term->field == FIELD_SLACK ? playhead_slack(playhead, id)
-                                                   : values[term->field - FIELD_START];
+    Nanos value = term->field == FIELD_START ? expected.start : expected.end;
+    if (term->field == FIELD_DURATION)
+        value -= expected.start;
+    if (term->field == FIELD_SLACK)
+        value = playhead_slack(playhead, id);
     return value != NANOS_UNKNOWN &&
            relation_holds(term->relation, (value > term->time) - (value < term->time));
 }

@@ -214,6 +214,7 @@ static void test_growing_plan(void)
         const guint count = plan.instants->len;
         const PlainState state = plain_state(
             &plan, count == 0 ? OUTSET : g_array_index(plan.instants, int64_t, count - 1));
+        g_assert_cmpuint(workspace->run->warnings->len, ==, 0);
         g_assert_cmpuint(diagnosis->playhead->token_count, ==, plan.token_count);
         check_bounds(diagnosis->playhead, &state);
         diagnosis_free(diagnosis);
