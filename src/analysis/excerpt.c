@@ -1,6 +1,7 @@
 #include "analysis/excerpt.h"
 
 #include "analysis/spans.h"
+#include "base/error.h"
 #include "base/files.h"
 #include "model/delivery_text.h"
 
@@ -62,11 +63,18 @@ static bool write_log(const Run *run, const Bitset *chosen, SourceId first_piece
 bool excerpt_write(const Run *run, Interval range, const char *path, GError **error)
 {
     const bool whole = range.end <= range.start && !run_is_partial(run);
+    if (!whole && run_is_only_plan(run)) {
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                    "A plan cannot be cut to a time range, since its past decides its future.");
+        return false;
+    }
     g_auto(Bitset) chosen =
         whole ? (Bitset){0} : choose_lines(run, range.end > range.start ? range : run->asked);
     g_autoptr(Draft) draft = draft_new(path, error);
     for (SourceId source = 0; draft && source < run->sources->len; source++) {
+        /* One file cannot hold both messages and a plan. */
         if (run_source(run, source)->first_piece == source &&
+            run_source(run, source)->holds_plan == run_is_only_plan(run) &&
             !write_log(run, whole ? NULL : &chosen, source, draft_file(draft), error))
             return false;
     }

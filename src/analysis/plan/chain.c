@@ -228,12 +228,13 @@ static const char *say_past(const Words *words, Stretch stretch)
                say_seconds(words, time), length == 0 ? "" : say_between(words, stretch));
 }
 
-void tell_past(const Telling *telling, PointId fact, PointId culprit)
+void tell_past(const Telling *telling, PointId fact, const Violation *violation)
 {
+    const PointId culprit = violation->culprit;
     const Playhead *playhead = telling->words->playhead;
     g_autoptr(GArray) chain = ids_new();
     for (PointId point = fact; point != culprit && chain->len < MOST_LIMITS;) {
-        const LimitId followed = telling->diagnosis->delays[point].followed;
+        const LimitId followed = violation->delays[point].followed;
         g_array_append_val(chain, followed);
         point = limit_q(playhead_limit(playhead, followed));
     }
@@ -264,7 +265,7 @@ static bool is_branch(const Telling *telling, const Violation *violation, LimitI
     if (source == own_source || (is_fact && !playhead_is_fixed(playhead, source)))
         return false;
     return source == POINT_ORIGIN || !is_fact ||
-           telling->diagnosis->delays[source].culprit != violation->culprit;
+           violation->delays[source].culprit != violation->culprit;
 }
 
 static void tell_branch(const Telling *telling, LimitId id)

@@ -26,8 +26,8 @@ void step_cite_point(const Telling *telling, Step *step, PointId point);
  * which they end, or POINT_ORIGIN. */
 PointId tell_links(const Telling *telling, PointId point);
 
-/* From a fact back to the point whose delay it carries. */
-void tell_past(const Telling *telling, PointId fact, PointId culprit);
+/* From a fact back to the violation's culprit. */
+void tell_past(const Telling *telling, PointId fact, const Violation *violation);
 
 /* What else holds the chain's points back, to within `by`. Returns whether there is any. */
 bool tell_branches(const Telling *telling, const Violation *violation);

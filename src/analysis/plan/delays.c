@@ -11,6 +11,7 @@ typedef struct {
     GArray *together; /* of PointId: those of the instant at hand */
     GArray *pending;
     Bitset is_together;
+    Waits waits;
 } Tracing;
 
 static Nanos slack_in(const Tracing *tracing, const Limit *limit)
@@ -44,7 +45,11 @@ static void find_own_delay(const Tracing *tracing, PointId point)
             delay->followed = id;
         }
     }
-    delay->weight = delay->own == NANOS_FOREVER ? 0 : delay->own;
+    const bool is_excused =
+        delay->followed == LIMIT_NONE ||
+        (tracing->waits == WAITS_EXCUSED &&
+         playhead_constraint_of(tracing->playhead, delay->followed)->range.high == NANOS_FOREVER);
+    delay->weight = is_excused ? 0 : delay->own;
 }
 
 typedef bool Passing(Delay *to, const Delay *from, LimitId id);
@@ -140,7 +145,7 @@ static void trace_instant(Tracing *tracing)
     g_array_set_size(tracing->together, 0);
 }
 
-Delay *delays_trace(const Playhead *playhead)
+Delay *delays_trace(const Playhead *playhead, Waits waits)
 {
     const Standpoint *standpoint = &playhead->standpoint;
     g_autoptr(GArray) together = g_array_sized_new(FALSE, FALSE, sizeof(PointId), 1);
@@ -151,7 +156,8 @@ Delay *delays_trace(const Playhead *playhead)
                        g_new0(Delay, standpoint->network->points->len),
                        together,
                        pending,
-                       {0}};
+                       {0},
+                       waits};
     tracing.delays[POINT_ORIGIN].known = true;
     for (uint32_t i = 0; i < standpoint->events; i++) {
         const PlanEvent *event = plan_event(playhead->plan, i);

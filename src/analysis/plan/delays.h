@@ -14,5 +14,9 @@ typedef struct {
     bool overran;     /* it ends a token that took too long, and waited for nothing */
 } Delay;
 
+/* A wait that the plan leaves open-ended, as for a heater that is switched on just in time, is
+ * mostly no delay at all. */
+typedef enum { WAITS_EXCUSED, WAITS_COUNTED, WAITS_VARIANTS } Waits;
+
 /* One for each point. The caller frees the array. */
-Delay *delays_trace(const Playhead *playhead);
+Delay *delays_trace(const Playhead *playhead, Waits waits);

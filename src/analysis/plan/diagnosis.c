@@ -30,13 +30,19 @@ Diagnosis *diagnosis_at(const Run *run, Nanos asked, WhatIf what_if)
     return diagnosis;
 }
 
+static void forget_delays(Diagnosis *diagnosis)
+{
+    for (Waits waits = 0; waits < WAITS_VARIANTS; waits++)
+        g_clear_pointer(&diagnosis->delays[waits], g_free);
+}
+
 void diagnosis_free(Diagnosis *diagnosis)
 {
     g_clear_pointer(&diagnosis->hindsight, hindsight_free);
     playhead_unref(diagnosis->playhead);
     g_array_unref(diagnosis->violations);
     g_array_unref(diagnosis->problems);
-    g_free(diagnosis->delays);
+    forget_delays(diagnosis);
     g_free(diagnosis);
 }
 
@@ -48,28 +54,28 @@ const char *violation_kind_name(ViolationKind kind)
     return names[kind];
 }
 
-static PointId point_followed(const Diagnosis *diagnosis, PointId point)
+static PointId point_followed(const Diagnosis *diagnosis, const Delay *delays, PointId point)
 {
-    const LimitId followed = diagnosis->delays[point].followed;
+    const LimitId followed = delays[point].followed;
     return followed == LIMIT_NONE ? POINT_ORIGIN
                                   : limit_q(playhead_limit(diagnosis->playhead, followed));
 }
 
 /* The greatest delay on the way back from a fact to the time of p. */
-static PointId culprit_after(const Diagnosis *diagnosis, PointId fact, PointId p)
+static PointId culprit_after(const Diagnosis *diagnosis, const Delay *delays, PointId fact,
+                             PointId p)
 {
-    const Delay *delays = diagnosis->delays;
     const Nanos start = playhead_earliest(diagnosis->playhead, p);
     PointId culprit = fact;
     PointId point = fact;
     for (guint steps = 0; steps < LONGEST_WALK && point != POINT_ORIGIN &&
                           playhead_earliest(diagnosis->playhead, point) > start;
-         steps++, point = point_followed(diagnosis, point))
+         steps++, point = point_followed(diagnosis, delays, point))
         culprit = delays[point].own >= delays[culprit].own ? point : culprit;
     return culprit;
 }
 
-static PointId find_culprit(const Diagnosis *diagnosis, LimitId id, Nanos by)
+static PointId find_culprit(const Diagnosis *diagnosis, const Delay *delays, LimitId id, Nanos by)
 {
     const Playhead *playhead = diagnosis->playhead;
     const Limit *limit = playhead_limit(playhead, id);
@@ -78,22 +84,34 @@ static PointId find_culprit(const Diagnosis *diagnosis, LimitId id, Nanos by)
     if (fact == POINT_ORIGIN ||
         bounds_reason(playhead->standpoint.bounds, fact, SIDE_EARLIEST) != LIMIT_NONE)
         return POINT_ORIGIN;
-    const PointId culprit = diagnosis->delays[fact].culprit;
-    if (p == POINT_ORIGIN || diagnosis->delays[p].culprit != culprit ||
-        !playhead_is_deadline(playhead, id))
+    const PointId culprit = delays[fact].culprit;
+    if (p == POINT_ORIGIN || delays[p].culprit != culprit || !playhead_is_deadline(playhead, id))
         return culprit;
     /* A delay that both of a deadline's points carry does not part them. But on another timeline, p
      * may only seem to carry it. */
-    const PointId later = culprit_after(diagnosis, fact, p);
+    const PointId later = culprit_after(diagnosis, delays, fact, p);
     const bool is_sure = plan_token(playhead->plan, point_token(p))->timeline ==
                          plan_token(playhead->plan, point_token(culprit))->timeline;
-    return is_sure || diagnosis->delays[later].own >=
-                          MAX(by, diagnosis->delays[culprit].own / LEAST_SHARE)
-               ? later
-               : culprit;
+    return is_sure || delays[later].own >= MAX(by, delays[culprit].own / LEAST_SHARE) ? later
+                                                                                      : culprit;
 }
 
-static void list_violations(const Diagnosis *diagnosis)
+/* An open-ended wait is only blamed where no other delay is large enough. */
+static void blame(Diagnosis *diagnosis, Violation *violation)
+{
+    for (Waits waits = 0; waits < WAITS_VARIANTS; waits++) {
+        if (!diagnosis->delays[waits])
+            diagnosis->delays[waits] = delays_trace(diagnosis->playhead, waits);
+        violation->delays = diagnosis->delays[waits];
+        violation->culprit =
+            find_culprit(diagnosis, violation->delays, violation->limit, violation->by);
+        const Delay *delay = &violation->delays[violation->culprit];
+        if (violation->culprit == POINT_ORIGIN || delay->overran || delay->own >= violation->by)
+            return;
+    }
+}
+
+static void list_violations(Diagnosis *diagnosis)
 {
     const Playhead *playhead = diagnosis->playhead;
     const GArray *contradictions = playhead->standpoint.network->contradictions;
@@ -107,9 +125,9 @@ static void list_violations(const Diagnosis *diagnosis)
     }
     for (guint i = 0; i < playhead->breaches->len; i++) {
         const Breach *breach = &g_array_index(playhead->breaches, Breach, i);
-        const Violation violation = {
-            breach->violated ? VIOLATION_VIOLATED : VIOLATION_PROJECTED, breach->limit, breach->by,
-            .culprit = find_culprit(diagnosis, breach->limit, breach->by), .since = NANOS_FOREVER};
+        Violation violation = {breach->violated ? VIOLATION_VIOLATED : VIOLATION_PROJECTED,
+                               breach->limit, breach->by, .since = NANOS_FOREVER};
+        blame(diagnosis, &violation);
         g_array_append_val(diagnosis->violations, violation);
     }
 }
@@ -141,10 +159,10 @@ static void assign(const Grouping *grouping, guint index, guint problem)
     g_array_append_val(diagnosis_problem(grouping->diagnosis, problem)->violations, index);
 }
 
-static bool is_explained_by_delay(const Diagnosis *diagnosis, const Violation *violation)
+static bool is_explained_by_delay(const Violation *violation)
 {
     return violation->culprit != POINT_ORIGIN &&
-           diagnosis->delays[violation->culprit].own >= violation->by / LEAST_SHARE;
+           violation->delays[violation->culprit].own >= violation->by / LEAST_SHARE;
 }
 
 /* Returns false for a point that was early, which may or may not be to blame for that. */
@@ -175,7 +193,7 @@ static void count_hasty(const Grouping *grouping, const Violation *violation)
     const TokenId token =
         point_token(playhead_offender(grouping->diagnosis->playhead, violation->limit));
     if (culprit == POINT_ORIGIN || point_edge(culprit) != EDGE_END ||
-        grouping->diagnosis->delays[culprit].own < violation->by)
+        violation->delays[culprit].own < violation->by)
         return;
     const TokenId first =
         GPOINTER_TO_UINT(g_hash_table_lookup(grouping->first_hasty, GUINT_TO_POINTER(culprit)));
@@ -203,7 +221,7 @@ static PointId first_in_haste(const Grouping *grouping, const Violation *violati
         if (point == limit_q(limit) ||
             (is_own && playhead_earliest(diagnosis->playhead, point) <= q_time))
             break;
-        point = point_followed(diagnosis, point);
+        point = point_followed(diagnosis, violation->delays, point);
     }
     return limit_p(limit);
 }
@@ -212,7 +230,7 @@ static void group_early(const Grouping *grouping, guint index)
 {
     const Violation *violation = diagnosis_violation(grouping->diagnosis, index);
     const guint delay = problem_number(grouping, CAUSE_DELAY, violation->culprit);
-    if (delay > 0 && is_explained_by_delay(grouping->diagnosis, violation)) {
+    if (delay > 0 && is_explained_by_delay(violation)) {
         assign(grouping, index, delay - 1);
     } else {
         const PointId point = first_in_haste(grouping, violation);
@@ -307,8 +325,7 @@ void diagnosis_update(Diagnosis *diagnosis)
     diagnosis->version = playhead->version;
     g_array_set_size(diagnosis->violations, 0);
     g_array_set_size(diagnosis->problems, 0);
-    g_free(diagnosis->delays);
-    diagnosis->delays = playhead->breaches->len > 0 ? delays_trace(playhead) : NULL;
+    forget_delays(diagnosis);
     list_violations(diagnosis);
     group(diagnosis);
     g_array_sort_with_data(diagnosis->problems, compare_problems, playhead);

@@ -12,6 +12,7 @@ typedef struct {
     Nanos by;
     const GArray *cycle; /* of a contradiction */
     PointId culprit;     /* whose delay makes the limit's q late, or POINT_ORIGIN */
+    const Delay *delays; /* by which the culprit was found */
     guint problem;
     Nanos since; /* NANOS_FOREVER until diagnosis_since finds it */
 } Violation;
@@ -32,9 +33,9 @@ typedef struct {
 
 typedef struct {
     Playhead *playhead;
-    GArray *violations; /* contradictions, then by line */
-    GArray *problems;   /* in the order in which their causes came */
-    Delay *delays;      /* NULL if nothing is broken */
+    GArray *violations;            /* contradictions, then by line */
+    GArray *problems;              /* in the order in which their causes came */
+    Delay *delays[WAITS_VARIANTS]; /* NULL until needed */
     Hindsight *hindsight;
     uint64_t version, plan_version;
 } Diagnosis;

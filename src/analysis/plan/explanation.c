@@ -114,7 +114,7 @@ static void tell_delay(const Telling *telling, const Violation *violation, bool 
 {
     const Words *words = telling->words;
     const PointId point = violation->culprit;
-    const Delay *delay = &telling->diagnosis->delays[point];
+    const Delay *delay = &violation->delays[point];
     const char *remedy =
         delay->own < violation->by
             ? "No single delay accounts for all of the excess; this one is the largest."
@@ -163,7 +163,7 @@ static void tell_breach(const Telling *telling, const Violation *violation)
     step_cite_point(telling, step, limit_q(limit));
     const PointId fact = is_fact ? limit_q(limit) : tell_links(telling, limit_q(limit));
     if (problem->cause == CAUSE_DELAY)
-        tell_past(telling, fact, violation->culprit);
+        tell_past(telling, fact, violation);
     const bool has_branches = tell_branches(telling, violation);
     if (problem->cause == CAUSE_DELAY)
         tell_delay(telling, violation, has_branches);
