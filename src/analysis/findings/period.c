@@ -39,7 +39,9 @@ static Symptom *add(const Rhythm *rhythm, Symptoms *symptoms, const char *subjec
                     Interval span, double period)
 {
     Symptom *symptom = symptoms_add_at(symptoms, rhythm->survey, SYMPTOM_PERIOD, id, span);
-    symptom->module = rhythm->stream->from;
+    /* Work with no sender, such as a timer's, belongs to the module that does it. */
+    const Stream *stream = rhythm->stream;
+    symptom->module = stream->from != SYMBOL_NONE ? stream->from : stream->to;
     symptom->subject = subject;
     symptom->from_upstream = true;
     symptom->usual = (Nanos)(period / rhythm->stride);
@@ -295,7 +297,8 @@ void describe_period(const Case *found)
     GString *text = found->text;
     phrase(text, survey, "%N", first->name);
     if (first->module != SYMBOL_NONE)
-        phrase(text, survey, " from %M", first->module);
+        phrase(text, survey, first->stream->from != SYMBOL_NONE ? " from %M" : " at %M",
+               first->module);
     if (first->subject == STOP) {
         phrase(text, survey, " stops%@. It came every %D, and has been missing for %D.",
                first->onset, first->usual, as_logged(survey, first->actual));
