@@ -17,11 +17,11 @@ oo::class create FileCommands {
     }
 
     method chooseLogs {} {
-        FileDialog new "Open logs" [my Folder] "Choose one log or several, or type a path." [my Callback Session open]
+        LogDialog new "Open logs" [my Folder] "Choose one log or several, or type a path." [my Callback Session open]
     }
 
     method chooseMoreLogs {} {
-        FileDialog new "Add logs" [my Folder] "They are merged with those that are open." [my Callback AddLogs]
+        LogDialog new "Add logs" [my Folder] "They are merged with those that are open." [my Callback AddLogs]
     }
 
     method AddLogs {paths} {

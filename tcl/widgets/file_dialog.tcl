@@ -153,10 +153,9 @@ oo::class create FileDialog {
         list [expr {[string index $typed 0] eq "/" ? $typed : "$Folder/$typed"}]
     }
 
-    # A trace or a bag is a folder that is opened, and not entered.
+    # Whether a folder is chosen as a file is, and not entered.
     method IsRecording {folder} {
-        expr {!$Saving && ([file isfile $folder/metadata] || [file isfile $folder/metadata.yaml]
-            || [file isdirectory $folder/ust])}
+        return 0
     }
 
     method HoldsRecordings {} {
@@ -186,5 +185,14 @@ oo::class create FileDialog {
         }
         after idle [list {*}$Command $paths]
         destroy $Widget
+    }
+}
+
+# For logs, of which ROS 2's traces and bags are folders.
+oo::class create LogDialog {
+    superclass FileDialog
+
+    method IsRecording {folder} {
+        expr {[file isfile $folder/metadata] || [file isfile $folder/metadata.yaml] || [file isdirectory $folder/ust]}
     }
 }

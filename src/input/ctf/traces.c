@@ -6,11 +6,62 @@
  * search that was pointed at a whole disk, or that follows links in a circle. */
 enum { DEPTH_LIMIT = 9, FOLDER_LIMIT = 10000 };
 
+/* Metadata is plain text, or packets of it that begin with this header. Sizes are in bits. */
+typedef struct {
+    uint32_t magic;
+    uint8_t uuid[16];
+    uint32_t checksum, content_size, packet_size;
+} MetadataHeader;
+
+#define METADATA_MAGIC 0x75d11d57U
+
+static bool read_header(Text packet, MetadataHeader *header)
+{
+    if (packet.length < sizeof *header)
+        return false;
+    memcpy(header, packet.bytes, sizeof *header);
+    if (header->magic == METADATA_MAGIC)
+        return true;
+    header->content_size = GUINT32_SWAP_LE_BE(header->content_size);
+    header->packet_size = GUINT32_SWAP_LE_BE(header->packet_size);
+    return header->magic == GUINT32_SWAP_LE_BE(METADATA_MAGIC);
+}
+
 static bool is_metadata(Text head)
 {
-    return text_starts_with(head, text_of("/* CTF 1.")) ||
-           text_starts_with(head, text_of("\x57\x1d\xd1\x75")) ||
-           text_starts_with(head, text_of("\x75\xd1\x1d\x57"));
+    MetadataHeader header;
+    return text_starts_with(head, text_of("/* CTF 1.")) || read_header(head, &header);
+}
+
+/* Empty if there is none. */
+static GBytes *read_metadata(const char *trace)
+{
+    g_autofree char *path = g_build_filename(trace, "metadata", NULL);
+    char *metadata = NULL;
+    gsize length = 0;
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+        g_file_get_contents(path, &metadata, &length, NULL) && length > 0)
+        return g_bytes_new_take(metadata, length);
+    g_free(metadata);
+    return g_bytes_new_static("", 0);
+}
+
+static Text text_of_bytes(GBytes *bytes)
+{
+    return (Text){g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)};
+}
+
+bool ctf_metadata_is_whole(const char *trace)
+{
+    g_autoptr(GBytes) metadata = read_metadata(trace);
+    Text rest = text_of_bytes(metadata);
+    for (MetadataHeader header; read_header(rest, &header);
+         rest = text_skip(rest, MIN(header.packet_size / 8, rest.length))) {
+        if (header.content_size / 8 > rest.length || header.content_size > header.packet_size ||
+            header.content_size / 8 < sizeof header)
+            return false;
+    }
+    return true;
 }
 
 bool ctf_is_part_of_trace(Text head)
@@ -60,12 +111,10 @@ static void search_folder(Search *search, const char *folder, int depth)
 {
     if (depth > DEPTH_LIMIT || !is_new_folder(search, folder))
         return;
-    g_autofree char *path = g_build_filename(folder, "metadata", NULL);
-    g_autofree char *metadata = NULL;
-    gsize length = 0;
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-        g_file_get_contents(path, &metadata, &length, NULL) &&
-        memmem(metadata, length, search->word, strlen(search->word)))
+    g_autoptr(GBytes) bytes = read_metadata(folder);
+    const Text metadata = text_of_bytes(bytes);
+    if (metadata.length > 0 &&
+        memmem(metadata.bytes, metadata.length, search->word, strlen(search->word)))
         g_ptr_array_add(search->found, g_strdup(folder));
     g_autoptr(GPtrArray) folders = list_entries(folder, G_FILE_TEST_IS_DIR);
     for (guint i = 0; i < folders->len; i++)

@@ -13,5 +13,8 @@ GPtrArray *ctf_trace_streams(const char *trace);
 /* The bytes in the streams of all these traces. */
 uint64_t ctf_traces_size(const GPtrArray *traces);
 
+/* False if the trace's metadata ends in the middle of a packet's text. */
+bool ctf_metadata_is_whole(const char *trace);
+
 /* Whether a file that begins so is the metadata or a stream of a trace. */
 bool ctf_is_part_of_trace(Text head);

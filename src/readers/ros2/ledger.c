@@ -78,6 +78,8 @@ static DeliveryId deliver(Ledger *ledger, const Send *send, Handling *handling, 
     if (handling->started.line != LINE_NONE)
         run_set_stage(run, handling->delivery, STAGE_STARTED,
                       moment_of(ledger, handling->started, true));
+    else if (!handling->to && send->kind == SEND_TOPIC)
+        run_set_stage(run, handling->delivery, STAGE_STARTED, moment_beside(sent, LINE_NONE));
     if ((handling->inferred & INFERRED_SENT) && parent != DELIVERY_NONE)
         handling->inferred |= INFERRED_PARENT;
     deliveries_mark_inferred(&run->deliveries, handling->delivery, handling->inferred);

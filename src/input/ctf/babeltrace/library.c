@@ -1,6 +1,7 @@
 #include "input/ctf/babeltrace/library.h"
 
 #include "base/error.h"
+#include "input/ctf/traces.h"
 
 static GMutex lock;
 static const bt_plugin *plugin; /* kept for good, since loading it takes milliseconds */
@@ -25,6 +26,11 @@ void babeltrace_unlock(void)
 
 const bt_component_source *babeltrace_add_trace(bt_graph *graph, const char *trace)
 {
+    /* Version 2.0 would wait for the rest for ever. */
+    if (!ctf_metadata_is_whole(trace)) {
+        BT_CURRENT_THREAD_ERROR_APPEND_CAUSE_FROM_UNKNOWN("runview", "its metadata is cut off");
+        return NULL;
+    }
     bt_value *parameters = bt_value_map_create();
     bt_value *inputs = NULL;
     bt_value_map_insert_empty_array_entry(parameters, "inputs", &inputs);
