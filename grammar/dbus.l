@@ -2,7 +2,7 @@
  * arguments as a payload. */
 
 %option reentrant prefix="dbus_yy" extra-type="Scan *"
-%option 8bit never-interactive nodefault warn noyywrap nounput noinput
+%option 8bit full never-interactive nodefault warn noyywrap nounput noinput
 
 %top{
 #include "readers/dbus/dbus_line.h"
@@ -66,7 +66,7 @@ static void close_group(Scan *scan)
 
 %x HEADER REST ARGUMENTS STRING BYTES
 
-EOL      \r?\n
+EOL      [ \t]*\r?\n
 WORD     [^ ;\r\n]+
 SCALAR   byte|boolean|double|u?int(16|32|64)
 TEXTUAL  string|signature|"object path"|"array of bytes"
@@ -82,7 +82,7 @@ FIELD    " "("time="|"sender=")
 " "+(variant" "+)*{TEXTUAL}" \""    { WHOLE_LINE_OF(DBUS_STRING); }
 {ARGUMENT}                          { yyless(1); WHOLE_LINE_OF(DBUS_ARGUMENT); }
 "   "                               { WHOLE_LINE_OF(DBUS_INDENTED); }
-[ \t]*{EOL}                         { yyextra->line.type = DBUS_BLANK; END_LINE(); }
+{EOL}                               { yyextra->line.type = DBUS_BLANK; END_LINE(); }
 .                                   { WHOLE_LINE_OF(DBUS_OTHER); }
 
 <REST>.*\n                          { END_LINE(); }
@@ -100,7 +100,7 @@ FIELD    " "("time="|"sender=")
 " serial="[0-9]{1,10}               { yyextra->line.serial = serial_of(TOKEN); }
 " reply_serial="[0-9]{1,10}         { yyextra->line.reply_serial = serial_of(TOKEN); }
 " "(member|error_name)"="{WORD}     { yyextra->line.name = after(TOKEN, '='); }
-" "*{EOL}                           { END_LINE(); }
+{EOL}                               { END_LINE(); }
 .                                   { WHOLE_LINE_OF(DBUS_DAMAGED); }
 }
 
@@ -118,7 +118,7 @@ FIELD    " "("time="|"sender=")
 
     /* Nothing in a string is escaped, so only what follows a quote shows that it is the last. */
 <STRING>{
-\"(" + \\0")?{EOL}/({ARGUMENT}|\0)  { g_string_append_c(yyextra->payload, '"'); BEGIN(ARGUMENTS); }
+\"/(" + \\0")?{EOL}({ARGUMENT}|\0)  { g_string_append_c(yyextra->payload, '"'); BEGIN(ARGUMENTS); }
 [^"\r\n\0]+|\"|\n                   { text_append(yyextra->payload, TOKEN); }
 [\r\0]                              { }
 }

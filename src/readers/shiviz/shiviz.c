@@ -41,7 +41,7 @@ typedef struct {
 static bool is_expression(Text line)
 {
     static LinePattern groups = {.source = "^(?=.*\\(\\?P?<host>)(?=.*\\(\\?P?<clock>)"};
-    return line.length > 0 && memchr(line.bytes, '?', line.length) &&
+    return line.length > 0 && !memchr(line.bytes, '\r', line.length) &&
            line_pattern_match(&groups, line, NULL, 0);
 }
 
