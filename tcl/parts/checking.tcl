@@ -2,7 +2,7 @@
 
 oo::class create Checking {
     superclass Part
-    variable App Checker Version Findings Dismissed Rules RuleText Trouble Known Notice
+    variable App Checker Version Findings Dismissed Rules RuleText Trouble Known Notice HasNewRules
 
     constructor {app path} {
         next $app [ttk::frame $path]
@@ -16,7 +16,7 @@ oo::class create Checking {
     }
 
     method Forget {} {
-        lassign {0 {} {} {} "" {} {}} Version Findings Dismissed Rules Trouble Known Notice
+        lassign {0 {} {} {} "" {} {} 0} Version Findings Dismissed Rules Trouble Known Notice HasNewRules
     }
 
     # Whether a whole pass has been made.
@@ -55,7 +55,7 @@ oo::class create Checking {
         set Rules {}
         if {$Checker ne ""} {
             $Checker setrules $text
-            set Trouble ""
+            lassign {"" 1} Trouble HasNewRules
             my Later 1 Work
         }
     }
@@ -125,13 +125,15 @@ oo::class create Checking {
         }
     }
 
+    # Only what the log brings is news, and not what was there at first or what the user asked for.
     method Read {isAfterPass} {
         set before [list [my isDone] $Findings $Dismissed $Rules]
-        set mayAnnounce [expr {$isAfterPass && [my isDone] && [my IsGrowing]}]
+        set mayAnnounce [expr {$isAfterPass && [my isDone] && !$HasNewRules && [my IsGrowing]}]
         set Version [$Checker version]
         set Dismissed [$Checker dismissed]
         if {$isAfterPass} {
             set Rules [$Checker rules]
+            set HasNewRules 0
         }
         lassign {{} {}} Findings news
         foreach finding [$Checker findings] {

@@ -38,7 +38,8 @@ oo::class create ProblemControl {
         }
         foreach finding [$Checking findings] {
             if {[my isChosen $finding]} {
-                return [expr {$finding eq $Chosen ? "" : [my Take $finding]}]
+                set Chosen $finding
+                return [my Throttled ReadOccurrences]
             }
         }
         my release
@@ -62,7 +63,11 @@ oo::class create ProblemControl {
 
     method Take {finding} {
         set Chosen $finding
-        set occurrences [expr {$finding eq {} ? {run_lines {} ids {}} : [$Checking occurrences $finding]}]
+        my ReadOccurrences
+    }
+
+    method ReadOccurrences {} {
+        set occurrences [expr {$Chosen eq {} ? {run_lines {} ids {}} : [$Checking occurrences $Chosen]}]
         set Lines [dict get $occurrences run_lines]
         $App chart flag [dict get $occurrences ids]
         my Locate
@@ -124,10 +129,14 @@ oo::class create ProblemControl {
         set first [$App chart position overview 0]
         set last [$App chart position overview 99999]
         [$App part chart] move view [expr {max($start - $margin, min($first, $start))}] [expr {min($end + $margin, max($last, $end))}]
+        $App chart follow 0
     }
 
     # `direction` is 1 or -1. From another selection it goes to the nearest occurrence that way.
     method stepOccurrence {direction} {
+        if {$Lines eq {}} {
+            return
+        }
         if {$Occurrence ne ""} {
             set index [expr {$Occurrence + $direction}]
         } else {

@@ -24,7 +24,7 @@ oo::class create ProblemsPanel {
         $Problems showAll
     }
 
-    # Whether a finding of one of these kinds is listed, for a module that matches.
+    # Whether a finding of one of these kinds is listed, for this module or for any.
     method names {kinds {module ""}} {
         foreach finding [$Checking findings] {
             if {[dict get $finding kind] in $kinds && $module in [list "" [dict get $finding module]]} {

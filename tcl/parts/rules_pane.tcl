@@ -39,7 +39,15 @@ oo::class create RulesPane {
         }
         bind $Tools.state <Configure> [my Callback Later idle ShowState]
         bind $Widget <Map> [list pack $Tools -fill both -expand 1]
-        bind $Widget <Unmap> [list pack forget $Tools]
+        bind $Widget <Unmap> [my Callback Hidden]
+    }
+
+    # Keys must not go on editing what cannot be seen.
+    method Hidden {} {
+        pack forget $Tools
+        if {[focus -lastfor .] eq [$Editor textWidget]} {
+            [$App part chart] takeFocus
+        }
     }
 
     method Restyle {} {
@@ -153,7 +161,7 @@ oo::class create RulesPane {
 
     method ShowState {} {
         set state [expr {[$Editor get] ne $Running ? "changed; F5 runs them" : [problemCaptions::tally [$Checking rules]]}]
-        set name [expr {![$File isModified] ? [$File name] : [string trim "[$File name] (not saved)"]}]
+        set name [expr {![$File isModified] ? [$File name] : [$File name] eq "" ? "not saved" : "[$File name] (not saved)"}]
         set mistakes [expr {$Mistakes eq {} ? "" : [captions::counted [llength $Mistakes] mistake mistakes]}]
         set parts [lsearch -all -inline [list $name $mistakes $state] ?*]
         $Tools.state configure -text [widgets::fit [join $parts "  ·  "] RunviewSmall [expr {max([winfo width $Tools.state] - [theme::px 14], 0)}]]
