@@ -72,13 +72,6 @@ void update_flags(Chart *chart)
     g_array_set_size(chart->overview_bins, 0);
 }
 
-const Track *flags_track(const Chart *chart, const Row *row)
-{
-    return chart->flags.tracks
-               ? g_hash_table_lookup(chart->flags.tracks, GUINT_TO_POINTER(row->module))
-               : NULL;
-}
-
 void update_hits(Chart *chart)
 {
     Hits *hits = &chart->hits;
@@ -101,11 +94,19 @@ void update_hits(Chart *chart)
     g_array_set_size(chart->overview_bins, 0);
 }
 
+static const Track *track_of_row(GHashTable *tracks, const Row *row)
+{
+    return tracks ? g_hash_table_lookup(tracks, GUINT_TO_POINTER(row->module)) : NULL;
+}
+
 const Track *hits_track(const Chart *chart, const Row *row)
 {
-    return chart->hits.matches
-               ? g_hash_table_lookup(chart->hits.tracks, GUINT_TO_POINTER(row->module))
-               : NULL;
+    return track_of_row(chart->hits.tracks, row);
+}
+
+const Track *flags_track(const Chart *chart, const Row *row)
+{
+    return track_of_row(chart->flags.tracks, row);
 }
 
 void tracer_clear(Tracer *trace)

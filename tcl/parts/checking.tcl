@@ -30,10 +30,18 @@ oo::class create Checking {
     }
 
     # Worst first. Each also has an `index` in the checker, an `identity` that lasts as the run grows,
-    # and whether it `is_new` since the log was opened. What the plan's own section shows is left out.
+    # and whether it `is_new` since the log was opened.
     method findings {} {
-        lmap finding $Findings {
-            expr {[dict get $finding token_number] eq "" || [dict get $finding verdict] eq "provisional" ? $finding : [continue]}
+        lmap finding $Findings {expr {[dict get $finding is_listed] ? $finding : [continue]}}
+    }
+
+    # The plan's own section has its problems, but knows no wall clock. In a growing log some case of
+    # a rule is nearly always still open.
+    method IsListed {finding} {
+        switch -- [dict get $finding verdict] {
+            provisional {return 1}
+            undecided {expr {![my IsGrowing]}}
+            default {expr {[dict get $finding token_number] eq ""}}
         }
     }
 
@@ -143,7 +151,7 @@ oo::class create Checking {
             if {$isNews} {
                 dict set Known $identity $mayAnnounce
             }
-            lappend Findings [dict replace $finding index [llength $Findings] identity $identity \
+            lappend Findings [dict replace $finding index [llength $Findings] identity $identity is_listed [my IsListed $finding] \
                 is_new [expr {[dict exists $Known $identity] && [dict get $Known $identity]}]]
             if {$isNews && $mayAnnounce} {
                 lappend news [lindex $Findings end]

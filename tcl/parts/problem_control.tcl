@@ -72,7 +72,7 @@ oo::class create ProblemControl {
         $App chart flag [dict get $occurrences ids]
         my Locate
         [$App part log] refresh
-        [$App part side] refresh
+        [$App part side] onChecked
     }
 
     method release {} {

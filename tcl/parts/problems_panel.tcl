@@ -15,10 +15,6 @@ oo::class create ProblemsPanel {
         lassign {5 0} Limit ShowsDismissed
     }
 
-    method onChecked {} {
-        [$App part side] refresh
-    }
-
     method showDismissed {} {
         set ShowsDismissed 1
         $Problems showAll

@@ -111,6 +111,10 @@ oo::class create RulesPane {
         my Later idle Proofread
     }
 
+    method onPlanned {} {
+        $Tools.learn state [expr {[$App has messages] ? "!disabled" : "disabled"}]
+    }
+
     method onChecked {} {
         my refresh
     }

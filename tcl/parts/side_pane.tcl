@@ -34,6 +34,10 @@ oo::class create SidePane {
         }
     }
 
+    method onChecked {} {
+        my onGrew
+    }
+
     method onArranged {} {
         my refresh
     }
