@@ -100,6 +100,8 @@ oo::class create RulesPane {
     # Puts the cursor in the editor.
     method edit {} {
         [$App part layout] showTab rules
+        # Tk holds the focus back until the tab is on screen, and keys meanwhile would reach the chart.
+        update idletasks
         focus [$Editor textWidget]
     }
 
