@@ -95,9 +95,29 @@ static int digit_at(Text whole, Text fraction, int64_t place)
     return (index < whole.length ? whole.bytes[index] : fraction.bytes[index - whole.length]) - '0';
 }
 
+/* The quick way, for a whole number too short to pass the limit. */
+static bool parse_digits(Text text, int unit_digits, Nanos *time)
+{
+    enum { SAFE_DIGITS = 18 };
+    if (text.length == 0 || text.length + (size_t)unit_digits > SAFE_DIGITS)
+        return false;
+    Nanos size = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.bytes[i] < '0' || text.bytes[i] > '9')
+            return false;
+        size = size * 10 + (text.bytes[i] - '0');
+    }
+    for (int i = 0; i < unit_digits; i++)
+        size *= 10;
+    *time = size;
+    return true;
+}
+
 /* The C library reads decimals only into floating point, where epoch times lose digits. */
 bool nanos_parse(Text text, int unit_digits, Nanos *time)
 {
+    if (parse_digits(text, unit_digits, time))
+        return true;
     const bool negative = take_minus(&text);
     const Text whole = take_digits(&text);
     const bool has_point = text.length > 0 && text.bytes[0] == '.';

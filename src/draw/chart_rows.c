@@ -180,6 +180,19 @@ void draw_handler_contents(const Chart *chart, Painter *painter, DeliveryId id, 
     draw_delivery_label(chart, painter, id, box, fill);
 }
 
+static void add_filled(const Span *span, void *total)
+{
+    *(Nanos *)total += span->end == NANOS_FOREVER ? 0 : span->filled;
+}
+
+static bool is_mostly_blocked(const Chart *chart, const Lane *lane, const Span *handler)
+{
+    const Nanos length = MIN(handler->end, chart->run->extent.end) - handler->start;
+    Nanos blocked = 0;
+    track_visit(lane->blocked, chart->run, (Interval){handler->start + 1, handler->start + length - 1}, length / 8, add_filled, &blocked);
+    return blocked > length - length / 5;
+}
+
 static void draw_lane(const Chart *chart, const Painter *painter, const Lane *lane, Box band)
 {
     draw_track(chart, painter, lane->handling, TRACK_HANDLING, band);
@@ -188,8 +201,9 @@ static void draw_lane(const Chart *chart, const Painter *painter, const Lane *la
     const Scale scale = scale_of(chart, chart->view);
     for (guint i = 0; i < handlers->len; i++) {
         const Span *span = &g_array_index(handlers, Span, i);
+        const bool waits_throughout = lane->blocked && is_mostly_blocked(chart, lane, span);
         const bool pale =
-            span->value == STATUS_UNFINISHED ||
+            span->value == STATUS_UNFINISHED || waits_throughout ||
             (lane->blocked && !status_is_fault(span->value) && span->value != STATUS_QUERY);
         draw_delivery_label(chart, painter, span->item, wide_box(chart, &scale, span, band),
                             pale ? chart_colour(chart, ROLE_BACKGROUND)

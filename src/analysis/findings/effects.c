@@ -165,8 +165,36 @@ static void group_clear(void *group)
     disturbed_clear(&((Group *)group)->disturbed);
 }
 
+static bool passes_outward(const Symptom *symptom)
+{
+    return !symptom->only_explains && (symptom->type == SYMPTOM_HANG || symptom->type == SYMPTOM_FAILURE || symptom->type == SYMPTOM_SLOWNESS);
+}
+
+/* A slice hangs, fails or is slow if one inside it does. The innermost is the one to report. */
+static void blame_innermost(const Survey *survey, const Symptoms *symptoms)
+{
+    const Deliveries *all = &survey->run->deliveries;
+    g_autoptr(GHashTable) by_delivery = g_hash_table_new(NULL, NULL);
+    Symptom *const first = (Symptom *)(void *)symptoms->list->data;
+    for (guint i = 0; i < symptoms->list->len; i++) {
+        if (passes_outward(&first[i]))
+            g_hash_table_insert(by_delivery, GUINT_TO_POINTER(first[i].worst), &first[i]);
+    }
+    for (guint i = 0; i < symptoms->list->len; i++) {
+        const Symptom *inner = &first[i];
+        DeliveryId id = passes_outward(inner) ? inner->worst : DELIVERY_NONE;
+        for (guint depth = 0; id != DELIVERY_NONE && depth < SURVEY_NESTING_LIMIT; depth++) {
+            id = delivery_enclosing(all, id);
+            Symptom *outer = g_hash_table_lookup(by_delivery, GUINT_TO_POINTER(id));
+            if (outer && outer->type == inner->type && 2 * inner->actual >= outer->actual - outer->usual)
+                outer->only_explains = true;
+        }
+    }
+}
+
 void effects_mark(const Survey *survey, Symptoms *symptoms)
 {
+    blame_innermost(survey, symptoms);
     g_array_sort(symptoms->list, by_kind_and_start);
     g_autoptr(Reach) reach = reach_new(survey);
     g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(Group));

@@ -197,7 +197,7 @@ void detect_orders(const Survey *survey, Symptoms *symptoms)
     g_autoptr(GPtrArray) anchors = g_ptr_array_new();
     for (uint32_t i = 0; i < survey->stream_count; i++) {
         Stream *stream = &survey->streams[i];
-        if (stream->to != SYMBOL_NONE && stream->sent.count > LEARNING_CYCLES &&
+        if (stream->to != SYMBOL_NONE && !stream->is_step && stream->sent.count > LEARNING_CYCLES &&
             stream->sent.count < survey->inboxes[stream->to].count)
             g_ptr_array_add(anchors, stream);
     }

@@ -278,7 +278,7 @@ void detect_periods(const Survey *survey, Symptoms *symptoms)
     g_auto(Rhythm) rhythm = rhythm_new(survey);
     for (uint32_t i = 0; survey->timed && i < survey->stream_count; i++) {
         const Stream *stream = &survey->streams[i];
-        if (stream->fullest != stream || !rhythm_measure(&rhythm, stream))
+        if (stream->fullest != stream || stream->is_step || !rhythm_measure(&rhythm, stream))
             continue;
         /* What handlers send is as uneven as the queues on its way. Its faults show at the
          * source, or in the shape of the tree. */

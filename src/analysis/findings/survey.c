@@ -65,8 +65,12 @@ static bool is_surveyed(const Survey *survey, DeliveryId id)
 static void make_room(Survey *survey)
 {
     const Deliveries *all = &survey->run->deliveries;
-    FOR_EACH_DELIVERY (id, all)
-        survey_stream(survey, id)->sent.count++;
+    FOR_EACH_DELIVERY (id, all) {
+        Stream *stream = survey_stream(survey, id);
+        stream->sent.count++;
+        if (stream->from == SYMBOL_NONE)
+            stream->is_step |= delivery_enclosing(all, id) != DELIVERY_NONE || run_route(survey->run, id)->in_background;
+    }
     DeliveryId *next = survey->id_storage = g_new(DeliveryId, 2 * (size_t)deliveries_kept(all) + 1);
     for (Stream *stream = survey->streams; stream < survey->streams + survey->stream_count;
          stream++) {
@@ -108,8 +112,12 @@ static void note_query(Survey *survey, Stream *stream, DeliveryId query, Deliver
         g_hash_table_insert(survey->stuck_on, GUINT_TO_POINTER(parent), GUINT_TO_POINTER(query));
     else if (!span_blocks_sender(all, query))
         stream->sender_goes_on = true;
-    if (wait != NANOS_UNKNOWN && span_blocks_sender(all, query))
+    if (wait == NANOS_UNKNOWN || !span_blocks_sender(all, query))
+        return;
+    for (uint32_t depth = 0; parent != DELIVERY_NONE && depth < SURVEY_NESTING_LIMIT; depth++) {
         survey->blocked[parent - all->forgotten] += wait;
+        parent = delivery_enclosing(all, parent);
+    }
 }
 
 static void take_in(Survey *survey, LinkTable *links, DeliveryId id)
@@ -118,7 +126,8 @@ static void take_in(Survey *survey, LinkTable *links, DeliveryId id)
     IdList *inbox = &survey->inboxes[stream->to];
     g_assert(stream->sent.ids && inbox->ids);
     stream->sent.ids[stream->sent.count++] = id;
-    inbox->ids[inbox->count++] = id;
+    if (!stream->is_step)
+        inbox->ids[inbox->count++] = id;
     Nanos *end = &survey->log_ends[stream->log].traffic;
     *end = MAX(*end, MAX(survey_sent(survey, id), survey_at(survey, id, STAGE_ENDED)));
     const Outcome outcome = survey_outcome(survey, id);

@@ -11,6 +11,9 @@ typedef struct {
     uint32_t count;
 } IdList;
 
+/* How many levels of enclosing slices the detectors look through. */
+enum { SURVEY_NESTING_LIMIT = 64 };
+
 typedef struct Stream Stream;
 
 /* One message on its way from one sender to one receiver, in one log. */
@@ -19,6 +22,7 @@ struct Stream {
     Symbol name, from, to;
     SourceId log;
     bool is_query;
+    bool is_step; /* slices within or beside other handling, which are no messages */
     IdList sent;
     uint32_t finished, with_parent;
     Nanos longest;        /* from sending to the end, of those that finished */

@@ -1,4 +1,5 @@
 /* The reader's entry points, which gather the events for the sweep. */
+#include "base/memory.h"
 #include "readers/json/chrome_trace.h"
 #include "readers/json/json_fields.h"
 #include "readers/json/json_splitter.h"
@@ -67,6 +68,11 @@ static Symbol intern(const ChromeTrace *trace, Text text)
     return text.length > 0 ? symbols_intern(trace->run->symbols, text) : SYMBOL_NONE;
 }
 
+static void put_in_order(ChromeTrace *trace, Nanos time, uint32_t item)
+{
+    *(Dated *)array_grow(trace->order, sizeof(Dated)) = (Dated){time, item};
+}
+
 static void add_mark(ChromeTrace *trace, const ChromeEvent *event, EventType type, LineNumber line)
 {
     const ThreadId thread = threads_find(&trace->threads, event);
@@ -84,8 +90,8 @@ static void add_mark(ChromeTrace *trace, const ChromeEvent *event, EventType typ
         .exported = event->exported,
     };
     thread_at(&trace->threads, thread)->has_events = true;
-    const Dated dated = {event->time, mark_item(g_array_append_val(trace->marks, mark)->len)};
-    g_array_append_val(trace->order, dated);
+    *(Mark *)array_grow(trace->marks, sizeof(Mark)) = mark;
+    put_in_order(trace, event->time, mark_item(trace->marks->len));
 }
 
 static void set_data(Slice *slice, const ChromeEvent *event, Text data)
@@ -161,7 +167,7 @@ static void add_slice(ChromeTrace *trace, const ChromeEvent *event, LineNumber l
         restore_delivery(trace, event, slice_at(&trace->slices, id));
     thread->has_events = true;
     thread->latest = takes_time ? id : thread->latest;
-    g_array_append_vals(trace->order, &(Dated){event->time, slice_item(id)}, 1);
+    put_in_order(trace, event->time, slice_item(id));
     if (type == EVENT_ASYNC_BEGIN || type == EVENT_ASYNC_INSTANT)
         add_mark(trace, event, type, line);
     else if (event->flow_in || event->flow_out)
@@ -204,6 +210,7 @@ static bool linker_finish(void *data, GError **error)
 {
     ChromeTrace *trace = data;
     chrome_sweep(trace, true);
+    oddity_report(trace->slices.strays, trace->run, "An event lies hours from the rest, as if by another clock; it is listed but not drawn");
     oddity_report(trace->stray_ends, trace->run, "An end event has no begin event");
     oddity_report(trace->stray_flow_ends, trace->run, "A flow goes on or ends without a start");
     oddity_report(trace->restarted_flows, trace->run,

@@ -233,10 +233,35 @@ static void deliver_slices(ChromeTrace *trace)
     trace->swept_slices = slices_count(slices);
 }
 
+/* Some tracers put a few events, such as a graphics processor's, on another clock. Returns the
+ * times of the rest: those inside gaps that dwarf the middle nine tenths of the trace. */
+static Interval main_stretch(ChromeTrace *trace)
+{
+    enum { LEAST_EVENTS = 200, EDGE_SHARE = 20, GAP_RATIO = 1000 };
+    const Dated *order = (const Dated *)(const void *)trace->order->data;
+    const guint count = trace->order->len;
+    Interval stretch = {NANOS_UNKNOWN, NANOS_FOREVER};
+    if (count < LEAST_EVENTS)
+        return stretch;
+    const Nanos middle = order[count - 1 - count / EDGE_SHARE].time - order[count / EDGE_SHARE].time;
+    for (guint i = 1; i <= count / EDGE_SHARE; i++) {
+        const Nanos early_gap = order[i].time - order[i - 1].time;
+        const Nanos late_gap = order[count - i].time - order[count - i - 1].time;
+        if (early_gap > NANOS_HOUR && early_gap / GAP_RATIO > middle)
+            stretch.start = order[i].time - early_gap / 2;
+        if (late_gap > NANOS_HOUR && late_gap / GAP_RATIO > middle)
+            stretch.end = order[count - i].time - late_gap / 2;
+    }
+    return stretch;
+}
+
 void chrome_sweep(ChromeTrace *trace, bool final)
 {
     threads_name_modules(&trace->threads, trace->run);
     time_sort(trace->order);
+    if (trace->swept_slices == 0)
+        trace->slices.stretch = main_stretch(trace);
+    slices_start_clock(&trace->slices, trace->order);
     pair_events(trace);
     if (final)
         chrome_flows_match_early_ends(trace);

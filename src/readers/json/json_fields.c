@@ -45,9 +45,11 @@ static int on_boolean(void *parser, int value)
 
 static int on_number(void *data, const char *digits, size_t length)
 {
-    (void)digits;
-    (void)length;
-    return end_value(data);
+    JsonParser *parser = data;
+    if (parser->depth != 1 || !parser->key)
+        return end_value(parser);
+    parser->slots[parser->key->slot] = (Text){digits, length};
+    return 1;
 }
 
 static int on_string(void *data, const unsigned char *characters, size_t length)
@@ -62,15 +64,23 @@ static int on_string(void *data, const unsigned char *characters, size_t length)
     return 1;
 }
 
+static bool is_named(const JsonKey *key, const unsigned char *characters, size_t length)
+{
+    if (key->name.length != length)
+        return false;
+    size_t same = 0;
+    while (same < length && key->name.bytes[same] == (char)characters[same])
+        same++;
+    return same == length;
+}
+
 static int on_key(void *data, const unsigned char *characters, size_t length)
 {
     JsonParser *parser = data;
     if (parser->depth != 1 || !parser->keys)
         return 1;
     const JsonKey *key = parser->keys;
-    while (key->name.bytes &&
-           (key->name.length != length || key->name.bytes[0] != (char)characters[0] ||
-            memcmp(key->name.bytes, characters, length) != 0))
+    while (key->name.bytes && !is_named(key, characters, length))
         key++;
     parser->key = key->name.bytes ? key : NULL;
     parser->value_offset = yajl_get_bytes_consumed(parser->yajl) + 1;

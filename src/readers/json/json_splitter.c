@@ -85,8 +85,10 @@ static void drop_heading(Splitter *splitter, GString *lines)
 
 static void end_record(Splitter *splitter, GString *lines)
 {
-    const Text record =
-        text_of_string(g_string_append(splitter->record, splitter->is_heading ? "}\n" : "\n"));
+    if (splitter->is_heading)
+        g_string_append_c(splitter->record, '}');
+    g_string_append_c(splitter->record, '\n');
+    const Text record = text_of_string(splitter->record);
     if (splitter->is_heading) {
         text_append(g_string_truncate(splitter->heading, 0), record);
         splitter->has_heading = true;
@@ -200,31 +202,69 @@ static void pass_damage(Splitter *splitter, char byte, GString *lines)
         key++;
 }
 
-/* Copies up to and including the closing quote. A string that meets a line's end is damaged. */
-static const char *copy_string(Splitter *splitter, const char *at, const char *end, char **copy)
+/* How many bytes of a word come before its first quote, backslash or newline. */
+static size_t plain_bytes(uint64_t word)
 {
-    char *out = *copy;
-    bool escaped = splitter->quoting == AFTER_BACKSLASH;
-    for (; at < end && *at != '\n' && (*at != '"' || escaped); at++) {
-        escaped = !escaped && *at == '\\';
-        *out++ = *at;
-    }
-    splitter->quoting = at < end ? NO_STRING : escaped ? AFTER_BACKSLASH : IN_STRING;
-    if (at < end && *at == '"')
-        *out++ = *at++;
-    else if (at < end)
-        splitter->place = IN_DAMAGE;
-    *copy = out;
-    return at;
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    const uint64_t quotes = word ^ ones * '"';
+    const uint64_t backslashes = word ^ ones * '\\';
+    const uint64_t newlines = word ^ ones * '\n';
+    const uint64_t found = (((quotes - ones) & ~quotes) | ((backslashes - ones) & ~backslashes) | ((newlines - ones) & ~newlines)) & ones << 7;
+    return found == 0 ? sizeof word : (size_t)__builtin_ctzll(found) / CHAR_BIT;
 }
 
-/* Whether a byte outside strings shows that a quote or a bracket has gone missing before it. */
-static bool is_out_of_place(const Splitter *splitter, char before, char byte)
+typedef struct {
+    const char *at, *end;
+    char *out; /* has room for all up to the end */
+} Copy;
+
+/* Copies up to and including the closing quote. Returns false if a line ends first. */
+static inline bool copy_string(Copy *copy, Quoting *quoting)
 {
-    if (before == '"')
-        return byte != ':' && byte != ',' && byte != '}' && byte != ']';
-    return byte == '{' && before != ':' && (splitter->objects & 1) != 0 &&
-           splitter->record_depth < TRACKED_DEPTH;
+    while (copy->at < copy->end) {
+        uint64_t word = 0;
+        if (*quoting == IN_STRING && copy->end - copy->at > (ptrdiff_t)sizeof word) {
+            memcpy(&word, copy->at, sizeof word);
+            memcpy(copy->out, &word, sizeof word);
+            const size_t count = plain_bytes(GUINT64_FROM_LE(word));
+            copy->at += count;
+            copy->out += count;
+        }
+        const char byte = *copy->at;
+        if (byte == '\n')
+            return false;
+        *copy->out++ = *copy->at++;
+        if (byte == '"' && *quoting == IN_STRING) {
+            *quoting = NO_STRING;
+            break;
+        }
+        *quoting = byte == '\\' && *quoting == IN_STRING ? AFTER_BACKSLASH : IN_STRING;
+    }
+    return true;
+}
+
+typedef enum { BYTE_OTHER, BYTE_SEPARATOR, BYTE_BLANK, BYTE_QUOTE, BYTE_OPENING, BYTE_CLOSING } ByteClass;
+
+static const uint8_t byte_classes[UCHAR_MAX + 1] = {
+    [':'] = BYTE_SEPARATOR, [','] = BYTE_SEPARATOR, [' '] = BYTE_BLANK, ['\n'] = BYTE_BLANK, ['\r'] = BYTE_BLANK,
+    ['\t'] = BYTE_BLANK, ['\0'] = BYTE_BLANK, ['"'] = BYTE_QUOTE, ['{'] = BYTE_OPENING, ['['] = BYTE_OPENING,
+    ['}'] = BYTE_CLOSING, [']'] = BYTE_CLOSING,
+};
+
+/* Takes in a bracket. Returns false if an object begins where a key should, which shows that a
+ * bracket has gone missing before. */
+static bool follow_bracket(Splitter *splitter, char before, char bracket)
+{
+    if (bracket == '}' || bracket == ']') {
+        splitter->record_depth--;
+        splitter->objects >>= 1;
+        return true;
+    }
+    if (bracket == '{' && before != ':' && (splitter->objects & 1) != 0 && splitter->record_depth < TRACKED_DEPTH)
+        return false;
+    splitter->record_depth++;
+    splitter->objects = splitter->objects << 1 | (bracket == '{');
+    return true;
 }
 
 /* Nearly all of a file goes through this loop. Returns where it stopped. */
@@ -232,31 +272,37 @@ static const char *copy_record(Splitter *splitter, const char *at, const char *e
 {
     GString *record = splitter->record;
     const size_t length = record->len;
-    char *out = g_string_set_size(record, length + (size_t)(end - at))->str + length;
-    if (splitter->quoting != NO_STRING)
-        at = copy_string(splitter, at, end, &out);
-    while (at < end && splitter->place == IN_RECORD && splitter->record_depth > 0) {
-        const char byte = *at;
-        if (byte <= ' ' && is_blank(byte)) {
-            at++;
-        } else if (is_out_of_place(splitter, out[-1], byte)) {
-            splitter->place = IN_DAMAGE;
-        } else if ((*out++ = *at++) == '"') {
-            at = copy_string(splitter, at, end, &out);
-        } else if (byte == '{' || byte == '[') {
-            splitter->record_depth++;
-            splitter->objects = splitter->objects << 1 | (byte == '{');
-        } else if (byte == '}' || byte == ']') {
-            splitter->record_depth--;
-            splitter->objects >>= 1;
+    Copy copy = {at, end, g_string_set_size(record, length + (size_t)(end - at))->str + length};
+    Quoting quoting = splitter->quoting;
+    bool sound = quoting == NO_STRING || copy_string(&copy, &quoting);
+    char before = copy.out[-1];
+    while (sound && copy.at < end) {
+        const char byte = *copy.at;
+        const ByteClass class = byte_classes[(unsigned char)byte];
+        if (class == BYTE_BLANK) {
+            copy.at++;
+            continue;
+        }
+        /* Anything else after a string shows that a quote has gone missing. */
+        sound = (before != '"' || class == BYTE_SEPARATOR || class == BYTE_CLOSING) &&
+                (class < BYTE_OPENING || follow_bracket(splitter, before, byte));
+        if (!sound)
+            break;
+        *copy.out++ = before = *copy.at++;
+        if (class == BYTE_QUOTE) {
+            quoting = IN_STRING;
+            sound = copy_string(&copy, &quoting);
+        } else if (class == BYTE_CLOSING && splitter->record_depth == 0) {
+            break;
         }
     }
-    g_string_truncate(record, (size_t)(out - record->str));
+    splitter->quoting = quoting;
+    g_string_truncate(record, (size_t)(copy.out - record->str));
     if (splitter->record_depth == 0)
         end_record(splitter, lines);
-    else if (record->len > LINE_LENGTH_LIMIT)
+    else if (!sound || record->len > LINE_LENGTH_LIMIT)
         splitter->place = IN_DAMAGE;
-    return at;
+    return copy.at;
 }
 
 static void split(Splitter *splitter, Text bytes, GString *lines)

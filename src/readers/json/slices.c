@@ -1,5 +1,8 @@
 #include "readers/json/slices.h"
 
+#include "base/memory.h"
+#include "base/time_sort.h"
+
 Slices slices_new(Run *run, SourceId source, const LoadOptions *options)
 {
     return (Slices){
@@ -7,6 +10,7 @@ Slices slices_new(Run *run, SourceId source, const LoadOptions *options)
         .options = options,
         .clock = source_clock_new(run, source),
         .first_source = source,
+        .stretch = {NANOS_UNKNOWN, NANOS_FOREVER},
         .all = g_array_new(FALSE, FALSE, sizeof(Slice)),
         .ancestors = g_array_new(FALSE, FALSE, sizeof(SliceId)),
     };
@@ -20,16 +24,30 @@ void slices_clear(Slices *slices)
 
 SliceId slices_add(Slices *slices, const Slice *slice)
 {
-    const SliceId id = g_array_append_vals(slices->all, slice, 1)->len;
-    Slice *added = slice_at(slices, id);
+    Slice *added = array_grow(slices->all, sizeof(Slice));
+    *added = *slice;
     added->sent = slice->start;
     added->sent_line = added->end_line = slice->line;
-    return id;
+    return slices_count(slices);
 }
 
 static Moment moment_of(Slices *slices, Nanos time, LineNumber line)
 {
-    return source_clock_read(&slices->clock, timestamp_of(time), line);
+    if (time >= slices->stretch.start && time <= slices->stretch.end)
+        return source_clock_read(&slices->clock, timestamp_of(time), line);
+    Source *source = run_source(slices->run, slices->clock.source);
+    while (time % source->tick != 0)
+        source->tick /= 10;
+    return (Moment){time + source->offset, line, true};
+}
+
+void slices_start_clock(Slices *slices, const GArray *dated)
+{
+    guint first = 0;
+    while (first < dated->len && g_array_index(dated, Dated, first).time < slices->stretch.start)
+        first++;
+    if (first < dated->len && !slices->clock.saw_time)
+        moment_of(slices, g_array_index(dated, Dated, first).time, log_text_line_count(slices->run->text));
 }
 
 static void record_end(Slices *slices, const Slice *slice)
@@ -50,6 +68,8 @@ static void add_delivery(Slices *slices, Slice *slice)
     const Moment sent = moment_of(slices, slice->sent, slice->sent_line);
     if (!source_clock_admits(&slices->clock, slices->options, sent))
         return;
+    if (slice->start < slices->stretch.start || slice->start > slices->stretch.end)
+        oddity_note(&slices->strays, slice->line);
     const Route route = {
         .kind = slice->kind,
         .name = slice->name,

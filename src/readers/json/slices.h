@@ -2,6 +2,7 @@
  * known, and then become deliveries, each after its parent. */
 #pragma once
 
+#include "readers/json/oddity.h"
 #include "readers/source_clock.h"
 
 /* Counts from 1 in the order of the file. */
@@ -32,6 +33,8 @@ typedef struct {
     const LoadOptions *options;
     SourceClock clock;
     SourceId first_source;
+    Interval stretch; /* times outside it are kept, but do not widen the run */
+    Oddity strays;
     GArray *all;       /* of Slice */
     GArray *ancestors; /* of SliceId; scratch */
 } Slices;
@@ -52,6 +55,9 @@ static inline SliceId slices_count(const Slices *slices)
 
 /* Adds a copy that was sent when it started, and that begins and ends on its one line. */
 SliceId slices_add(Slices *slices, const Slice *slice);
+
+/* Starts the run's clock at the first of these sorted times that lies in the stretch. */
+void slices_start_clock(Slices *slices, const GArray *dated);
 
 /* Makes it a delivery, unless it is one. A parent that is also its descendant is left unknown. */
 void slices_deliver(Slices *slices, SliceId id);
