@@ -1,7 +1,6 @@
 /* A radix sort, since a comparison sort takes as long as parsing the log. */
 #include "base/time_sort.h"
 
-#include "base/memory.h"
 
 enum { DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS };
 
@@ -33,7 +32,6 @@ void time_sort(GArray *dated)
     if (sorted)
         return;
     g_autofree Dated *spare = g_new(Dated, dated->len);
-    memory_expect_filling(spare, dated->len * sizeof(Dated));
     const uint64_t width = (uint64_t)times.end - (uint64_t)times.start;
     for (unsigned shift = 0; shift < 64 && width >> shift != 0; shift += 2 * DIGIT_BITS) {
         sort_by_digit(items, spare, dated->len, times.start, shift);

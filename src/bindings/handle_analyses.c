@@ -282,7 +282,7 @@ int handle_payload(const Call *call)
         Record record = {0};
         record_add(&record, "field", value_text(text_of(caption)));
         record_add(&record, "value", value_text(field->value));
-        record_add(&record, "depth", value_count(field->path.depth));
+        record_add(&record, "depth", value_count(field->level));
         record_add(&record, "number", value_count(payload_number(field->value, &number)));
         list_add(list, record_to_tcl(&record));
     }

@@ -52,7 +52,7 @@ bool arguments_parse(Arguments *arguments, const Command *command, const GOption
 /* For "[QUERY] LOG...": the first word is a query if more follow and it names no file. */
 const char *arguments_optional_query(const Arguments *arguments, GStrv *paths);
 
-/* Opens the logs and names their fields, but reads nothing yet. */
+/* Opens the logs and names their fields, but reads no more than shows the first one's format. */
 Workspace *open_logs(const Arguments *arguments, GStrv paths, GError **error);
 
 /* Loads to the end, with progress on a terminal, and prints the warnings. */

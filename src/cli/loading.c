@@ -6,7 +6,17 @@
 
 #include <unistd.h>
 
-enum { PROGRESS_DELAY = G_USEC_PER_SEC, PROGRESS_INTERVAL = G_USEC_PER_SEC / 10 };
+enum { FORMAT_PATIENCE = G_USEC_PER_SEC / 2, PROGRESS_DELAY = G_USEC_PER_SEC, PROGRESS_INTERVAL = G_USEC_PER_SEC / 10 };
+
+/* Which field names are valid depends on the format, so that is given a moment to show. */
+static bool await_format(Workspace *workspace, GError **error)
+{
+    const gint64 deadline = g_get_monotonic_time() + FORMAT_PATIENCE;
+    LoadStatus status = LOAD_WAITING;
+    while (status == LOAD_WAITING && g_get_monotonic_time() < deadline)
+        status = workspace_step(workspace, FORMAT_PATIENCE, error);
+    return status != LOAD_FAILED;
+}
 
 Workspace *open_logs(const Arguments *arguments, GStrv paths, GError **error)
 {
@@ -21,7 +31,7 @@ Workspace *open_logs(const Arguments *arguments, GStrv paths, GError **error)
         if (!field_names_apply(workspace->run, *names, error))
             return NULL;
     }
-    return g_steal_pointer(&workspace);
+    return await_format(workspace, error) ? g_steal_pointer(&workspace) : NULL;
 }
 
 static void show_progress(const Workspace *workspace)

@@ -189,7 +189,9 @@ static bool is_mostly_blocked(const Chart *chart, const Lane *lane, const Span *
 {
     const Nanos length = MIN(handler->end, chart->run->extent.end) - handler->start;
     Nanos blocked = 0;
-    track_visit(lane->blocked, chart->run, (Interval){handler->start + 1, handler->start + length - 1}, length / 8, add_filled, &blocked);
+    track_visit(lane->blocked, chart->run,
+                (Interval){handler->start + 1, handler->start + length - 1}, length / 8, add_filled,
+                &blocked);
     return blocked > length - length / 5;
 }
 

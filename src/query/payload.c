@@ -9,7 +9,7 @@ bool field_name_parse(FieldName *field, const char *text, GError **error)
     *field = (FieldName){0};
     const char *at = g_ascii_strncasecmp(text, "data", 4) == 0 ? text + 4 : text;
     if (at > text && *at == '.') {
-        const size_t length = strcspn(at + 1, "[.");
+        const size_t length = strcspn(at + 1, "[");
         field->name = g_strndup(at + 1, length);
         field->path.depth = length > 0;
         at += length + 1;
@@ -62,12 +62,21 @@ static bool index_of_name(const char *const *names, const char *name, uint32_t *
     return false;
 }
 
+static bool has_keyed_payloads(const Run *run)
+{
+    for (SourceId source = 0; source < run->sources->len; source++) {
+        if (run_source(run, source)->keys_payloads)
+            return true;
+    }
+    return false;
+}
+
 bool field_name_check(const FieldName *field, const Run *run, GError **error)
 {
     GHashTableIter messages;
     g_hash_table_iter_init(&messages, run->field_names);
     uint32_t index = 0;
-    bool known = !field->name;
+    bool known = !field->name || has_keyed_payloads(run);
     for (void *names = NULL; !known && g_hash_table_iter_next(&messages, NULL, &names);)
         known = index_of_name(names, field->name, &index);
     if (!known)
@@ -86,7 +95,10 @@ static const char *const *names_of(const Run *run, Symbol message)
 bool field_name_resolve(const FieldName *field, const Run *run, Symbol message, FieldPath *path)
 {
     *path = field->path;
-    return !field->name || index_of_name(names_of(run, message), field->name, &path->indexes[0]);
+    if (!field->name || index_of_name(names_of(run, message), field->name, &path->indexes[0]))
+        return true;
+    path->key = g_intern_string(field->name);
+    return has_keyed_payloads(run);
 }
 
 char *field_path_caption(FieldPath path, const Run *run, Symbol message)
@@ -94,7 +106,9 @@ char *field_path_caption(FieldPath path, const Run *run, Symbol message)
     const char *const *names = names_of(run, message);
     GString *caption = g_string_new("data");
     for (uint32_t i = 0; i < path.depth; i++) {
-        if (i == 0 && names && path.indexes[0] < g_strv_length((char **)names) &&
+        if (i == 0 && path.key)
+            g_string_append_printf(caption, ".%s", path.key);
+        else if (i == 0 && names && path.indexes[0] < g_strv_length((char **)names) &&
             *names[path.indexes[0]])
             g_string_append_printf(caption, ".%s", names[path.indexes[0]]);
         else
@@ -121,6 +135,25 @@ static Text without_prefix(Text text)
     return text;
 }
 
+static size_t end_of_json_string(Text text, size_t opening)
+{
+    size_t i = opening + 1;
+    while (i < text.length && text.bytes[i] != '"')
+        i += text.bytes[i] == '\\' ? 2 : 1;
+    return MIN(i, text.length);
+}
+
+/* Removes the key and colon that the text begins with, if it does, and returns the key. */
+static Text take_key(Text *text)
+{
+    const size_t end = text->length > 0 && *text->bytes == '"' ? end_of_json_string(*text, 0) : text->length;
+    if (end + 1 >= text->length || text->bytes[end + 1] != ':')
+        return (Text){0};
+    const Text key = {text->bytes + 1, end - 1};
+    *text = without_prefix(text_skip(*text, end + 2));
+    return key;
+}
+
 /* Quotes in strings are not escaped, so a string ends at the first quote that ends a value. */
 static size_t end_of_string(Text text, size_t opening)
 {
@@ -135,16 +168,17 @@ static size_t end_of_string(Text text, size_t opening)
 }
 
 /* Takes the next value from the inside of a group. */
-static bool take_value(Text *rest, Text *value)
+static bool take_value(Text *rest, Text *key, Text *value)
 {
-    const Text text = without_prefix(*rest);
+    Text text = without_prefix(*rest);
+    *key = take_key(&text);
     size_t end = 0;
     for (size_t depth = 0; end < text.length; end++) {
         const char byte = text.bytes[end];
         if (depth == 0 && (byte == ',' || closes(byte)))
             break;
         if (byte == '"')
-            end = MIN(end_of_string(text, end), text.length - 1);
+            end = MIN(key->bytes ? end_of_json_string(text, end) : end_of_string(text, end), text.length - 1);
         depth += (size_t)opens(byte) - (size_t)closes(byte);
     }
     *value = (Text){text.bytes, end};
@@ -171,16 +205,33 @@ static Text top_level(Text payload)
     return is_group(payload) ? text_skip(payload, 1) : payload;
 }
 
+/* A key may have dots of its own, or lead through nested objects by them. */
+static bool find_member(Text rest, Text wanted, Text *value)
+{
+    for (Text key; take_value(&rest, &key, value);) {
+        if (!key.bytes || key.length > wanted.length || g_ascii_strncasecmp(key.bytes, wanted.bytes, key.length) != 0)
+            continue;
+        if (key.length == wanted.length ||
+            (wanted.bytes[key.length] == '.' && is_group(*value) &&
+             find_member(text_skip(*value, 1), text_skip(wanted, key.length + 1), value)))
+            return true;
+    }
+    return false;
+}
+
 bool payload_field(Text payload, FieldPath path, Text *value)
 {
     Text rest = top_level(payload);
-    for (uint32_t level = 0; level < path.depth; level++) {
+    if (path.key && !find_member(rest, text_of(path.key), value))
+        return false;
+    for (uint32_t level = path.key != NULL; level < path.depth; level++) {
         if (level > 0 && !is_group(*value))
             return false;
         if (level > 0)
             rest = text_skip(*value, 1);
+        Text key;
         for (uint32_t i = 0; i <= path.indexes[level]; i++) {
-            if (!take_value(&rest, value))
+            if (!take_value(&rest, &key, value))
                 return false;
         }
     }
@@ -188,22 +239,37 @@ bool payload_field(Text payload, FieldPath path, Text *value)
     return true;
 }
 
-static void list_group(Text rest, FieldPath path, guint limit, GArray *fields)
+/* The path of a group's member, by its key as far as keys lead there and can be typed. */
+static FieldPath path_by_key(FieldPath group, uint32_t index, Text key)
 {
-    uint32_t *index = &path.indexes[path.depth++];
+    enum { KEY_LIMIT = 60 };
+    bool typable = key.length > 0 && key.length <= KEY_LIMIT && group.depth == (group.key != NULL);
+    for (size_t i = 0; typable && i < key.length; i++)
+        typable = g_ascii_isalnum(key.bytes[i]) || key.bytes[i] == '_' || key.bytes[i] == '.';
+    if (!typable) {
+        group.indexes[group.depth++] = index;
+        return group;
+    }
+    g_autofree char *keys = g_strdup_printf("%s%s%.*s", group.key ? group.key : "", group.key ? "." : "", (int)key.length, key.bytes);
+    return (FieldPath){.depth = 1, .key = g_intern_string(keys)};
+}
+
+static void list_group(Text rest, const PayloadField *group, guint limit, GArray *fields)
+{
+    Text key;
     Text value;
-    for (*index = 0; fields->len < limit && take_value(&rest, &value); ++*index) {
-        const PayloadField field = {path, unquoted(value), !is_group(value)};
+    for (uint32_t index = 0; fields->len < limit && take_value(&rest, &key, &value); index++) {
+        const PayloadField field = {path_by_key(group->path, index, key), unquoted(value), !is_group(value), group->level + 1};
         g_array_append_val(fields, field);
-        if (is_group(value) && path.depth < FIELD_DEPTH_LIMIT)
-            list_group(text_skip(value, 1), path, limit, fields);
+        if (is_group(value) && field.level < FIELD_DEPTH_LIMIT)
+            list_group(text_skip(value, 1), &field, limit, fields);
     }
 }
 
 void payload_list_fields(Text payload, guint limit, GArray *fields)
 {
     g_array_set_size(fields, 0);
-    list_group(top_level(payload), (FieldPath){0}, limit, fields);
+    list_group(top_level(payload), &(PayloadField){0}, limit, fields);
 }
 
 bool payload_number(Text text, long double *number)

@@ -1,5 +1,5 @@
 /* The fields of a payload such as {17, 3.70, [0.40, -0.39], "locked"}, counted from 0. A payload
- * that is a single value is its own field 0. */
+ * that is a single value is its own field 0. The members of a JSON object also go by their keys. */
 #pragma once
 
 #include "model/run.h"
@@ -9,6 +9,7 @@ enum { FIELD_DEPTH_LIMIT = 8 };
 typedef struct {
     uint32_t depth;
     uint32_t indexes[FIELD_DEPTH_LIMIT];
+    const char *key; /* NULL, or an interned string that stands for the first index */
 } FieldPath;
 
 /* What the user wrote: data[2][1], or data.position[1], where the name stands for the first index.
@@ -41,6 +42,7 @@ typedef struct {
     FieldPath path;
     Text value;
     bool is_leaf;
+    uint32_t level; /* 1 for the payload's own fields */
 } PayloadField;
 
 /* Replaces `fields` by the payload's, each before those inside it, up to `limit` of them. */

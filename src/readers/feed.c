@@ -208,6 +208,7 @@ static bool begin_source(Feed *feed, Block *block, GError **error)
         .format_title = reader->title,
         .join_payload = reader->join_payload,
         .decode_payload = reader->decode_payload,
+        .keys_payloads = reader->keys_payloads,
         .tick = reader->tick,
         .offset = piece->offset,
         .first_piece = feed->run->sources->len,

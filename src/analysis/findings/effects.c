@@ -85,6 +85,10 @@ static Tie tie_between(const Group *causes, const Symptom *effect)
         return TIE_THROUGHOUT;
     if (!effect->from_upstream)
         return TIE_NONE;
+    /* Work with no known sender that falters at one moment has one cause, which the log lacks. */
+    if (cause->type == SYMPTOM_PERIOD && effect->type == SYMPTOM_PERIOD &&
+        cause->module == SYMBOL_NONE && effect->module == SYMBOL_NONE)
+        return TIE_THROUGHOUT;
     const bool downstream = bitset_has(&causes->disturbed.streams, effect->stream->index);
     const bool sender_is_fed = effect->stream->from != SYMBOL_NONE &&
                                bitset_has(&causes->disturbed.receivers, effect->stream->from);
@@ -167,7 +171,9 @@ static void group_clear(void *group)
 
 static bool passes_outward(const Symptom *symptom)
 {
-    return !symptom->only_explains && (symptom->type == SYMPTOM_HANG || symptom->type == SYMPTOM_FAILURE || symptom->type == SYMPTOM_SLOWNESS);
+    return !symptom->only_explains &&
+           (symptom->type == SYMPTOM_HANG || symptom->type == SYMPTOM_FAILURE ||
+            symptom->type == SYMPTOM_SLOWNESS);
 }
 
 /* A slice hangs, fails or is slow if one inside it does. The innermost is the one to report. */
@@ -186,7 +192,8 @@ static void blame_innermost(const Survey *survey, const Symptoms *symptoms)
         for (guint depth = 0; id != DELIVERY_NONE && depth < SURVEY_NESTING_LIMIT; depth++) {
             id = delivery_enclosing(all, id);
             Symptom *outer = g_hash_table_lookup(by_delivery, GUINT_TO_POINTER(id));
-            if (outer && outer->type == inner->type && 2 * inner->actual >= outer->actual - outer->usual)
+            if (outer && outer->type == inner->type &&
+                2 * inner->actual >= outer->actual - outer->usual)
                 outer->only_explains = true;
         }
     }

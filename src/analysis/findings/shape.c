@@ -60,7 +60,8 @@ static void gather_children(Forest *forest)
     FOR_EACH_DELIVERY (id, all) {
         const DeliveryId parent = delivery_parent(all, id);
         const uint32_t stream = survey_stream(survey, id)->index;
-        if (parent == DELIVERY_NONE || survey->streams[stream].is_step || (parent_is_inferred(survey, id) && !forest->trusted[stream]))
+        if (parent == DELIVERY_NONE || survey->streams[stream].is_step ||
+            (parent_is_inferred(survey, id) && !forest->trusted[stream]))
             continue;
         Brood *brood = brood_of(forest, parent);
         forest->siblings[id - all->forgotten] = brood->last_child;

@@ -69,7 +69,8 @@ static void make_room(Survey *survey)
         Stream *stream = survey_stream(survey, id);
         stream->sent.count++;
         if (stream->from == SYMBOL_NONE)
-            stream->is_step |= delivery_enclosing(all, id) != DELIVERY_NONE || run_route(survey->run, id)->in_background;
+            stream->is_step |= delivery_enclosing(all, id) != DELIVERY_NONE ||
+                               run_route(survey->run, id)->in_background;
     }
     DeliveryId *next = survey->id_storage = g_new(DeliveryId, 2 * (size_t)deliveries_kept(all) + 1);
     for (Stream *stream = survey->streams; stream < survey->streams + survey->stream_count;

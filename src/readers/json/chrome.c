@@ -1,5 +1,4 @@
 /* The reader's entry points, which gather the events for the sweep. */
-#include "base/memory.h"
 #include "readers/json/chrome_trace.h"
 #include "readers/json/json_fields.h"
 #include "readers/json/json_splitter.h"
@@ -70,7 +69,7 @@ static Symbol intern(const ChromeTrace *trace, Text text)
 
 static void put_in_order(ChromeTrace *trace, Nanos time, uint32_t item)
 {
-    *(Dated *)array_grow(trace->order, sizeof(Dated)) = (Dated){time, item};
+    g_array_append_vals(trace->order, &(Dated){time, item}, 1);
 }
 
 static void add_mark(ChromeTrace *trace, const ChromeEvent *event, EventType type, LineNumber line)
@@ -90,7 +89,7 @@ static void add_mark(ChromeTrace *trace, const ChromeEvent *event, EventType typ
         .exported = event->exported,
     };
     thread_at(&trace->threads, thread)->has_events = true;
-    *(Mark *)array_grow(trace->marks, sizeof(Mark)) = mark;
+    g_array_append_val(trace->marks, mark);
     put_in_order(trace, event->time, mark_item(trace->marks->len));
 }
 
@@ -210,7 +209,9 @@ static bool linker_finish(void *data, GError **error)
 {
     ChromeTrace *trace = data;
     chrome_sweep(trace, true);
-    oddity_report(trace->slices.strays, trace->run, "An event lies hours from the rest, as if by another clock; it is listed but not drawn");
+    oddity_report(
+        trace->slices.strays, trace->run,
+        "An event lies hours from the rest, as if by another clock; it is listed but not drawn");
     oddity_report(trace->stray_ends, trace->run, "An end event has no begin event");
     oddity_report(trace->stray_flow_ends, trace->run, "A flow goes on or ends without a start");
     oddity_report(trace->restarted_flows, trace->run,
@@ -235,6 +236,7 @@ const Reader chrome_reader = {
     .name = "chrome",
     .title = "Chrome trace",
     .tick = NANOS_MICROSECOND,
+    .keys_payloads = true,
     .transcoder = &(const Transcoder){begin_splitting, json_splitter_read, json_splitter_end},
     .recognise = recognise,
     .scan = chrome_scan,

@@ -243,7 +243,8 @@ static Interval main_stretch(ChromeTrace *trace)
     Interval stretch = {NANOS_UNKNOWN, NANOS_FOREVER};
     if (count < LEAST_EVENTS)
         return stretch;
-    const Nanos middle = order[count - 1 - count / EDGE_SHARE].time - order[count / EDGE_SHARE].time;
+    const Nanos middle =
+        order[count - 1 - count / EDGE_SHARE].time - order[count / EDGE_SHARE].time;
     for (guint i = 1; i <= count / EDGE_SHARE; i++) {
         const Nanos early_gap = order[i].time - order[i - 1].time;
         const Nanos late_gap = order[count - i].time - order[count - i - 1].time;

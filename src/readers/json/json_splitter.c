@@ -209,7 +209,9 @@ static size_t plain_bytes(uint64_t word)
     const uint64_t quotes = word ^ ones * '"';
     const uint64_t backslashes = word ^ ones * '\\';
     const uint64_t newlines = word ^ ones * '\n';
-    const uint64_t found = (((quotes - ones) & ~quotes) | ((backslashes - ones) & ~backslashes) | ((newlines - ones) & ~newlines)) & ones << 7;
+    const uint64_t found = (((quotes - ones) & ~quotes) | ((backslashes - ones) & ~backslashes) |
+                            ((newlines - ones) & ~newlines)) &
+                           ones << 7;
     return found == 0 ? sizeof word : (size_t)__builtin_ctzll(found) / CHAR_BIT;
 }
 
@@ -243,12 +245,19 @@ static inline bool copy_string(Copy *copy, Quoting *quoting)
     return true;
 }
 
-typedef enum { BYTE_OTHER, BYTE_SEPARATOR, BYTE_BLANK, BYTE_QUOTE, BYTE_OPENING, BYTE_CLOSING } ByteClass;
+typedef enum {
+    BYTE_OTHER,
+    BYTE_SEPARATOR,
+    BYTE_BLANK,
+    BYTE_QUOTE,
+    BYTE_OPENING,
+    BYTE_CLOSING
+} ByteClass;
 
 static const uint8_t byte_classes[UCHAR_MAX + 1] = {
-    [':'] = BYTE_SEPARATOR, [','] = BYTE_SEPARATOR, [' '] = BYTE_BLANK, ['\n'] = BYTE_BLANK, ['\r'] = BYTE_BLANK,
-    ['\t'] = BYTE_BLANK, ['\0'] = BYTE_BLANK, ['"'] = BYTE_QUOTE, ['{'] = BYTE_OPENING, ['['] = BYTE_OPENING,
-    ['}'] = BYTE_CLOSING, [']'] = BYTE_CLOSING,
+    [':'] = BYTE_SEPARATOR, [','] = BYTE_SEPARATOR, [' '] = BYTE_BLANK,   ['\n'] = BYTE_BLANK,
+    ['\r'] = BYTE_BLANK,    ['\t'] = BYTE_BLANK,    ['\0'] = BYTE_BLANK,  ['"'] = BYTE_QUOTE,
+    ['{'] = BYTE_OPENING,   ['['] = BYTE_OPENING,   ['}'] = BYTE_CLOSING, [']'] = BYTE_CLOSING,
 };
 
 /* Takes in a bracket. Returns false if an object begins where a key should, which shows that a
@@ -260,7 +269,8 @@ static bool follow_bracket(Splitter *splitter, char before, char bracket)
         splitter->objects >>= 1;
         return true;
     }
-    if (bracket == '{' && before != ':' && (splitter->objects & 1) != 0 && splitter->record_depth < TRACKED_DEPTH)
+    if (bracket == '{' && before != ':' && (splitter->objects & 1) != 0 &&
+        splitter->record_depth < TRACKED_DEPTH)
         return false;
     splitter->record_depth++;
     splitter->objects = splitter->objects << 1 | (bracket == '{');

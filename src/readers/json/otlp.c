@@ -276,6 +276,7 @@ const Reader otlp_reader = {
     .title = "OpenTelemetry",
     .tick = NANOS_MILLISECOND,
     .decode_payload = otlp_flatten_attributes,
+    .keys_payloads = true,
     .transcoder = &(const Transcoder){begin_splitting, json_splitter_read, json_splitter_end},
     .recognise = recognise,
     .scan = otlp_scan,

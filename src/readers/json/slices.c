@@ -1,6 +1,5 @@
 #include "readers/json/slices.h"
 
-#include "base/memory.h"
 #include "base/time_sort.h"
 
 Slices slices_new(Run *run, SourceId source, const LoadOptions *options)
@@ -24,8 +23,7 @@ void slices_clear(Slices *slices)
 
 SliceId slices_add(Slices *slices, const Slice *slice)
 {
-    Slice *added = array_grow(slices->all, sizeof(Slice));
-    *added = *slice;
+    Slice *added = slice_at(slices, g_array_append_vals(slices->all, slice, 1)->len);
     added->sent = slice->start;
     added->sent_line = added->end_line = slice->line;
     return slices_count(slices);
@@ -47,7 +45,8 @@ void slices_start_clock(Slices *slices, const GArray *dated)
     while (first < dated->len && g_array_index(dated, Dated, first).time < slices->stretch.start)
         first++;
     if (first < dated->len && !slices->clock.saw_time)
-        moment_of(slices, g_array_index(dated, Dated, first).time, log_text_line_count(slices->run->text));
+        moment_of(slices, g_array_index(dated, Dated, first).time,
+                  log_text_line_count(slices->run->text));
 }
 
 static void record_end(Slices *slices, const Slice *slice)
