@@ -48,7 +48,8 @@ static const PayloadField *field_at(const Payload *payload, guint index)
 
 static bool same_path(FieldPath a, FieldPath b)
 {
-    return a.depth == b.depth && a.key == b.key && memcmp(a.indexes, b.indexes, a.depth * sizeof *a.indexes) == 0;
+    return a.depth == b.depth && a.key == b.key &&
+           memcmp(a.indexes, b.indexes, a.depth * sizeof *a.indexes) == 0;
 }
 
 static const PayloadField *find_value(const Payload *payload, FieldPath path, Text value)

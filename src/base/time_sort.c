@@ -1,7 +1,6 @@
 /* A radix sort, since a comparison sort takes as long as parsing the log. */
 #include "base/time_sort.h"
 
-
 enum { DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS };
 
 static size_t digit_of(Nanos time, Nanos earliest, unsigned shift)

@@ -6,7 +6,11 @@
 
 #include <unistd.h>
 
-enum { FORMAT_PATIENCE = G_USEC_PER_SEC / 2, PROGRESS_DELAY = G_USEC_PER_SEC, PROGRESS_INTERVAL = G_USEC_PER_SEC / 10 };
+enum {
+    FORMAT_PATIENCE = G_USEC_PER_SEC / 2,
+    PROGRESS_DELAY = G_USEC_PER_SEC,
+    PROGRESS_INTERVAL = G_USEC_PER_SEC / 10
+};
 
 /* Which field names are valid depends on the format, so that is given a moment to show. */
 static bool await_format(Workspace *workspace, GError **error)

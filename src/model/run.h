@@ -35,7 +35,7 @@ typedef struct {
     Nanos offset;                   /* added to its times */
     SourceId first_piece;           /* itself, unless it continues a rotated log */
     uint32_t output_lines;          /* what the logging program itself printed */
-    bool keys_payloads; /* they may be JSON objects, whose keys name their fields */
+    bool keys_payloads;             /* they may be JSON objects, whose keys name their fields */
     bool holds_plan;
     uint32_t explained_lines; /* those of the unread that have a warning of their own */
     uint32_t unread_lines;

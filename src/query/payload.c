@@ -109,7 +109,7 @@ char *field_path_caption(FieldPath path, const Run *run, Symbol message)
         if (i == 0 && path.key)
             g_string_append_printf(caption, ".%s", path.key);
         else if (i == 0 && names && path.indexes[0] < g_strv_length((char **)names) &&
-            *names[path.indexes[0]])
+                 *names[path.indexes[0]])
             g_string_append_printf(caption, ".%s", names[path.indexes[0]]);
         else
             g_string_append_printf(caption, "[%u]", path.indexes[i]);
@@ -146,7 +146,8 @@ static size_t end_of_json_string(Text text, size_t opening)
 /* Removes the key and colon that the text begins with, if it does, and returns the key. */
 static Text take_key(Text *text)
 {
-    const size_t end = text->length > 0 && *text->bytes == '"' ? end_of_json_string(*text, 0) : text->length;
+    const size_t end =
+        text->length > 0 && *text->bytes == '"' ? end_of_json_string(*text, 0) : text->length;
     if (end + 1 >= text->length || text->bytes[end + 1] != ':')
         return (Text){0};
     const Text key = {text->bytes + 1, end - 1};
@@ -178,7 +179,8 @@ static bool take_value(Text *rest, Text *key, Text *value)
         if (depth == 0 && (byte == ',' || closes(byte)))
             break;
         if (byte == '"')
-            end = MIN(key->bytes ? end_of_json_string(text, end) : end_of_string(text, end), text.length - 1);
+            end = MIN(key->bytes ? end_of_json_string(text, end) : end_of_string(text, end),
+                      text.length - 1);
         depth += (size_t)opens(byte) - (size_t)closes(byte);
     }
     *value = (Text){text.bytes, end};
@@ -209,7 +211,8 @@ static Text top_level(Text payload)
 static bool find_member(Text rest, Text wanted, Text *value)
 {
     for (Text key; take_value(&rest, &key, value);) {
-        if (!key.bytes || key.length > wanted.length || g_ascii_strncasecmp(key.bytes, wanted.bytes, key.length) != 0)
+        if (!key.bytes || key.length > wanted.length ||
+            g_ascii_strncasecmp(key.bytes, wanted.bytes, key.length) != 0)
             continue;
         if (key.length == wanted.length ||
             (wanted.bytes[key.length] == '.' && is_group(*value) &&
@@ -250,7 +253,8 @@ static FieldPath path_by_key(FieldPath group, uint32_t index, Text key)
         group.indexes[group.depth++] = index;
         return group;
     }
-    g_autofree char *keys = g_strdup_printf("%s%s%.*s", group.key ? group.key : "", group.key ? "." : "", (int)key.length, key.bytes);
+    g_autofree char *keys = g_strdup_printf("%s%s%.*s", group.key ? group.key : "",
+                                            group.key ? "." : "", (int)key.length, key.bytes);
     return (FieldPath){.depth = 1, .key = g_intern_string(keys)};
 }
 
@@ -259,7 +263,8 @@ static void list_group(Text rest, const PayloadField *group, guint limit, GArray
     Text key;
     Text value;
     for (uint32_t index = 0; fields->len < limit && take_value(&rest, &key, &value); index++) {
-        const PayloadField field = {path_by_key(group->path, index, key), unquoted(value), !is_group(value), group->level + 1};
+        const PayloadField field = {path_by_key(group->path, index, key), unquoted(value),
+                                    !is_group(value), group->level + 1};
         g_array_append_val(fields, field);
         if (is_group(value) && field.level < FIELD_DEPTH_LIMIT)
             list_group(text_skip(value, 1), &field, limit, fields);

@@ -16,7 +16,7 @@ typedef struct {
     Nanos tick; /* a power of ten; a SourceClock makes it finer as the times call for */
     PayloadJoiner *join_payload;    /* for payloads that are whole lines */
     PayloadDecoder *decode_payload; /* for those that are spans; may be NULL */
-    bool keys_payloads; /* they may be JSON objects, whose keys name their fields */
+    bool keys_payloads;             /* they may be JSON objects, whose keys name their fields */
     const Transcoder *transcoder;   /* NULL if the file's own lines are read */
 
     /* Optional; any thread. `head` is the log's first whole lines; with a transcoder, its first

@@ -10,6 +10,20 @@ static SliceId top_of(const GArray *stack)
     return stack->len > 0 ? g_array_index(stack, SliceId, stack->len - 1) : SLICE_NONE;
 }
 
+/* Time order jumps about in the file's, so what comes soon is fetched ahead. */
+static uint32_t item_at(const ChromeTrace *trace, guint index)
+{
+    enum { AHEAD = 16 };
+    const uint32_t soon =
+        g_array_index(trace->order, Dated, MIN(index + AHEAD, trace->order->len - 1)).item;
+    const uint32_t id = soon >> 1;
+    const char *place = soon == slice_item(id) ? (const char *)slice_at(&trace->slices, id)
+                                               : (const char *)mark_at(trace, id);
+    __builtin_prefetch(place);
+    __builtin_prefetch(place + sizeof(Mark));
+    return g_array_index(trace->order, Dated, index).item;
+}
+
 static bool takes_time(const Slice *slice)
 {
     return slice_type(slice) == EVENT_COMPLETE || slice_type(slice) == EVENT_BEGIN;
@@ -80,7 +94,7 @@ static void pair_mark(ChromeTrace *trace, MarkId id)
 static void pair_events(ChromeTrace *trace)
 {
     for (guint i = 0; i < trace->order->len; i++) {
-        const uint32_t item = g_array_index(trace->order, Dated, i).item;
+        const uint32_t item = item_at(trace, i);
         const uint32_t id = item >> 1;
         if (item == mark_item(id)) {
             pair_mark(trace, id);
@@ -205,7 +219,7 @@ static void break_ties(ChromeTrace *trace)
 static void nest_events(ChromeTrace *trace)
 {
     for (guint i = 0; i < trace->order->len; i++) {
-        const uint32_t item = g_array_index(trace->order, Dated, i).item;
+        const uint32_t item = item_at(trace, i);
         const uint32_t id = item >> 1;
         if (item == slice_item(id))
             nest_slice(trace, id);
@@ -219,7 +233,7 @@ static void deliver_slices(ChromeTrace *trace)
 {
     Slices *slices = &trace->slices;
     for (guint i = 0; i < trace->order->len; i++) {
-        const uint32_t item = g_array_index(trace->order, Dated, i).item;
+        const uint32_t item = item_at(trace, i);
         const uint32_t id = item >> 1;
         slices_deliver(slices, item == slice_item(id) ? id : mark_at(trace, id)->delivers);
     }
