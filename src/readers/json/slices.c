@@ -54,8 +54,9 @@ static void record_end(Slices *slices, const Slice *slice)
     if (slice->end == NANOS_UNKNOWN || slice->outcome == OUTCOME_OPEN ||
         !delivery_exists(&slices->run->deliveries, slice->delivery))
         return;
-    run_set_stage(slices->run, slice->delivery, STAGE_ENDED,
-                  moment_of(slices, slice->end, slice->end_line));
+    Moment ended = moment_of(slices, slice->end, slice->end_line);
+    ended.timed = slice->outcome != OUTCOME_LOST;
+    run_set_stage(slices->run, slice->delivery, STAGE_ENDED, ended);
     deliveries_set_outcome(&slices->run->deliveries, slice->delivery, slice->outcome);
 }
 

@@ -277,6 +277,7 @@ const Reader csv_reader = {
     .title = "CSV or TSV table",
     .tick = NANOS_SECOND,
     .decode_payload = csv_decode_cell,
+    .keys_payloads = true,
     .recognise = recognise,
     .time_of_line = time_of_line,
     .linker_new = linker_new,

@@ -1,5 +1,6 @@
 /* Tables of JSON objects: one on each line, or all in an array. Each object has a parser of its
  * own, so that a damaged one costs no other. */
+#include "readers/json/json_fields.h"
 #include "readers/reader.h"
 #include "readers/table/table.h"
 
@@ -219,24 +220,11 @@ static Nanos time_of_line(Text line)
     return timestamp_time_of_day(splitter.time);
 }
 
-static int keep_string(void *string, const unsigned char *bytes, size_t length)
-{
-    text_append(string, (Text){(const char *)bytes, length});
-    return true;
-}
-
 /* The span begins after the key. A string stands for its text, and any other value for itself. */
 static void decode_payload(GString *payload)
 {
     g_string_erase(payload, 0, (gssize)strspn(payload->str, ": \t\r\n"));
-    if (payload->str[0] != '"')
-        return;
-    static const yajl_callbacks callbacks = {.yajl_string = keep_string};
-    g_autoptr(GString) text = g_string_new(NULL);
-    yajl_handle parser = parser_new(&callbacks, text);
-    yajl_parse(parser, (const unsigned char *)payload->str, payload->len);
-    yajl_free(parser);
-    text_append(g_string_truncate(payload, 0), text_of_string(text));
+    json_unquote(payload);
 }
 
 static void add_row(Splitter *splitter, const TableRow *row)
@@ -275,6 +263,7 @@ const Reader json_rows_reader = {
     .title = "JSON table",
     .tick = NANOS_SECOND,
     .decode_payload = decode_payload,
+    .keys_payloads = true,
     .recognise = recognise,
     .time_of_line = time_of_line,
     .linker_new = linker_new,
