@@ -84,18 +84,18 @@ oo::class create SidePane {
 
     method Draw {} {
         $Text rewrite {
+            if {$Run ne "" && [$App selected] eq ""} {
+                [$App part planDetails] insertInto $Text
+            }
             if {$Run ne ""} {
                 [$App part problemsPanel] insertInto $Text
             }
             if {$Run ne "" && [$App selected] ne ""} {
                 my InsertDelivery
-            } elseif {$Run ne ""} {
-                [$App part planDetails] insertInto $Text
-                if {![$App has planFocus]} {
-                    set digest [$Run digest 60]
-                    my InsertHeadline $digest
-                    my InsertModules [dict get $digest modules]
-                }
+            } elseif {$Run ne "" && ![$App has planFocus]} {
+                set digest [$Run digest 60]
+                my InsertHeadline $digest
+                my InsertModules [dict get $digest modules]
             }
         }
     }
