@@ -24,6 +24,10 @@ void callbacks_settle_take(System *system, Thread *thread)
     const Take take = claim_take(system, thread);
     if (!take.send || !take.endpoint)
         return;
+    /* rclcpp throws away the middleware's copy of what it delivers within the process. */
+    const Send *send = ledger_send(&system->ledger, take.send);
+    if (take.endpoint->objects > 1 && !send->is_unseen && send->process == thread->process)
+        return;
     Handling handling = {
         .started = take.at,
         .to = take.endpoint->node,
@@ -120,7 +124,8 @@ void callbacks_start(System *system, const RosEvent *event)
     abandon_frames(system, thread, stale ? 0 : frames_below(thread, callback));
 
     Endpoint *endpoint = names_endpoint(system->names, thread->process, ADDRESS_CALLBACK, callback);
-    if (endpoint && thread->take.endpoint != endpoint)
+    if ((endpoint && thread->take.endpoint != endpoint) ||
+        (event->values[ROS_FLAG] && !thread->take.is_intra_process))
         callbacks_settle_take(system, thread);
     const Take take = claim_take(system, thread);
     const SendId send = take.send ? take.send : add_source(system, endpoint);

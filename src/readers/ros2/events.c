@@ -22,7 +22,7 @@ static const char any_stamp[] = "stamp";
 /* The fields are subject, related, rmw, number, flag, name and namespace. Frequent events come
  * first. */
 static const Tracepoint tracepoints[] = {
-    {TEXT("callback_start"), ROS_CALLBACK_START, {"callback"}},
+    {TEXT("callback_start"), ROS_CALLBACK_START, {"callback", [ROS_FLAG] = "is_intra_process"}},
     {TEXT("callback_end"), ROS_CALLBACK_END, {"callback"}},
     {TEXT("rcl_publish"), ROS_PUBLISH, {"publisher_handle"}},
     {TEXT("rmw_publish"), ROS_RMW_PUBLISH, {[ROS_RMW] = "rmw_publisher_handle", any_stamp}},

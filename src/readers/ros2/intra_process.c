@@ -54,7 +54,8 @@ void intra_process_dispatch(System *system, const RosEvent *event)
     const SendId id = GPOINTER_TO_UINT(
         *message_at(system, subscription ? subscription->topic : NULL, event->values[ROS_RELATED]));
     if (id)
-        callbacks_expect(system, (Take){.send = id, .endpoint = subscription});
+        callbacks_expect(system,
+                         (Take){.send = id, .endpoint = subscription, .is_intra_process = true});
 }
 
 static Slot *slot_of(System *system, const RosEvent *event)
@@ -111,9 +112,10 @@ void intra_process_dequeue(System *system, const RosEvent *event)
 {
     const Slot held = empty_slot(system, slot_of(system, event));
     if (held.send)
-        callbacks_expect(
-            system,
-            (Take){.send = held.send, .endpoint = held.subscription, .buffered_line = held.line});
+        callbacks_expect(system, (Take){.send = held.send,
+                                        .endpoint = held.subscription,
+                                        .buffered_line = held.line,
+                                        .is_intra_process = true});
 }
 
 void intra_process_finish(System *system)

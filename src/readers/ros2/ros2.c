@@ -16,8 +16,9 @@ static bool recognise_listing(Text head)
 {
     enum { LINES_TRIED = 200 };
     for (int i = 0; i < LINES_TRIED && head.length > 0; i++) {
-        const Text line = text_take_line(&head);
-        if (ros_event_parse(line).type == ROS_UNREADABLE && text_trimmed(line).length > 0)
+        const Text line = text_trimmed(text_take_line(&head));
+        if (line.length > 0 &&
+            (ros_event_parse(line).type == ROS_UNREADABLE || text_count(line, '\r') > 0))
             return false;
         if (memmem(line.bytes, line.length, "] ros2:", strlen("] ros2:")))
             return true;

@@ -11,6 +11,7 @@ typedef struct {
     Instant at;
     LineNumber buffered_line;
     Inferred inferred;
+    bool is_intra_process;
 } Take;
 
 typedef struct {

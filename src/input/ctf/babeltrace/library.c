@@ -50,7 +50,10 @@ char *babeltrace_take_error(void)
         return g_strdup("libbabeltrace2 gives no reason");
     const char *message = bt_error_cause_get_message(bt_error_borrow_cause_by_index(error, 0));
     /* After a colon come the addresses of the library's own objects. */
-    char *cause = g_strndup(message, strcspn(message, ":."));
+    const char *colon = strstr(message, ": ");
+    const size_t length =
+        colon ? (size_t)(colon - message) : strlen(message) - (g_str_has_suffix(message, ".") != 0);
+    char *cause = g_strndup(message, length);
     bt_error_release(error);
     return cause;
 }
