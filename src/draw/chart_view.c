@@ -13,7 +13,7 @@ static Nanos narrowest_view(const Chart *chart)
 {
     if (chart->run && (chart->run->axis == AXIS_TIME || run_is_only_plan(chart->run)))
         return MAX(run_tick(chart->run) / NARROWEST_VIEW_PER_TICK, 100);
-    return NARROWEST_VIEW_IN_LINES * ORDER_STEP;
+    return (chart->run && chart->run->counts_steps ? 1 : NARROWEST_VIEW_IN_LINES) * ORDER_STEP;
 }
 
 static Interval with_margin(Interval interval, Nanos margin)

@@ -5,6 +5,8 @@
 enum {
     RING_SIZE = 8,
     WORKER_LIMIT = 4,
+    GATHER_ROUNDS = 20,
+    GATHER_MILLISECONDS = 2,
     PAGE_BYTES = 16 * 1024,
     HEAD_LIMIT = 1024 * 1024, /* a log shows its format within this much text */
 };
@@ -88,6 +90,18 @@ static void recognise(BlockScanner *scanner, Block *block)
                                &block->error);
 }
 
+/* Gives a live writer a moment to finish its record. */
+static void gather(BlockScanner *scanner, Block *block)
+{
+    for (int round = 0; round < GATHER_ROUNDS && !block->last && block->lines->len < PAGE_BYTES;
+         round++) {
+        if (!byte_stream_sleep(scanner->stream, GATHER_MILLISECONDS) ||
+            byte_stream_backlog(scanner->stream) == 0)
+            return;
+        read_more(scanner, block);
+    }
+}
+
 /* Returns the offset of the block in the stream. */
 static uint64_t read_block(BlockScanner *scanner, Block *block)
 {
@@ -96,6 +110,8 @@ static uint64_t read_block(BlockScanner *scanner, Block *block)
         recognise(scanner, block);
         while (block->lines->len == 0 && !block->last)
             read_more(scanner, block);
+        if (scanner->reader && scanner->reader->has_open_records && !scanner->pacer)
+            gather(scanner, block);
     }
     if (scanner->pacer && !block->last)
         block->last =

@@ -17,6 +17,7 @@ typedef struct {
     PayloadJoiner *join_payload;    /* for payloads that are whole lines */
     PayloadDecoder *decode_payload; /* for those that are spans; may be NULL */
     bool keys_payloads;             /* they may be JSON objects, whose keys name their fields */
+    bool has_open_records;          /* nothing marks the last line of a record */
     const Transcoder *transcoder;   /* NULL if the file's own lines are read */
 
     /* Optional; any thread. `head` is the log's first whole lines; with a transcoder, its first

@@ -175,6 +175,7 @@ const Reader dbus_reader = {
     .tick = NANOS_MICROSECOND,
     .join_payload = join_arguments,
     .decode_payload = dbus_decode_arguments,
+    .has_open_records = true,
     .recognise = recognise,
     .scan = dbus_scan,
     .time_of_line = time_of_line,

@@ -104,6 +104,12 @@ static void warn_of_misnamed_time(const Linker *linker, LineNumber number)
     }
 }
 
+static void note_header(const Linker *linker, LineNumber number)
+{
+    g_array_append_val(linker->run->setting_lines, number);
+    warn_of_misnamed_time(linker, number);
+}
+
 /* `lines` has the number of each line of `text`, of which `cell` is a part. */
 static void locate_data(TableRow *row, Text text, const LineNumber *lines, Text cell)
 {
@@ -234,7 +240,7 @@ static void link_line(void *data, Text line, LineNumber number)
     else if (linker->header.delimiter)
         begin_row(linker, line, number);
     else if (header_of_line(linker->row, line, &linker->header))
-        warn_of_misnamed_time(linker, number);
+        note_header(linker, number);
     else
         run_source(linker->run, linker->source)->output_lines++;
 }

@@ -260,10 +260,11 @@ static void release_waiting(Table *table)
     GArray *waiting = table->waiting;
     g_autoptr(GPtrArray) lineage = g_ptr_array_new();
     for (guint i = 0; i < waiting->len; i++) {
-        for (Entry *entry = &g_array_index(waiting, Entry, i); entry && !entry->taken;
-             entry = waiting_parent_of(table, entry)) {
+        for (Entry *entry = &g_array_index(waiting, Entry, i); !entry->taken;) {
+            Entry *parent = waiting_parent_of(table, entry);
             entry->taken = true;
             g_ptr_array_add(lineage, entry);
+            entry = parent ? parent : entry;
         }
         while (lineage->len > 0) {
             Entry *entry = g_ptr_array_steal_index(lineage, lineage->len - 1);
