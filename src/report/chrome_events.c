@@ -104,10 +104,11 @@ static TrackId add_track(EventFile *file, Group *group, Symbol name)
     Record args = {0};
     record_add(&args, "name", string_of(text_of_string(title)));
     if (id == group->first)
-        event_file_add_slice(file, (Event){"M", EXPORT_CATEGORY, text_of("process_name"), id},
-                             &args);
+        event_file_add_slice(
+            file, (Event){"M", EXPORT_CATEGORY, text_of("process_name"), id, {0, 0}}, &args);
     record_add(&args, "module", string_of(run_text(file->run, name)));
-    event_file_add_slice(file, (Event){"M", EXPORT_CATEGORY, text_of("thread_name"), id}, &args);
+    event_file_add_slice(file, (Event){"M", EXPORT_CATEGORY, text_of("thread_name"), id, {0, 0}},
+                         &args);
     return id;
 }
 

@@ -110,10 +110,10 @@ static void restore_delivery(ChromeTrace *trace, const ChromeEvent *event, Slice
 {
     enum { KIND, FROM, SENT, OUTCOME, INFERRED, TRAITS, DATA, SLOT_COUNT };
     static const JsonKey keys[] = {
-        {JSON_NAME("kind"), KIND},         {JSON_NAME("from"), FROM},
-        {JSON_NAME("sent"), SENT},         {JSON_NAME("outcome"), OUTCOME},
-        {JSON_NAME("inferred"), INFERRED}, {JSON_NAME("traits"), TRAITS},
-        {JSON_NAME("data"), DATA, true},   {{0}},
+        JSON_KEY("kind", KIND),          JSON_KEY("from", FROM),
+        JSON_KEY("sent", SENT),          JSON_KEY("outcome", OUTCOME),
+        JSON_KEY("inferred", INFERRED),  JSON_KEY("traits", TRAITS),
+        JSON_VERBATIM_KEY("data", DATA), JSON_KEYS_END,
     };
     Text fields[SLOT_COUNT] = {{0}};
     Nanos sent = 0;

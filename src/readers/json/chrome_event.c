@@ -26,22 +26,22 @@ typedef enum {
 } Slot;
 
 static const JsonKey keys[] = {
-    {JSON_NAME("ph"), PH},
-    {JSON_NAME("ts"), TS},
-    {JSON_NAME("pid"), PID},
-    {JSON_NAME("tid"), TID},
-    {JSON_NAME("name"), NAME},
-    {JSON_NAME("cat"), CAT},
-    {JSON_NAME("args"), ARGS, true},
-    {JSON_NAME("dur"), DUR},
-    {JSON_NAME("id"), ID},
-    {JSON_NAME("bp"), BP},
-    {JSON_NAME("id2"), ID2},
-    {JSON_NAME("scope"), SCOPE},
-    {JSON_NAME("bind_id"), BIND_ID},
-    {JSON_NAME("flow_in"), FLOW_IN},
-    {JSON_NAME("flow_out"), FLOW_OUT},
-    {{0}},
+    JSON_KEY("ph", PH),
+    JSON_KEY("ts", TS),
+    JSON_KEY("pid", PID),
+    JSON_KEY("tid", TID),
+    JSON_KEY("name", NAME),
+    JSON_KEY("cat", CAT),
+    JSON_VERBATIM_KEY("args", ARGS),
+    JSON_KEY("dur", DUR),
+    JSON_KEY("id", ID),
+    JSON_KEY("bp", BP),
+    JSON_KEY("id2", ID2),
+    JSON_KEY("scope", SCOPE),
+    JSON_KEY("bind_id", BIND_ID),
+    JSON_KEY("flow_in", FLOW_IN),
+    JSON_KEY("flow_out", FLOW_OUT),
+    JSON_KEYS_END,
 };
 
 static EventType type_of(const Text *fields)
@@ -111,7 +111,8 @@ static ChromeEvent read_event(JsonParser *parser, Text line)
     if (!json_fields(parser, line, keys, fields))
         return damaged(json_parser_complaint(parser));
     if (fields[PH].length == 0)
-        return json_is_empty(line) ? (ChromeEvent){EVENT_IGNORED} : damaged("it has no \"ph\"");
+        return json_is_empty(line) ? (ChromeEvent){.type = EVENT_IGNORED}
+                                   : damaged("it has no \"ph\"");
     ChromeEvent event = {
         .type = type_of(fields),
         .exported = text_equal(fields[CAT], text_of(EXPORT_CATEGORY)),

@@ -13,8 +13,9 @@ static void free_thread(void *data)
 
 Threads threads_new(void)
 {
-    return (Threads){g_ptr_array_new_with_free_func(free_thread), id_table_new(),
-                     symbols_new(NULL)};
+    return (Threads){.all = g_ptr_array_new_with_free_func(free_thread),
+                     .ids = id_table_new(),
+                     .symbols = symbols_new(NULL)};
 }
 
 void threads_clear(Threads *threads)
@@ -55,7 +56,7 @@ ThreadId threads_find(Threads *threads, const ChromeEvent *event)
 /* An exported module can have several threads, each of which says whose it is. */
 void threads_note_name(Threads *threads, const ChromeEvent *event)
 {
-    static const JsonKey keys[] = {{JSON_NAME("name"), 0}, {JSON_NAME("module"), 1}, {{0}}};
+    static const JsonKey keys[] = {JSON_KEY("name", 0), JSON_KEY("module", 1), JSON_KEYS_END};
     g_autoptr(JsonParser) parser = json_parser_new();
     Text names[2] = {{0}};
     json_fields(parser, event->args, keys, names);

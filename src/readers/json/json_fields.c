@@ -173,7 +173,7 @@ bool json_fields(JsonParser *parser, Text object, const JsonKey *keys, Text *slo
 
 Text json_field(JsonParser *parser, Text object, const char *name, bool verbatim)
 {
-    const JsonKey keys[] = {{text_of(name), 0, verbatim}, {{0}}};
+    const JsonKey keys[] = {{text_of(name), 0, verbatim}, JSON_KEYS_END};
     Text value = text_of("");
     return json_fields(parser, object, keys, &value) ? value : text_of("");
 }

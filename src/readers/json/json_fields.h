@@ -12,17 +12,18 @@ JsonParser *json_parser_new(void);
 void json_parser_free(JsonParser *parser);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(JsonParser, json_parser_free)
 
-/* A list of these ends with a zeroed one. Several keys may share a slot. */
+/* A list of these ends with JSON_KEYS_END. Several keys may share a slot. */
 typedef struct {
     Text name;
     unsigned slot;
     bool verbatim; /* a string keeps its quotes and escapes */
 } JsonKey;
 
-#define JSON_NAME(literal)                                                                         \
-    {                                                                                              \
-        (literal), sizeof(literal) - 1                                                             \
-    }
+// clang-format off
+#define JSON_KEY(literal, slot) {{(literal), sizeof(literal) - 1}, (slot), false}
+#define JSON_VERBATIM_KEY(literal, slot) {{(literal), sizeof(literal) - 1}, (slot), true}
+#define JSON_KEYS_END {{NULL, 0}, 0, false}
+// clang-format on
 
 /* Puts the values of an object's keys in their slots: a string's characters, or else the value as
  * written. The slots of missing and null values stay as they are. False if it is not valid JSON. */

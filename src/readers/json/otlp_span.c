@@ -20,23 +20,23 @@ typedef enum {
 
 /* Protocol buffers allow the fields' own names beside those in camel case. */
 static const JsonKey keys[] = {
-    {JSON_NAME("traceId"), TRACE_ID},
-    {JSON_NAME("spanId"), SPAN_ID},
-    {JSON_NAME("parentSpanId"), PARENT_ID},
-    {JSON_NAME("name"), NAME},
-    {JSON_NAME("kind"), KIND},
-    {JSON_NAME("startTimeUnixNano"), START},
-    {JSON_NAME("endTimeUnixNano"), END},
-    {JSON_NAME("attributes"), ATTRIBUTES, true},
-    {JSON_NAME("status"), STATUS},
-    {JSON_NAME("links"), LINKS},
-    {JSON_NAME("resource"), RESOURCE},
-    {JSON_NAME("trace_id"), TRACE_ID},
-    {JSON_NAME("span_id"), SPAN_ID},
-    {JSON_NAME("parent_span_id"), PARENT_ID},
-    {JSON_NAME("start_time_unix_nano"), START},
-    {JSON_NAME("end_time_unix_nano"), END},
-    {{0}},
+    JSON_KEY("traceId", TRACE_ID),
+    JSON_KEY("spanId", SPAN_ID),
+    JSON_KEY("parentSpanId", PARENT_ID),
+    JSON_KEY("name", NAME),
+    JSON_KEY("kind", KIND),
+    JSON_KEY("startTimeUnixNano", START),
+    JSON_KEY("endTimeUnixNano", END),
+    JSON_VERBATIM_KEY("attributes", ATTRIBUTES),
+    JSON_KEY("status", STATUS),
+    JSON_KEY("links", LINKS),
+    JSON_KEY("resource", RESOURCE),
+    JSON_KEY("trace_id", TRACE_ID),
+    JSON_KEY("span_id", SPAN_ID),
+    JSON_KEY("parent_span_id", PARENT_ID),
+    JSON_KEY("start_time_unix_nano", START),
+    JSON_KEY("end_time_unix_nano", END),
+    JSON_KEYS_END,
 };
 
 static bool read_fields(JsonParser *parser, Text object, Text *fields)
@@ -78,7 +78,8 @@ static uint64_t key_of(Text trace_id, Text span_id)
 static bool is_value(Text text, unsigned number, const char *name)
 {
     const size_t length = strlen(name);
-    return (text.length == 1 && text.bytes[0] == (char)('0' + number)) ||
+    Nanos written = 0;
+    return (nanos_parse(text, 0, &written) && written == (Nanos)number) ||
            (text.length >= length &&
             g_ascii_strncasecmp(text.bytes + text.length - length, name, length) == 0);
 }
@@ -177,10 +178,14 @@ static void append_value(JsonParser *parser, Text any, unsigned depth, GString *
     enum { DEPTH_LIMIT = 8 };
     enum { PLAIN, ARRAY, PAIRS, FORM_COUNT };
     static const JsonKey forms[] = {
-        {JSON_NAME("stringValue"), PLAIN, true}, {JSON_NAME("intValue"), PLAIN},
-        {JSON_NAME("boolValue"), PLAIN},         {JSON_NAME("doubleValue"), PLAIN, true},
-        {JSON_NAME("bytesValue"), PLAIN, true},  {JSON_NAME("arrayValue"), ARRAY},
-        {JSON_NAME("kvlistValue"), PAIRS},       {{0}},
+        JSON_VERBATIM_KEY("stringValue", PLAIN),
+        JSON_KEY("intValue", PLAIN),
+        JSON_KEY("boolValue", PLAIN),
+        JSON_VERBATIM_KEY("doubleValue", PLAIN),
+        JSON_VERBATIM_KEY("bytesValue", PLAIN),
+        JSON_KEY("arrayValue", ARRAY),
+        JSON_KEY("kvlistValue", PAIRS),
+        JSON_KEYS_END,
     };
     Text values[FORM_COUNT] = {[PLAIN] = any.length > 0 ? any : text_of("null")};
     if (depth < DEPTH_LIMIT)
