@@ -14,14 +14,19 @@
 %}
 
 %x IN_QUERY
+%s IN_CONTRACT
 
 NUMBER   [0-9]+("."[0-9]+)?
 QUOTED   \"([^"\\\n]|\\.)*
 SLASHED  "/"([^/\\\n]|\\.)+"/"
 /* Any character but punctuation and ±, whose bytes are C2 B1 */
 LETTER   [^ \t\n(),.:"#%<>=+\xc2]|\xc2[^\xb1]
+/* In a contract, a semicolon is punctuation too */
+CONTRACT_LETTER [^ \t\n(),.:"#%<>=+;\xc2]|\xc2[^\xb1]
 
 %%
+
+    BEGIN(yyextra->is_contract ? IN_CONTRACT : INITIAL);
 
 [ \t\n]+|"#".*                      { }
 ","                                 { return RULES_COMMA; }
@@ -32,7 +37,9 @@ LETTER   [^ \t\n(),.:"#%<>=+\xc2]|\xc2[^\xb1]
 {NUMBER}                            { return RULES_NUMBER; }
 {NUMBER}([a-z]|µ)+                  { return RULES_AMOUNT; }
 {QUOTED}\"                          { return RULES_QUOTED; }
-("."*({LETTER}))+                   { return RULES_NAME; }
+<INITIAL>("."*({LETTER}))+          { return RULES_NAME; }
+<IN_CONTRACT>("."*({CONTRACT_LETTER}))+ { return RULES_NAME; }
+<IN_CONTRACT>";"                    { return RULES_SEMICOLON; }
 "("                                 { yyextra->query_start = yyextra->token.start; yyextra->query_depth = 1; BEGIN(IN_QUERY); }
 
 <IN_QUERY>{
@@ -40,7 +47,6 @@ LETTER   [^ \t\n(),.:"#%<>=+\xc2]|\xc2[^\xb1]
 ")"                                 {
                                         if (--yyextra->query_depth == 0) {
                                             yyextra->token.start = yyextra->query_start;
-                                            BEGIN(INITIAL);
                                             return RULES_QUERY;
                                         }
                                     }
@@ -67,7 +73,9 @@ bool rule_builder_parse(RuleBuilder *builder)
     while (status == YYPUSH_MORE) {
         const int token = rules_yylex(scanner);
         span = token == RULES_END ? (QuerySpan){span.end, span.end} : builder->token;
-        status = rules_yypush_parse(parser, rules_token_in_place(parser, builder, token), NULL, &span, builder);
+        const int meant = rules_token_in_place(parser, builder, token);
+        builder->is_contract |= meant >= RULES_COMPONENT && meant <= RULES_AUTOMATON;
+        status = rules_yypush_parse(parser, meant, NULL, &span, builder);
     }
     rules_yypstate_delete(parser);
     rules_yylex_destroy(scanner);

@@ -1,6 +1,7 @@
 /* The shape of one rule. A word is a keyword only where the grammar expects that keyword, so new
  * forms can be added without taking names away from the rules that users have stored. For that to
- * hold, a new form must not begin where a message's name may, unless with a word of `reserved`. */
+ * hold, a new form must not begin where a message's name may, unless with a reserved word:
+ * those from COMPONENT to AUTOMATON. */
 
 %define api.prefix {rules_yy}
 %define api.token.prefix {RULES_}
@@ -15,7 +16,7 @@
 %expect 0
 
 %code requires {
-#include "analysis/rules/builder.h"
+#include "analysis/rules/contract_builder.h"
 }
 
 %code provides {
@@ -31,6 +32,7 @@ int rules_token_in_place(rules_yypstate *parser, const RuleBuilder *builder, int
 
 #define RULE (builder->rule)
 #define CHECK(success) do { if (!(success)) YYABORT; } while (0)
+#define MISPLACED_TERM "Expected this indented under a component or the system. Quote it if it names a message."
 #define ADD(selector) CHECK(rule_builder_add(builder, selector))
 
 /* Only reached when the parser's stack is full. */
@@ -48,12 +50,14 @@ static void rules_yyerror(const QuerySpan *span, RuleBuilder *builder, const cha
     uint32_t number;
     CountRange count;
     Fringes fringes;
+    Automaton *automaton;
 }
 
 %token END 0 "the end of the rule"
 %token NAME "a name" QUOTED "a quoted name" QUERY "a query in parentheses"
 %token NUMBER "a number" AMOUNT "a duration"
 %token COMMA "a comma" COLON "a colon" STOP "a full stop" PERCENT "a % sign" PLUS_MINUS "a ± sign"
+%token SEMICOLON "a semicolon"
 %token UNCLOSED_QUOTE "an open quote" UNCLOSED_QUERY "an open query" STRAY "a stray character"
 
 /* Keywords, spelled by their aliases. Those up to AUTOMATON are not suggested after a mistake. */
@@ -68,6 +72,7 @@ static void rules_yyerror(const QuerySpan *span, RuleBuilder *builder, const cha
 %token STARTING "starting" ANYWHERE "anywhere" START "start" FINISH "end" OF "of" ANY "any"
 %token WITHIN "within" WITH "with" SAME "same" ITS "its" AS "as"
 %token EVERY "every" EXACTLY "exactly" AT "at" LEAST "least" MOST "most"
+%token ANSWERS "answers" GLUE "glue" FORBIDS "forbids" RESTS "rests"
 %token ONCE "once" TWICE "twice" TIMES "times" PER "per"
 
 %type <selector> selector instant messages
@@ -76,6 +81,7 @@ static void rules_yyerror(const QuerySpan *span, RuleBuilder *builder, const cha
 %type <fringes> ignored
 %type <number> number times
 %type <count> count
+%type <automaton> automaton
 
 /* In "a (took>1s)", the article is a message's name. */
 %precedence QUERY
@@ -87,11 +93,68 @@ statement
     : title rule stop               { CHECK(rule_builder_finish(builder, @2)); }
     | rule stop                     { CHECK(rule_builder_finish(builder, @1)); }
     | IGNORE ignored stop           { builder->set->ignored = $2; }
-    | reserved                      { rule_set_fail(builder->set, @1, "This word is reserved at the start of a rule. Quote it if it names a message."); YYABORT; }
+    | COMPONENT component_name colon terms stop
+    | COMPONENT component_name colon stop
+    | SYSTEM system_title system_terms stop     { CHECK(contract_end_system(builder, @$)); }
+    | AUTOMATON automaton_name colon body stop
+    | DEFINE name AS selector stop  { CHECK(contract_define(builder, @2, $4)); }
+    | ASSUME                        { rule_set_fail(builder->set, @1, MISPLACED_TERM); YYABORT; }
+    | GUARANTEE                     { rule_set_fail(builder->set, @1, MISPLACED_TERM); YYABORT; }
+    | CONTRACT                      { rule_set_fail(builder->set, @1, "This word is reserved at the start of a rule. Quote it if it names a message."); YYABORT; }
     ;
 
-reserved: COMPONENT | SYSTEM | CONTRACT | ASSUME | GUARANTEE | DEFINE | AUTOMATON;
 stop: %empty | STOP;
+colon: %empty | COLON;
+
+component_name: name                { CHECK(contract_begin_component(builder, @1)); };
+automaton_name: name                { CHECK(automaton_begin_named(builder, @1)); };
+
+system_title
+    : the_contract colon            { CHECK(contract_begin_system(builder, (QuerySpan){@$.end, @$.end})); }
+    | the_contract name COLON       { CHECK(contract_begin_system(builder, @2)); }
+    ;
+
+the_contract: %empty | CONTRACT;
+terms: term | terms term;
+system_terms: system_term | system_terms system_term;
+
+system_term
+    : term
+    | GLUE automaton                { g_ptr_array_add(builder->set->contracts->glue, $2); }
+    ;
+
+term
+    : ASSUME automaton              { g_ptr_array_add(builder->contract->assumptions, $2); }
+    | GUARANTEE automaton           { g_ptr_array_add(builder->contract->guarantees, $2); }
+    | ANSWERS selector WITH selector WITHIN duration semicolon {
+        CHECK(contract_promise(builder, (Promise){$2, $4, $6}));
+    }
+    ;
+
+automaton
+    : colon name semicolon          { $$ = automaton_named(builder, @2); }
+    | colon body                    { $$ = automaton_end(builder); }
+    ;
+
+body
+    : transition semicolon
+    | body transition semicolon
+    | body FORBIDS events semicolon { bitset_clear(&builder->mentioned); }
+    | body RESTS IN resting semicolon
+    ;
+
+transition: name events name        { CHECK(automaton_connect(builder, @1, @3)); };
+semicolon: %empty | SEMICOLON;
+
+events
+    : name                          { automaton_mention(builder, @1); }
+    | events COMMA name             { automaton_mention(builder, @3); }
+    ;
+
+resting
+    : name                          { CHECK(automaton_rest(builder, @1)); }
+    | resting COMMA name            { CHECK(automaton_rest(builder, @3)); }
+    ;
 
 ignored
     : first                         { $$ = (Fringes){$1, 0}; }
@@ -279,11 +342,14 @@ int rules_token_in_place(rules_yypstate *parser, const RuleBuilder *builder, int
 /* What may follow a message's name goes without saying, and so do the ways to write one. */
 static bool is_worth_suggesting(const Expected *expected, int token)
 {
+    if (token == RULES_ASSUME || token == RULES_GUARANTEE)
+        return expects(expected, RULES_ANSWERS);
     if (token >= RULES_A && token <= RULES_AUTOMATON)
         return false;
     switch (token) {
     case RULES_QUOTED:
     case RULES_STOP:
+    case RULES_SEMICOLON:
     case RULES_START:
     case RULES_FINISH:
     case RULES_END:

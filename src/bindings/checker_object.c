@@ -37,16 +37,8 @@ static Checker *checker_from_tcl(const Call *call, uint32_t *limit, Monitor **mo
     static const char *const names[OPTION_COUNT + 1] = {"-dismissed", "-limit", "-rules",
                                                         "-ruletext"};
     Tcl_Obj *values[OPTION_COUNT] = {0};
-    for (int i = 0, option = 0; i < call->count; i += 2) {
-        if (Tcl_GetIndexFromObj(call->interp, call->words[i], names, "option", TCL_EXACT,
-                                &option) != TCL_OK)
-            return NULL;
-        if (i + 1 == call->count) {
-            fail(call->interp, "%s needs a value.", names[option]);
-            return NULL;
-        }
-        values[option] = call->words[i + 1];
-    }
+    if (!options_from_tcl(call, names, values))
+        return NULL;
     *limit = INT32_MAX;
     if (values[OPTION_LIMIT] && !count_from_tcl(call->interp, values[OPTION_LIMIT], limit))
         return NULL;

@@ -189,6 +189,21 @@ bool count_from_tcl(Tcl_Interp *interp, Tcl_Obj *object, uint32_t *count)
     return true;
 }
 
+bool options_from_tcl(const Call *call, const char *const *names, Tcl_Obj **values)
+{
+    for (int i = 0, option = 0; i < call->count; i += 2) {
+        if (Tcl_GetIndexFromObj(call->interp, call->words[i], names, "option", TCL_EXACT,
+                                &option) != TCL_OK)
+            return false;
+        if (i + 1 == call->count) {
+            fail(call->interp, "%s needs a value.", names[option]);
+            return false;
+        }
+        values[option] = call->words[i + 1];
+    }
+    return true;
+}
+
 bool optional_limit(const Call *call, int index, uint32_t *limit)
 {
     *limit = INT32_MAX;

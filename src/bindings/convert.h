@@ -69,6 +69,9 @@ typedef struct {
 
 typedef int SubcommandRunner(const Call *call);
 
+/* Reads pairs of an option and its value. `names` ends in NULL, and is static. */
+bool options_from_tcl(const Call *call, const char *const *names, Tcl_Obj **values);
+
 /* INT32_MAX if the word is not given. */
 bool optional_limit(const Call *call, int index, uint32_t *limit);
 

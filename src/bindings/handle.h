@@ -48,6 +48,9 @@ SubcommandRunner handle_search, handle_find, handle_stats, handle_plot, handle_s
     handle_trace, handle_flow, handle_order, handle_clock, handle_lineage, handle_fields,
     handle_payload, handle_values, handle_grep;
 
+/* blame_command.c */
+SubcommandRunner handle_blame;
+
 /* checker_object.c */
 SubcommandRunner handle_check, handle_checker;
 

@@ -324,6 +324,7 @@ const Subcommand handle_subcommands[] = {
     {"at", "line", 1, 1, at},
     {"cancel", NULL, 0, 0, cancel},
     {"caption", "time", 1, 1, caption},
+    {"blame", "?option value ...?", 0, -1, handle_blame},
     {"check", "?option value ...?", 0, -1, handle_check},
     {"checker", "?option value ...?", 0, -1, handle_checker},
     {"children", "id ?limit?", 1, 2, children},

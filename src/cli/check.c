@@ -99,7 +99,8 @@ static void end_output(const Report *report)
 {
     print_new_findings(report, true);
     g_autofree char *tally = findings_tally(report->checker);
-    if (report->monitor && !report->as_junit && !report->writer) {
+    if (report->monitor && monitor_tallies(report->monitor)->len > 0 && !report->as_junit &&
+        !report->writer) {
         g_autofree char *verdicts = rules_summary(report->monitor);
         puts(verdicts);
     }

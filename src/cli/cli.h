@@ -87,7 +87,7 @@ static inline bool arguments_are_live(const Arguments *arguments)
     return arguments->load.follow || arguments->load.replay_speed > 0;
 }
 
-CommandRunner run_check, run_learn;
+CommandRunner run_blame, run_check, run_learn;
 
 /* plan.c */
 CommandRunner run_plan;

@@ -22,6 +22,8 @@ static const Command commands[] = {
      run_search},
     {"check", "LOG...", "Prints the problems in a run, worst first; fails if there are any.",
      "check run.log --junit report.xml", 1, TAKES_LIVE | TAKES_FIELDS, run_check},
+    {"blame", "--rules FILE LOG...", "Prints which components caused a system contract to fail.",
+     "blame --rules system.rules run.log", 1, TAKES_FORMAT | TAKES_FIELDS, run_blame},
     {"plan", "LOG...", "Prints a plan's tokens, bounds and violations, and explains them.",
      "plan --at 370 mission.plan", 1, TAKES_FORMAT | TAKES_LIVE, run_plan},
     {"learn", "LOG...", "Writes the regularities of good runs as rules, for check --rules.",

@@ -2,11 +2,6 @@
 
 #include "analysis/plan/plan_clock.h"
 
-static Value value_string(const char *string)
-{
-    return value_text(text_of(string));
-}
-
 static Value value_symbol(const Words *words, Symbol symbol)
 {
     return value_text(run_text(words->playhead->run, symbol));
@@ -17,19 +12,19 @@ static Value value_bound(Nanos time)
     return value_nanos(time == NANOS_FOREVER ? NANOS_UNKNOWN : time);
 }
 
-static Value new_list(const Words *words, size_t count)
+Value value_list(const Words *words, size_t count)
 {
     return (Value){VALUE_LIST, .list = {words_keep(words, g_new(Value, count)), count}};
 }
 
-static Value value_record(const Words *words, const Record *record)
+Value value_record(const Words *words, const Record *record)
 {
     return (Value){VALUE_RECORD, .record = words_keep(words, g_memdup2(record, sizeof *record))};
 }
 
 static Value value_range(const Words *words, Range range)
 {
-    const Value pair = new_list(words, 2);
+    const Value pair = value_list(words, 2);
     pair.list.items[0] = value_bound(range.low);
     pair.list.items[1] = value_bound(range.high);
     return pair;
@@ -37,7 +32,7 @@ static Value value_range(const Words *words, Range range)
 
 static Value value_ids(const Words *words, const GArray *ids)
 {
-    const Value list = new_list(words, ids->len);
+    const Value list = value_list(words, ids->len);
     for (guint i = 0; i < ids->len; i++)
         list.list.items[i] = value_count(g_array_index(ids, uint32_t, i));
     return list;
@@ -49,7 +44,7 @@ static Value id_of(const Words *words, TokenId token)
                                : value_symbol(words, plan_token(words->playhead->plan, token)->id);
 }
 
-static void add_place(Record *record, const Run *run, LineNumber line)
+void record_add_place(Record *record, const Run *run, LineNumber line)
 {
     const FilePlace place = line == LINE_NONE ? (FilePlace){0} : log_text_place(run->text, line);
     record_add(
@@ -164,7 +159,7 @@ Record token_record(const Words *words, TokenId id, RecordShape shape)
                              : value_symbol(words, token->reason);
     record_add(&record, "reason", state == TOKEN_FAILED ? reason : value_unknown());
     record_add(&record, "inferred", inferred_fields(token, state));
-    add_place(&record, playhead->run, token->line);
+    record_add_place(&record, playhead->run, token->line);
     if (shape == SHAPE_LINKED)
         add_token_links(&record, words, id);
     return record;
@@ -185,7 +180,7 @@ Record constraint_record(const Words *words, ConstraintId id)
     record_add(&record, "broken", value_flag(bitset_has(&playhead->broken, id)));
     record_add(&record, "from", value_ordinal(point_token(constraint->from)));
     record_add(&record, "to", value_ordinal(point_token(constraint->to)));
-    add_place(&record, playhead->run, constraint->line);
+    record_add_place(&record, playhead->run, constraint->line);
     record_add(&record, "log_line", value_count(constraint->line));
     return record;
 }
@@ -196,8 +191,8 @@ static void add_lines(Record *record, const Words *words, const GArray *lines)
     const Run *run = words->playhead->run;
     const SourceId home =
         log_text_place(run->text, plan_token(words->playhead->plan, 1)->line).source;
-    Value own = new_list(words, lines->len);
-    Value others = new_list(words, lines->len);
+    Value own = value_list(words, lines->len);
+    Value others = value_list(words, lines->len);
     own.list.count = others.list.count = 0;
     for (guint i = 0; i < lines->len; i++) {
         const FilePlace place = log_text_place(run->text, g_array_index(lines, LineNumber, i));
@@ -213,12 +208,12 @@ static void add_lines(Record *record, const Words *words, const GArray *lines)
 
 Value steps_value(const Words *words, const GArray *steps, RecordShape shape)
 {
-    const Value list = new_list(words, steps->len);
+    const Value list = value_list(words, steps->len);
     g_autoptr(GString) prose = g_string_new(NULL);
     for (guint i = 0; i < steps->len; i++) {
         const Step *step = &g_array_index(steps, Step, i);
         g_string_append_printf(prose, "%s%s", i > 0 ? " " : "", step->text);
-        const Value tokens = new_list(words, step->tokens->len);
+        const Value tokens = value_list(words, step->tokens->len);
         for (guint j = 0; j < step->tokens->len; j++)
             tokens.list.items[j] = id_of(words, g_array_index(step->tokens, TokenId, j));
         Record record = {0};
@@ -250,7 +245,7 @@ Record violation_record(const Words *words, Diagnosis *diagnosis, guint index, R
     Record record = {0};
     record_add(&record, "kind", value_string(violation_kind_name(violation->kind)));
     record_add(&record, "constraint", value_string(constraint_kind_name(constraint->kind)));
-    add_place(&record, playhead->run, constraint->line);
+    record_add_place(&record, playhead->run, constraint->line);
     record_add(&record, "by", value_duration(violation->by));
     record_add(&record, "since", value_nanos(blank ? 0 : diagnosis_since(diagnosis, index)));
     record_add(&record, "token", id_of(words, token));

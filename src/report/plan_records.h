@@ -10,6 +10,13 @@ typedef enum {
     SHAPE_LINKED, /* nested, with the numbers by which Tcl names tokens, constraints and lines */
 } RecordShape;
 
+/* The caller fills in the items. */
+Value value_list(const Words *words, size_t count);
+Value value_record(const Words *words, const Record *record);
+
+/* Adds `file` and `line`, which are unknown for LINE_NONE. */
+void record_add_place(Record *record, const Run *run, LineNumber line);
+
 /* The plan's name, the time now, and the counts. */
 Record plan_record(const Words *words, const Diagnosis *diagnosis);
 

@@ -1,5 +1,6 @@
 #include "report/rules.h"
 
+#include "analysis/rules/contract.h"
 #include "base/error.h"
 
 #include <errno.h>
@@ -68,7 +69,8 @@ Monitor *rules_open(const Run *run, const char *path, GError **error)
 {
     g_autofree char *text = rules_read(path, error);
     g_autoptr(Monitor) monitor = text ? rules_accept(run, path, text_of(text), error) : NULL;
-    if (!monitor || monitor_rule_set(monitor)->rules->len > 0)
+    const RuleSet *set = monitor ? monitor_rule_set(monitor) : NULL;
+    if (!set || set->rules->len > 0 || contracts_exist(set->contracts))
         return g_steal_pointer(&monitor);
     g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "%s holds no rules.", path);
     return NULL;

@@ -66,6 +66,11 @@ static inline Value value_text(Text text)
     return (Value){text.length > 0 ? VALUE_TEXT : VALUE_UNKNOWN, .text = text};
 }
 
+static inline Value value_string(const char *string)
+{
+    return value_text(text_of(string));
+}
+
 static inline Value value_count(uint64_t count)
 {
     return (Value){VALUE_COUNT, .number = (int64_t)count};

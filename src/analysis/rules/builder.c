@@ -47,6 +47,8 @@ Selector *rule_builder_selector(const RuleBuilder *builder)
 Selector *rule_builder_term(const RuleBuilder *builder, Selector *selector, const char *field,
                             QuerySpan value)
 {
+    if (g_str_equal(field, "name"))
+        selector->name = rule_builder_word(builder, value);
     g_string_append_printf(selector->query, "%s:%s ", field,
                            keep(builder, text_at(builder, value)));
     return selector;
@@ -78,19 +80,25 @@ bool rule_builder_add(const RuleBuilder *builder, Selector *selector)
                          SELECTOR_LIMIT);
 }
 
-bool rule_builder_title(const RuleBuilder *builder, QuerySpan span)
+const char *rule_builder_word(const RuleBuilder *builder, QuerySpan span)
 {
     const Text text = text_at(builder, span);
     const size_t quotes = *text.bytes == '"';
-    g_autoptr(GString) title = g_string_new(NULL);
+    g_autoptr(GString) word = g_string_new(NULL);
     for (size_t i = quotes; i < text.length - quotes; i++) {
         i += quotes && text.bytes[i] == '\\';
-        g_string_append_c(title, text.bytes[i]);
+        g_string_append_c(word, text.bytes[i]);
     }
-    builder->rule->name = title->len > 0 ? keep(builder, text_of_string(title)) : NULL;
+    return keep(builder, text_of_string(word));
+}
+
+bool rule_builder_title(const RuleBuilder *builder, QuerySpan span)
+{
+    const char *title = rule_builder_word(builder, span);
+    builder->rule->name = *title ? title : NULL;
     for (guint i = 0; i < builder->set->rules->len; i++) {
         const Rule *other = builder->set->rules->pdata[i];
-        if (g_str_equal(other->name, title->str))
+        if (g_str_equal(other->name, title))
             return rule_set_fail(builder->set, span,
                                  "Expected a new title; the rule on line %u has this one.",
                                  other->line);

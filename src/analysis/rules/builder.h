@@ -1,7 +1,7 @@
 /* What the parser uses to put one rule together. Those that return false have noted a mistake. */
 #pragma once
 
-#include "analysis/rules/rule.h"
+#include "analysis/rules/contract.h"
 
 typedef struct {
     RuleSet *set;
@@ -11,6 +11,11 @@ typedef struct {
     size_t query_start;
     unsigned query_depth;
     QuerySpan fields_span, limit_span; /* empty until the rule has such a clause */
+
+    bool is_contract; /* or one of the definitions that contracts use */
+    Contract *contract;
+    Automaton *automaton;
+    Bitset mentioned; /* the events of the transition that is being read */
 } RuleBuilder;
 
 /* The generated scanner and parser. */
@@ -19,6 +24,9 @@ bool rule_builder_is_keyword(const char *word);
 
 /* The text of a span, on one line and without comments. */
 const char *rule_builder_text(const RuleBuilder *builder, QuerySpan span);
+
+/* A name, without its quotes. */
+const char *rule_builder_word(const RuleBuilder *builder, QuerySpan span);
 
 Selector *rule_builder_selector(const RuleBuilder *builder);
 Selector *rule_builder_term(const RuleBuilder *builder, Selector *selector, const char *field,

@@ -1,5 +1,7 @@
 #include "analysis/rules/examiner.h"
 
+#include "analysis/blame/blame.h"
+
 static bool advance(void *monitor, const Horizon *horizon, GError **error)
 {
     monitor_expect(monitor, !horizon->final,
@@ -12,9 +14,10 @@ static bool advance(void *monitor, const Horizon *horizon, GError **error)
     return false;
 }
 
-static void collect(void *monitor, G_GNUC_UNUSED const Horizon *horizon, GPtrArray *findings)
+static void collect(void *monitor, const Horizon *horizon, GPtrArray *findings)
 {
     monitor_report(monitor, findings);
+    blame_report(monitor, !horizon->final, findings);
 }
 
 void checker_set_rules(Checker *checker, Monitor *monitor)

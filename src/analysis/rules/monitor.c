@@ -1,6 +1,6 @@
 #include "analysis/rules/monitor.h"
 
-#include "analysis/rules/trial.h"
+#include "analysis/rules/contract.h"
 
 enum { STEP_MICROSECONDS = 3000 };
 
@@ -64,9 +64,14 @@ static bool check_query(Monitor *monitor, Phrase query)
                          error->message);
 }
 
+static char *name_of_matches(const Selector *selector)
+{
+    return g_strconcat("query ", selector->query->str, NULL);
+}
+
 static Matches *matches_for(Monitor *monitor, const Selector *selector)
 {
-    g_autofree char *name = g_strconcat("query ", selector->query->str, NULL);
+    g_autofree char *name = name_of_matches(selector);
     Matches *matches = g_hash_table_lookup(monitor->shared, name);
     bool sound = true;
     for (guint i = 0; i < selector->conditions->len; i++)
@@ -147,6 +152,27 @@ static void bind_rule(Monitor *monitor, const Rule *rule)
         g_array_append_val(monitor->rules, bound);
 }
 
+static void bind_promises(Monitor *monitor, const GPtrArray *contracts)
+{
+    for (guint i = 0; i < contracts->len; i++) {
+        const GArray *promises = ((const Contract *)contracts->pdata[i])->promises;
+        for (guint j = 0; j < promises->len; j++) {
+            matches_for(monitor, g_array_index(promises, Promise, j).request);
+            matches_for(monitor, g_array_index(promises, Promise, j).answer);
+        }
+    }
+}
+
+static void bind_contracts(Monitor *monitor, Contracts *contracts)
+{
+    const guint earlier_mistakes = monitor->set->mistakes->len;
+    for (EventId event = 0; event < contracts->events->len; event++)
+        matches_for(monitor, contracts_event(contracts, event)->selector);
+    bind_promises(monitor, contracts->components);
+    bind_promises(monitor, contracts->systems);
+    contracts->has_mistakes |= monitor->set->mistakes->len > earlier_mistakes;
+}
+
 static GPtrArray *tallies_new(void)
 {
     return g_ptr_array_new_with_free_func((GDestroyNotify)tally_free);
@@ -202,6 +228,7 @@ Monitor *monitor_new(const Run *run, Text rules)
     };
     for (guint i = 0; i < monitor->set->rules->len; i++)
         bind_rule(monitor, monitor->set->rules->pdata[i]);
+    bind_contracts(monitor, monitor->set->contracts);
     return monitor;
 }
 
@@ -218,6 +245,11 @@ void monitor_free(Monitor *monitor)
     g_clear_error(&monitor->error);
     rule_set_free(monitor->set);
     g_free(monitor);
+}
+
+const Run *monitor_run(const Monitor *monitor)
+{
+    return monitor->run;
 }
 
 const RuleSet *monitor_rule_set(const Monitor *monitor)
@@ -351,6 +383,17 @@ bool monitor_finish(Monitor *monitor, GError **error)
 const GPtrArray *monitor_tallies(const Monitor *monitor)
 {
     return monitor->tallies;
+}
+
+Coverage monitor_coverage(const Monitor *monitor)
+{
+    return monitor->coverage;
+}
+
+const Matches *monitor_matches(const Monitor *monitor, const Selector *selector)
+{
+    g_autofree char *name = name_of_matches(selector);
+    return g_hash_table_lookup(monitor->shared, name);
 }
 
 void monitor_report(const Monitor *monitor, GPtrArray *findings)

@@ -1,7 +1,7 @@
 /* Checks rules against a run, in short steps, and again whenever the run has grown. One thread. */
 #pragma once
 
-#include "analysis/rules/tally.h"
+#include "analysis/rules/trial.h"
 
 typedef struct Monitor Monitor;
 
@@ -9,6 +9,8 @@ typedef struct Monitor Monitor;
 Monitor *monitor_new(const Run *run, Text rules);
 void monitor_free(Monitor *monitor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Monitor, monitor_free)
+
+const Run *monitor_run(const Monitor *monitor);
 
 /* Its mistakes include those in queries and fields. */
 const RuleSet *monitor_rule_set(const Monitor *monitor);
@@ -32,6 +34,10 @@ const GError *monitor_trouble(const Monitor *monitor);
 
 /* Of Tally, one for each rule; empty until the first round has ended. */
 const GPtrArray *monitor_tallies(const Monitor *monitor);
+
+/* What the last round saw: how much of the run, and the matches of a contract's selector. */
+Coverage monitor_coverage(const Monitor *monitor);
+const Matches *monitor_matches(const Monitor *monitor, const Selector *selector);
 
 /* Adds a finding for each rule that did not pass. */
 void monitor_report(const Monitor *monitor, GPtrArray *findings);

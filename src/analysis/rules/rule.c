@@ -89,7 +89,10 @@ static RuleLine parse_rule(RuleSet *set, RuleLine first)
         takes_any_indent = false;
         builder.extent.end = line.start + line.text.length;
     }
-    if (rule_builder_parse(&builder) && rule->selectors->len > 0)
+    const bool is_sound = rule_builder_parse(&builder);
+    set->contracts->has_mistakes |= builder.is_contract && !is_sound;
+    bitset_clear(&builder.mentioned);
+    if (is_sound && rule->selectors->len > 0)
         g_ptr_array_add(set->rules, rule);
     else
         rule_free(rule);
@@ -115,10 +118,12 @@ RuleSet *rule_set_parse(Text text)
                      g_array_new(FALSE, FALSE, sizeof(Mistake)),
                      g_ptr_array_new_with_free_func(selector_free),
                      g_string_chunk_new(1024),
-                     {0, 0}};
+                     {0, 0},
+                     contracts_new()};
     g_array_set_clear_func(set->mistakes, mistake_clear);
     for (RuleLine line = line_from(set, 0, 1); line.start < set->text->len;)
         line = is_blank(line) ? next_line(set, line) : parse_rule(set, line);
+    contracts_finish(set);
     return set;
 }
 
@@ -129,6 +134,7 @@ void rule_set_free(RuleSet *set)
     g_array_unref(set->mistakes);
     g_ptr_array_unref(set->selectors);
     g_string_chunk_free(set->words);
+    contracts_free(set->contracts);
     g_free(set);
 }
 

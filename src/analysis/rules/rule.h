@@ -14,6 +14,7 @@ typedef struct {
 /* Which deliveries are meant, and which of their instants. */
 typedef struct {
     GString *query;
+    const char *name;   /* of the messages, as written; NULL if it begins with a query */
     GArray *conditions; /* of Phrase: the queries in parentheses, which are part of `query` */
     Stage stage;
     bool may_be_absent;
@@ -66,6 +67,8 @@ typedef struct {
     char *message;
 } Mistake;
 
+typedef struct Contracts Contracts;
+
 typedef struct {
     GString *text;
     GPtrArray *rules;     /* those that could be parsed */
@@ -73,6 +76,7 @@ typedef struct {
     GPtrArray *selectors; /* owns them */
     GStringChunk *words;
     Fringes ignored; /* by the rules that are parsed from now on */
+    Contracts *contracts;
 } RuleSet;
 
 /* Never fails: a rule with a mistake is left out, and the others are kept. */

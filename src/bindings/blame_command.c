@@ -1,0 +1,57 @@
+/* `$run blame` */
+#include "bindings/handle.h"
+#include "bindings/rule_commands.h"
+#include "report/blame_records.h"
+
+typedef enum {
+    OPTION_LIMIT,
+    OPTION_OF,
+    OPTION_PREFIXES,
+    OPTION_RULES,
+    OPTION_RULE_TEXT,
+    OPTION_STATES,
+    OPTION_SUFFIX,
+    OPTION_COUNT
+} Option;
+
+/* These two leave the result as it is if the option was not given. */
+static bool read_flag(const Call *call, Tcl_Obj *value, bool *flag)
+{
+    int given = *flag;
+    const bool is_flag = !value || Tcl_GetBooleanFromObj(call->interp, value, &given) == TCL_OK;
+    *flag = given;
+    return is_flag;
+}
+
+static bool read_count(const Call *call, Tcl_Obj *value, uint32_t *count)
+{
+    return !value || count_from_tcl(call->interp, value, count);
+}
+
+int handle_blame(const Call *call)
+{
+    static const char *const names[OPTION_COUNT + 1] = {
+        "-limit", "-of", "-prefixes", "-rules", "-ruletext", "-states", "-suffix"};
+    Tcl_Obj *values[OPTION_COUNT] = {0};
+    BlameOptions options = {.state_limit = USUAL_STATE_LIMIT};
+    uint32_t limit = INT32_MAX;
+    g_autoptr(Monitor) monitor = NULL;
+    if (!options_from_tcl(call, names, values) || !read_count(call, values[OPTION_LIMIT], &limit) ||
+        !read_count(call, values[OPTION_STATES], &options.state_limit) ||
+        !read_flag(call, values[OPTION_PREFIXES], &options.uses_prefixes) ||
+        !read_flag(call, values[OPTION_SUFFIX], &options.is_suffix) ||
+        !monitor_from_tcl(call, values[OPTION_RULES], values[OPTION_RULE_TEXT], &monitor))
+        return TCL_ERROR;
+    if (!monitor)
+        return fail(call->interp, "Give the contracts with -rules or -ruletext.");
+    g_autofree char *subject = values[OPTION_OF] ? text_from_tcl(values[OPTION_OF]) : NULL;
+    options.subject = subject;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Blame) blame = blame_new(monitor, &options, &error);
+    if (!blame)
+        return fail_with(call->interp, error);
+    g_auto(Words) words = words_new(NULL);
+    Record record = blame_record(&words, blame, limit);
+    record_add(&record, "causes", culprits_value(&words, blame, blame_main_inquiry(blame)));
+    return succeed(call->interp, record_to_tcl(&record));
+}
