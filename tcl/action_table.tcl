@@ -83,6 +83,7 @@ namespace eval actions {
             {lastFault "Previous problem"       {p Shift-F8} problems {problems step -1}}
             {nextCase  "Next occurrence"        Shift-N   occurrences {problems stepOccurrence 1}}
             {lastCase  "Previous occurrence"    Shift-P   occurrences {problems stepOccurrence -1}}
+            {blame     "Who caused this?"       {}        violation {blame ask}}
             -
             {dismiss   "Dismiss the problem for good" Delete problem {problems dismiss}}
             {dismissed "List the dismissed"     {}        dismissed {problemsPanel showDismissed}}

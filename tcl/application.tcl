@@ -54,6 +54,7 @@ oo::class create Application {
         my Add results [ResultsPane new [self] .panes.main.lower.results]
         my Add rulesFile [RulesFile new [self] .rulesFile]
         my Add rules [RulesPane new [self] .panes.main.lower.rules]
+        my Add blame [BlamePane new [self] .panes.main.lower.blame]
         my Add marks [MarksPane new [self] .panes.main.lower.marks]
         my Add console [ConsolePane new [self] .panes.main.lower.console]
         my Add flow [FlowPanel new [self] .panes.side.plot]
@@ -182,6 +183,7 @@ oo::class create Application {
             problems {expr {[[my part problems] count] > 0}}
             problem {expr {[[my part problems] chosen] ne {}}}
             occurrences {expr {[my has problem] && [dict get [[my part problems] chosen] count] > 0}}
+            violation {[my part blame] applies}
             dismissed {expr {[[my part checking] dismissed] ne {}}}
             hidden {expr {[$Chart hidden] ne ""}}
             dark {expr {[theme::name] eq "dark"}}

@@ -18,6 +18,7 @@ namespace eval problemCaptions {
         period/stop    "NAME stops"
         period/rate    "NAME changes its rate"
         period/silence "The system falls silent"
+        design         "The contracts do not add up"
     }
 }
 
@@ -26,6 +27,12 @@ proc problemCaptions::title {finding} {
     dict with finding {}
     if {$kind eq "rule"} {
         return $subject
+    }
+    if {$kind eq "contract"} {
+        return "The contract of $subject"
+    }
+    if {$kind eq "system_contract"} {
+        return [expr {$subject eq "system" ? "The system contract" : $subject}]
     }
     if {$token_number ne ""} {
         return "$name on $module is in trouble"

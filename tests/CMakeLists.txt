@@ -1,5 +1,6 @@
 add_library(test_support STATIC unit/naive_rules.c unit/random_plan.c unit/random_query.c unit/simulator.c unit/support.c)
 target_sources(test_support PRIVATE unit/blueprint.c unit/faulty_system.c unit/recorder.c)
+target_sources(test_support PRIVATE unit/naive_blame.c unit/toy_system.c)
 target_link_libraries(test_support PUBLIC core)
 target_compile_definitions(test_support PUBLIC SAMPLE_LOGS="${PROJECT_SOURCE_DIR}/sample-logs")
 

@@ -67,6 +67,7 @@ static Value judgement_value(const Words *words, const Blame *blame, const Inqui
 {
     static const char *const bases[] = {[BASIS_LOGS] = "logs",
                                         [BASIS_PREFIXES] = "prefixes",
+                                        [BASIS_UNFINISHED] = "unfinished",
                                         [BASIS_NO_WEAK_CAUSE] = "no weak cause",
                                         [BASIS_NO_TRACE] = "no trace",
                                         [BASIS_LIMIT] = "limit"};

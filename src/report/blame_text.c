@@ -98,6 +98,9 @@ void judgement_explain(GString *out, const Blame *blame, const Inquiry *inquiry,
     if (judgement->basis == BASIS_PREFIXES)
         g_string_append(out, " This is decided on the unaffected prefixes of the logs, which go on "
                              "under their contracts.");
+    if (judgement->basis == BASIS_UNFINISHED)
+        g_string_append(out, " This is decided on the unaffected prefixes of the logs and all that "
+                             "may follow, since no trace comes to rest.");
 }
 
 static void append_details(GString *out, const Standing *standing)

@@ -58,6 +58,10 @@ oo::class create Checking {
         $Checker occurrences [dict get $finding index]
     }
 
+    method ruleText {} {
+        return $RuleText
+    }
+
     method setRules {text} {
         set RuleText $text
         set Rules {}

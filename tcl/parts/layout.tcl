@@ -14,7 +14,7 @@ oo::class create Layout {
         ttk::frame .panes.main.lower.head
         set Pages [TabBar new .toolbar.pages {timeline Timeline tokens Tokens constraints Constraints tree Tree statistics Statistics} \
             [my Callback Raise .panes.main.pages]]
-        set Lower [TabBar new .panes.main.lower.head.tabs {log Log results Results rules Rules marks Marks console Console} \
+        set Lower [TabBar new .panes.main.lower.head.tabs {log Log results Results rules Rules blame Blame marks Marks console Console} \
             [my Callback Raise .panes.main.lower]]
     }
 

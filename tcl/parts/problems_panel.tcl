@@ -118,6 +118,10 @@ oo::class create ProblemsPanel {
         if {"$usual$actual" ne ""} {
             my InsertComparison $usual $actual $tags
         }
+        if {[[$App part blame] applies $finding]} {
+            set row [concat controls small $ground]
+            $Text put "Who caused this?" [concat $row [$Text link [$App part blame] ask $finding]] \n $row
+        }
         if {$isChosen} {
             my InsertControls $count $ground
         }

@@ -2,7 +2,7 @@
 # Usage: runview script bench.tcl WORK_FOLDER LNAV ?COPIES? ?PART...?
 
 set here [file dirname [file normalize [info script]]]
-foreach name {inputs measuring loading chrome ros2 searching rules findings drawing window plans} {
+foreach name {inputs measuring loading chrome ros2 searching rules blame findings drawing window plans} {
     source $here/$name.tcl
 }
 set parts [lassign $argv folder lnav copies]
@@ -12,7 +12,7 @@ set runview [info nameofexecutable]
 file mkdir $folder
 set log [inputs::tiled $folder [expr {$copies eq "" ? 9 : $copies}]]
 puts "[file tail $log], [expr {[file size $log] / 1000000}] MB; [exec nproc] cores; $lnav"
-foreach part [expr {$parts ne {} ? $parts : {loading chrome ros2 searching rules findings drawing selecting following plans}}] {
+foreach part [expr {$parts ne {} ? $parts : {loading chrome ros2 searching rules blame findings drawing selecting following plans}}] {
     bench[string totitle $part] $log
 }
 exit [expr {$misses > 0}]

@@ -9,6 +9,13 @@ proc quietly {args} {
     }
 }
 
+proc temporaryFile {text} {
+    set channel [file tempfile path]
+    puts $channel $text
+    close $channel
+    return $path
+}
+
 # The milliseconds of each step of one pass.
 proc checkerSteps {run args} {
     set checker [$run checker {*}$args]
@@ -23,9 +30,7 @@ proc checkerSteps {run args} {
 proc benchRules {log} {
     puts "Rules"
     set rule {each stage3_out is followed within 200 ms by a stage4_out with the same data[0]}
-    set channel [file tempfile path]
-    puts $channel $rule
-    close $channel
+    set path [temporaryFile $rule]
     for {set round 0} {$round < 5} {incr round} {
         lappend summaries [milliseconds {quietly summary $log}]
         lappend checks [milliseconds {quietly check --rules $path $log}]

@@ -264,10 +264,11 @@ static const Repair *try_repair(Proceedings *proceedings, ComponentSet repaired)
     }
     if (found.keeping && found.keeping->len == 0)
         replace_empty_trace(&scenario, repaired, &found);
-    if (!found.violating && !found.keeping && !found.hit_limit) {
+    while (!found.violating && !found.keeping && !found.hit_limit && basis < BASIS_UNFINISHED) {
+        basis++;
+        scenario.goal = basis == BASIS_PREFIXES ? GOAL_BOTH : GOAL_BOTH_UNFINISHED;
         repair_in_prefixes(&scenario, repaired);
         found = explore(&scenario);
-        basis = found.violating || found.keeping ? BASIS_PREFIXES : BASIS_NO_TRACE;
     }
     const uint32_t focus =
         found.keeping ? MIN(violation_in(proceedings->actual), found.keeping->len) : 0;
@@ -287,7 +288,9 @@ static Judgement judge(void *data, Question question, ComponentSet set, bool exp
         proceedings, is_necessity ? (faulty & set) | proceedings->subject : faulty & ~set);
     const Witness *against = is_necessity ? &repair->violating : &repair->keeping;
     const Witness *in_favour = is_necessity ? &repair->keeping : &repair->violating;
-    if (!against->steps && (repair->hit_limit || !in_favour->steps))
+    /* An unfinished trace that keeps the contract may yet violate it. */
+    if (against->steps ? !is_necessity && repair->basis == BASIS_UNFINISHED
+                       : repair->hit_limit || !in_favour->steps)
         return (Judgement){TRUTH_UNKNOWN, repair->hit_limit ? BASIS_LIMIT : BASIS_NO_TRACE,
                            .repaired = repair->repaired};
     Judgement judgement = {against->steps ? TRUTH_NO : TRUTH_YES, repair->basis,

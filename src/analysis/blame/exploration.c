@@ -131,7 +131,7 @@ static bool expand(Search *search, Symbol symbol, const GlobalState *state)
             reach(search, &next, (Arrival){symbol, event});
         }
     }
-    return replaying == 0 && (owing & able) == 0;
+    return replaying == 0 && ((owing & able) == 0 || scenario->goal == GOAL_BOTH_UNFINISHED);
 }
 
 static WitnessStep step_into(const Search *search, Symbol symbol)
@@ -196,7 +196,7 @@ Exploration explore(const Scenario *scenario)
         const bool counts = expand(&search, symbol, &state) || scenario->goal == GOAL_ANY_VIOLATION;
         if (counts && !*trace)
             *trace = trace_to(&search, symbol);
-        if (found.violating && (found.keeping || scenario->goal != GOAL_BOTH))
+        if (found.violating && (found.keeping || scenario->goal >= GOAL_VIOLATION))
             break;
     }
     symbols_free(search.states);

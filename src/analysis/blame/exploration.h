@@ -12,9 +12,10 @@ typedef struct {
 } Role;
 
 typedef enum {
-    GOAL_BOTH,          /* a complete trace that violates the target, and one that does not */
-    GOAL_VIOLATION,     /* only the former */
-    GOAL_ANY_VIOLATION, /* complete or not */
+    GOAL_BOTH,            /* a complete trace that violates the target, and one that does not */
+    GOAL_BOTH_UNFINISHED, /* likewise, but a trace need only use up what is replayed */
+    GOAL_VIOLATION,       /* a complete trace that violates it */
+    GOAL_ANY_VIOLATION,   /* complete or not */
 } Goal;
 
 typedef struct {

@@ -69,7 +69,8 @@ typedef enum { QUESTION_NECESSARY, QUESTION_SUFFICIENT, QUESTION_COUNT } Questio
 /* What an answer rests on. */
 typedef enum {
     BASIS_LOGS,
-    BASIS_PREFIXES, /* the unaffected ones */
+    BASIS_PREFIXES,   /* the unaffected ones */
+    BASIS_UNFINISHED, /* traces that use those up, since none of them can be completed */
     BASIS_NO_WEAK_CAUSE,
     BASIS_NO_TRACE, /* undecided, as is the next */
     BASIS_LIMIT,

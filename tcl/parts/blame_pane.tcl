@@ -1,0 +1,135 @@
+# The Blame tab: who caused a violation, and each verdict's witness beside what really happened.
+
+oo::class create BlamePane {
+    superclass Part
+    variable Widget App Verdicts Traces Rows Steps Violations
+
+    constructor {app path} {
+        next $app [ttk::frame $path -style Page.TFrame]
+        set Verdicts [ListView new $path.verdicts rows [my Callback VerdictRows] choose [my Callback Explain] \
+            tooltip [$app part tooltip]]
+        $Verdicts setColumns {who Component -1 w verdict Verdict 110 w}
+        set Traces [ListView new $path.traces rows [my Callback StepRows] choose [my Callback Visit] \
+            tooltip [$app part tooltip]]
+        $Traces setColumns {step # 30 e actual "What happened" -1 w witness "What might have" -1 w}
+        ttk::label $path.reason -style Muted.TLabel -width 1
+        grid $path.verdicts $path.reason -sticky nswe
+        grid ^ $path.traces -sticky nswe
+        grid rowconfigure $path 1 -weight 1
+        grid columnconfigure $path 0 -weight 1 -uniform thirds
+        grid columnconfigure $path 1 -weight 2 -uniform thirds
+        bind $path <Configure> [my Callback Restyle]
+        my FollowTheme
+        my onOpened 0
+    }
+
+    method Restyle {} {
+        $Widget.reason configure -padding [theme::px 12 4] \
+            -wraplength [expr {max([winfo width $Widget] * 2 / 3 - [theme::px 24], 100)}]
+    }
+
+    method onOpened {same} {
+        lassign {{} {} {}} Rows Steps Violations
+        $Verdicts setCount 0
+        $Traces setCount 0
+        $Widget.reason configure -text "Choose a violated system contract among the problems, then “Who caused this?”"
+    }
+
+    # Whether a finding can be asked about; without one, the chosen finding.
+    method applies {{finding {}}} {
+        if {$finding eq {}} {
+            set finding [[$App part problems] chosen]
+        }
+        expr {$finding ne {} && [dict get $finding kind] eq "system_contract"}
+    }
+
+    method ask {{finding {}}} {
+        if {$finding eq {}} {
+            set finding [[$App part problems] chosen]
+        }
+        [$App part problems] choose $finding blame
+        my onOpened 0
+        $Widget.reason configure -text "Searching…"
+        update idletasks
+        try {
+            set blame [[$App run] blame -ruletext [[$App part checking] ruleText] -of [dict get $finding subject]]
+        } trap RUNVIEW {problem} {
+            return [$Widget.reason configure -text [captions::shorten $problem 300]]
+        }
+        my Show $blame
+    }
+
+    method Show {blame} {
+        set contract [lindex [dict get $blame contracts] 0]
+        foreach standing [list $contract {*}[dict get $blame components]] {
+            lappend Violations {*}[dict get $standing ids]
+        }
+        foreach cause [dict get $contract causes] {
+            my AddRow [join [dict get $cause components] " + "] $cause necessary necessity
+            my AddRow [join [dict get $cause components] " + "] $cause sufficient sufficiency
+        }
+        foreach component [dict get $blame components] {
+            if {[dict get $component status] ne "violated"} {
+                my AddRemark [dict get $component name] [dict get $component status] [dict get $component text]
+            }
+        }
+        my AddRemark "The design" [dict get {1 sound 0 "at fault" "" undecided} [dict get $contract design_holds]] \
+            [dict get $contract design]
+        $Verdicts setCount [llength $Rows]
+        $Verdicts setCurrent 0
+        my Explain 0
+    }
+
+    method AddRow {who cause flag details} {
+        set holds [dict get $cause $flag]
+        set verdict [dict get [list 1 $flag 0 "not $flag" "" "$details undecided"] $holds]
+        lappend Rows [dict merge [dict get $cause $details] \
+            [dict create cells [list $who $verdict] ink [expr {$holds eq 1 ? "alarm" : "text"}]]]
+    }
+
+    method AddRemark {who verdict reason} {
+        lappend Rows [dict create cells [list $who $verdict] ink muted reason $reason actual {} witness {}]
+    }
+
+    method VerdictRows {first count} {
+        lrange $Rows $first [expr {$first + $count - 1}]
+    }
+
+    method Explain {index} {
+        set row [lindex $Rows $index]
+        $Widget.reason configure -text [captions::shorten [dict get $row reason] 400]
+        set Steps [lmap actual [dict get $row actual] witness [dict get $row witness] {list $actual $witness}]
+        $Traces setCount [llength $Steps]
+        $Traces setCurrent ""
+        $App chart flag [lsort -integer -unique $Violations]
+    }
+
+    method StepRows {first count} {
+        lmap pair [lrange $Steps $first [expr {$first + $count - 1}]] {
+            lassign [lmap step $pair {my Caption $step}] actual witness
+            dict create cells [list [incr first] $actual $witness] ink [expr {$actual eq $witness ? "muted" : "text"}]
+        }
+    }
+
+    method Caption {entry} {
+        if {$entry eq {}} {
+            return ""
+        }
+        dict with entry {}
+        set caption [expr {$by eq "" ? $event : "$event ($by)"}]
+        if {$never} {
+            append caption " never"
+        } elseif {$after ne "" && $after != 0} {
+            append caption " after [captions::duration $after [dict get [[$App run] status] resolution]]"
+        }
+        set broken [concat $faults [expr {$violates ? {{the system}} : ""}]]
+        expr {$broken eq {} ? $caption : "$caption   ✕ [join $broken {, }]"}
+    }
+
+    method Visit {index} {
+        set actual [lindex $Steps $index 0]
+        if {$actual ne {} && [dict get $actual id] ne ""} {
+            $App select [dict get $actual id]
+        }
+    }
+}
