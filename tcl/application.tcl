@@ -38,7 +38,7 @@ oo::class create Application {
         my Add chart [ChartPane new [self] .panes.main.pages.timeline]
         set Chart [[my part chart] chart]
         my Add plan [PlanControl new [self] .planControl]
-        my Add planBar [PlanBar new [self] .panes.main.pages.timeline.plan]
+        my Add planBar [PlanBar new [self] .panes.main.pages.plan]
         my Add planDetails [PlanDetails new [self] .planDetails]
         my Add arrangement [Arrangement new [self] .arrangement]
         my Add checking [Checking new [self] .checking]

@@ -46,7 +46,7 @@ proc planCaptions::isTroubled {token} {
 }
 
 proc planCaptions::slack {playhead token} {
-    set isOver [expr {[dict get $token state] in {completed failed}}]
+    set isOver [expr {[dict get $token state] in {completed failed} || [dict get $token supposed]}]
     expr {$isOver ? "–" : [dict get $token slack] eq "" ? "unlimited" : [seconds $playhead [dict get $token slack]]}
 }
 

@@ -35,7 +35,7 @@ proc problemCaptions::title {finding} {
         return [expr {$subject eq "system" ? "The system contract" : $subject}]
     }
     if {$token_number ne ""} {
-        return "$name on $module is in trouble"
+        return [regsub {\. .*} $text ""]
     }
     foreach entry [list $kind/$subject $kind] {
         if {[dict exists $titles $entry]} {

@@ -24,6 +24,15 @@ static bool point_from_tcl(Tcl_Interp *interp, const Run *run, Tcl_Obj *word, Po
     return !error;
 }
 
+bool tcl_can_suppose(Tcl_Interp *interp, const Run *run, WhatIf what_if)
+{
+    g_autoptr(GError) error = NULL;
+    if (what_if.point != POINT_ORIGIN &&
+        !plan_can_suppose(run, what_if.point, what_if.time, &error))
+        fail_with(interp, error);
+    return !error;
+}
+
 static bool what_if_from_tcl(Tcl_Interp *interp, const Run *run, Tcl_Obj *pair, WhatIf *what_if)
 {
     Tcl_Size count = 0;
@@ -33,7 +42,8 @@ static bool what_if_from_tcl(Tcl_Interp *interp, const Run *run, Tcl_Obj *pair, 
     if (count != 2)
         fail(interp, "-whatif takes a list of a token and a time.");
     return count == 2 && point_from_tcl(interp, run, words[0], &what_if->point) &&
-           bounded_nanos_from_tcl(interp, words[1], &what_if->time);
+           bounded_nanos_from_tcl(interp, words[1], &what_if->time) &&
+           tcl_can_suppose(interp, run, *what_if);
 }
 
 /* Reads the first `count` words as options. */

@@ -13,8 +13,9 @@ int answer_tokens(Tcl_Interp *interp, const Run *run, const char *query, uint32_
 /* NULL, with an error in the interpreter, unless the name is a playhead's of that workspace. */
 Playhead *playhead_object_named(Tcl_Interp *interp, Tcl_Obj *name, const Workspace *workspace);
 
-/* Sets an error in the interpreter unless the run has a plan. */
+/* Each sets an error in the interpreter where it returns false. */
 bool tcl_needs_plan(Tcl_Interp *interp, const Run *run);
+bool tcl_can_suppose(Tcl_Interp *interp, const Run *run, WhatIf what_if);
 
 /* runview::stn */
 Tcl_ObjCmdProc network_object_create;

@@ -26,7 +26,8 @@ static bool number_word(const Call *call, const char *what, uint32_t least, uint
 {
     if (count_from_tcl(NULL, call->words[0], number) && *number >= least && *number < end)
         return true;
-    fail(call->interp, "There is no %s \"%s\" at this time.", what, Tcl_GetString(call->words[0]));
+    fail(call->interp, "There is no %s with the number \"%s\" at this time.", what,
+         Tcl_GetString(call->words[0]));
     return false;
 }
 
@@ -100,6 +101,8 @@ static int what_if(const Call *call)
                              !bounded_nanos_from_tcl(call->interp, call->words[2], &supposed.time)))
         return TCL_ERROR;
     supposed.point = token == TOKEN_NONE ? POINT_ORIGIN : point_of(token, (Edge)edge);
+    if (!tcl_can_suppose(call->interp, object_run(call), supposed))
+        return TCL_ERROR;
     playhead_move(playhead_of(call), playhead_of(call)->asked, supposed);
     return TCL_OK;
 }

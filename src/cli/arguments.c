@@ -112,7 +112,9 @@ static bool check_repeats(const GOptionEntry *entries, char **words, GError **er
         const char *value = attached ? attached + 1 : *++words;
         if (!value)
             break;
-        const char *key_end = strchr(entry->arg_description, '=') ? strrchr(value, '=') : NULL;
+        const bool is_keyed =
+            entry->arg != G_OPTION_ARG_FILENAME && strchr(entry->arg_description, '=');
+        const char *key_end = is_keyed ? strrchr(value, '=') : NULL;
         if (!key_end && entry->arg == G_OPTION_ARG_FILENAME_ARRAY)
             continue;
         char *subject = key_end ? g_strdup_printf("--%s for %.*s", entry->long_name,

@@ -107,7 +107,9 @@ static void end_output(const Report *report)
     if (report->as_junit)
         findings_write_junit(stdout, report->run, report->checker);
     else if (!report->writer)
-        puts(tally);
+        printf("%s%s\n", tally,
+               report->run->mistakes > 0 ? " The log has mistakes, so parts of it were not checked."
+                                         : "");
     else if (checker_dismissed(report->checker)->len > 0)
         complain(tally);
 }

@@ -164,7 +164,8 @@ static bool parse_what_if(const Run *run, const char *text, WhatIf *what_if, GEr
     g_autofree char *name = g_strndup(text, (size_t)(equals - text));
     what_if->point = plan_point_named(run, name, error);
     return what_if->point != POINT_ORIGIN &&
-           plan_time_parse(run, equals + 1, &what_if->time, error);
+           plan_time_parse(run, equals + 1, &what_if->time, error) &&
+           plan_can_suppose(run, what_if->point, what_if->time, error);
 }
 
 static bool print_state(PlanOutput *output, const char *at, const char *supposed, GError **error)

@@ -113,6 +113,7 @@ static void add_token_links(Record *record, const Words *words, TokenId id)
     }
     const Interval expected = playhead_expected(playhead, id);
     record_add(record, "number", value_count(id));
+    record_add(record, "supposed", value_flag(point_token(playhead->what_if.point) == id));
     record_add(record, "master_number", value_ordinal(token->master));
     record_add(record, "expected", value_range(words, (Range){expected.start, expected.end}));
     record_add(record, "log_lines", value_ids(words, lines));
@@ -288,6 +289,15 @@ GStrv plan_facts(const Playhead *playhead)
     g_ptr_array_add(facts, playhead->now == NANOS_UNKNOWN
                                ? g_strdup("before any event")
                                : g_strconcat("now ", say_seconds(&words, playhead->now), NULL));
+    const GArray *contradictions = playhead->standpoint.network->contradictions;
+    guint contradicting = 0;
+    for (guint i = 0; i < contradictions->len; i++) {
+        const LimitId last =
+            g_array_index(g_array_index(contradictions, Contradiction, i).cycle, LimitId, 0);
+        contradicting += playhead_limit(playhead, last)->label <= playhead->constraint_count;
+    }
+    if (contradicting > 0)
+        g_ptr_array_add(facts, g_strdup(say_count(&words, contradicting, "contradiction")));
     guint violated = 0;
     for (guint i = 0; i < playhead->breaches->len; i++)
         violated += g_array_index(playhead->breaches, Breach, i).violated;

@@ -20,12 +20,16 @@ static void put_facts(FILE *file, const Words *words)
 
 static Value bounds_cell(const Words *words, Range range)
 {
-    if (range.low == range.high && range.low == NANOS_UNKNOWN)
-        return value_unknown();
-    return value_text(text_of(range.low == range.high
-                                  ? say(words, "%s", nanos_as_number(range.low).text)
-                                  : say(words, "[%s, %s]", nanos_as_number(range.low).text,
-                                        nanos_as_number(range.high).text)));
+    const Caption low = nanos_as_number(range.low);
+    const Caption high = nanos_as_number(range.high);
+    if (range.low == NANOS_UNKNOWN)
+        return range.high == NANOS_UNKNOWN || range.high == NANOS_FOREVER
+                   ? value_unknown()
+                   : value_text(text_of(say(words, "by %s", high.text)));
+    const char *format = range.low < range.high ? "%s to %s" : "%s, due by %s";
+    if (range.low == range.high || range.high == NANOS_FOREVER)
+        format = range.low == range.high ? "%s" : "%s or later";
+    return value_text(text_of(say(words, format, low.text, high.text)));
 }
 
 static void add_planned(Record *record, const Words *words, TokenId id)
@@ -130,6 +134,9 @@ static void put_problems(FILE *file, const Words *words, Diagnosis *diagnosis, D
     const guint count = diagnosis->problems->len;
     fprintf(file, "\n%s\n",
             count == 0 ? "No problems." : say(words, "%s:", say_count(words, count, "problem")));
+    if (count == 0 && words->playhead->run->mistakes > 0)
+        fprintf(file, "But %s kept parts of the plan from being read.\n",
+                say_count(words, words->playhead->run->mistakes, "mistake"));
     for (guint i = 0; i < count && (everything || i < FEW_PROBLEMS); i++) {
         if (detail != DETAIL_CAUSE_ONLY)
             plan_text_problem(file, diagnosis, i, detail);

@@ -11,8 +11,8 @@ oo::class create ChartPane {
         set Chart [runview::chart $path.chart -yscrollcommand [list $path.bar set]]
         ttk::scrollbar $path.bar -command [list $Chart yview] -takefocus 0
         ttk::frame $path.landing -style Accent.TFrame
-        grid $Chart $path.bar -row 1 -sticky nswe
-        grid rowconfigure $path 1 -weight 1
+        grid $Chart $path.bar -sticky nswe
+        grid rowconfigure $path 0 -weight 1
         grid columnconfigure $path 0 -weight 1
         my Bind
         my FollowTheme

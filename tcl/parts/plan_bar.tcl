@@ -1,4 +1,4 @@
-# The strip above a plan's chart: buttons and a slider that move its time, and what is supposed.
+# The strip above a plan's pages: buttons and a slider that move its time, and what is supposed.
 
 oo::class create PlanBar {
     superclass Part
@@ -33,7 +33,7 @@ oo::class create PlanBar {
         grid $path.supposed -sticky we
         grid [widgets::rule $path.rule] -sticky we
         grid columnconfigure $path 0 -weight 1
-        grid $path -row 0 -columnspan 2 -sticky we
+        grid $path -row 0 -column 0 -sticky we
         grid remove $path
         my FollowTheme
     }

@@ -2,7 +2,7 @@
 
 oo::class create PlanControl {
     superclass Part
-    variable App Playhead Status IsAlone Token Constraints Explained Step IsChoosing Why
+    variable App Playhead Status IsAlone Token Constraints Explained Step IsChoosing IsExplaining Why
 
     constructor {app path} {
         next $app [ttk::frame $path]
@@ -16,7 +16,7 @@ oo::class create PlanControl {
     }
 
     method Forget {} {
-        lassign {"" {} "" "" {}} Token Constraints Explained Step Why
+        lassign {"" {} "" "" 0 {}} Token Constraints Explained Step IsExplaining Why
     }
 
     method playhead {} {
@@ -145,6 +145,11 @@ oo::class create PlanControl {
         expr {[my token] ne "" || $Constraints ne {}}
     }
 
+    # Whether a problem was chosen, rather than a token that may have one.
+    method isExplaining {} {
+        return $IsExplaining
+    }
+
     method onSelected {} {
         if {!$IsChoosing && $Playhead ne ""} {
             my Forget
@@ -173,18 +178,21 @@ oo::class create PlanControl {
     }
 
     method selectToken {number} {
+        set IsExplaining 0
         my Choose $number {} "" ""
     }
 
     # With `keepsToken`, the selected token stays, so that its other constraints are still listed.
     method selectConstraint {number {keepsToken 0}} {
         set isBroken [expr {[$Playhead breaking $number] ne ""}]
+        set IsExplaining [expr {$keepsToken ? $IsExplaining : $isBroken}]
         my Choose [expr {$keepsToken ? $Token : [dict get [$Playhead constraint $number] to]}] $number \
             [expr {$keepsToken && !$isBroken ? $Explained : $number}] ""
     }
 
     method selectViolation {index} {
         set violation [$Playhead violation $index]
+        set IsExplaining 1
         my Choose [dict get $violation token_number] {} [dict get $violation constraint_number] ""
     }
 

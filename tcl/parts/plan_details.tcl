@@ -22,8 +22,9 @@ oo::class create PlanDetails {
         }
         set why [$Plan why]
         set isBroken [expr {[dict get $why index] ne ""}]
-        # A token that breaks nothing is wanted for itself, so it comes first.
-        if {$isBroken || ![$Plan hasFocus]} {
+        # What was chosen comes first: a token, or a problem.
+        set leadsWithToken [expr {[$Plan hasFocus] && !([$Plan isExplaining] && $isBroken)}]
+        if {!$leadsWithToken} {
             my InsertProblems $why
             my InsertSteps Why $why
         }
@@ -32,8 +33,8 @@ oo::class create PlanDetails {
         } else {
             my InsertConstraints [$Plan constraints]
         }
-        if {!$isBroken && [$Plan hasFocus]} {
-            my InsertSteps "Why not earlier" $why
+        if {$leadsWithToken} {
+            my InsertSteps [expr {$isBroken ? "Why" : "Why not earlier"}] $why
             my InsertProblems $why
         }
         if {![$Plan hasFocus] && ![$App has messages]} {
@@ -78,6 +79,9 @@ oo::class create PlanDetails {
             return
         }
         $Text heading $title
+        if {[dict get $why index] ne "" && [dict get $why violation text] ne [dict get [$Playhead problem [dict get $why violation problem]] text]} {
+            $Text put [captions::unbroken [dict get $why violation text]]\n {plain strong alarm}
+        }
         set index 0
         foreach step [dict get $why steps] {
             set look [dict get {breach {} link inner past inner branch inner cause strong} [dict get $step role]]

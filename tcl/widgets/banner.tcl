@@ -2,14 +2,17 @@
 
 oo::class create Banner {
     superclass Component
-    variable Widget
+    variable Widget Whole
 
     constructor {path} {
         next [ttk::frame $path]
         ttk::label $path.text
+        set Whole ""
+        ttk::button $path.more -text "Show all" -command [my Callback ShowAll]
         ttk::button $path.action
         ttk::button $path.close -image [theme::icon close muted] -command [list [self] hide]
-        grid $path.text $path.action $path.close -sticky w
+        grid $path.text $path.more $path.action $path.close -sticky nw
+        grid configure $path.text -sticky w
         grid columnconfigure $path 0 -weight 1
         bind $path <Configure> [my Callback Restyle]
         my FollowTheme
@@ -17,13 +20,19 @@ oo::class create Banner {
 
     method Restyle {} {
         $Widget configure -padding [theme::px 13 3 6 3]
-        $Widget.text configure -wraplength [expr {max([winfo width $Widget] - [theme::px 170], 100)}]
+        $Widget.text configure -wraplength [expr {max([winfo width $Widget] - [theme::px 250], 100)}]
     }
 
     # `kind` is Alarm, Notice, or Info, which goes away by itself.
     method show {kind text {actionLabel ""} {actionCommand ""}} {
         $Widget configure -style $kind.TFrame
-        $Widget.text configure -style $kind.TLabel -text [captions::shorten $text 1500]
+        set Whole [captions::shorten $text 3000]
+        set lines [split $Whole \n]
+        set isLong [expr {[llength $lines] > 3}]
+        $Widget.text configure -style $kind.TLabel -text [expr {!$isLong ? $Whole
+            : [join [list {*}[lrange $lines 0 1] "… and [expr {[llength [split $text \n]] - 2}] more"] \n]}]
+        $Widget.more configure -style $kind.TButton
+        widgets::showIf $isLong $Widget.more
         $Widget.close configure -style $kind.TButton
         $Widget.action configure -style $kind.TButton -text $actionLabel -command $actionCommand
         grid {*}[expr {$actionLabel eq "" ? "remove" : "configure"}] $Widget.action
@@ -35,7 +44,12 @@ oo::class create Banner {
     }
 
     method isShowing {text} {
-        expr {[winfo manager $Widget] ne "" && [$Widget.text cget -text] eq [captions::shorten $text 1500]}
+        expr {[winfo manager $Widget] ne "" && $Whole eq [captions::shorten $text 3000]}
+    }
+
+    method ShowAll {} {
+        $Widget.text configure -text $Whole
+        grid remove $Widget.more
     }
 
     method hide {} {

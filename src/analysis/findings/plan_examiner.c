@@ -25,7 +25,7 @@ static Finding *add_finding(GPtrArray *findings, Diagnosis *diagnosis, guint ind
     const Playhead *playhead = diagnosis->playhead;
     const Problem *problem = diagnosis_problem(diagnosis, index);
     const Token *token = plan_token(playhead->plan, point_token(problem->point));
-    const Violation *main = problem->violations->len > 0
+    const Violation *main = problem->cause != CAUSE_FAILURE
                                 ? diagnosis_violation(diagnosis, problem_violation(problem, 0))
                                 : NULL;
     Finding *finding =

@@ -143,7 +143,7 @@ static const char *say_between(const Words *words, Stretch stretch)
     return later->place == earlier->place + 2
                ? say(words, ", with %s between them",
                      say_token(words, point_of(earlier->next, EDGE_START)))
-               : say(words, ", with %s between them on %s",
+               : say(words, ", with %s of %s between them",
                      say_count(words, later->place - earlier->place - 1, "token"),
                      say_symbol(words, plan_timeline(plan, later->timeline)->name));
 }
@@ -222,10 +222,14 @@ static const char *say_past(const Words *words, Stretch stretch)
         return say(words, "%s is waiting for %s to %s.", id, say_token(words, stretch.earlier),
                    say_verb(stretch.earlier, TENSE_PLAIN));
     if (is_own_duration(stretch) && point_edge(stretch.later) == EDGE_END)
-        return say(words, "%s started only at %s.", id, say_seconds(words, time));
+        return say(words, "%s %s %s from its start at %s.", id,
+                   playhead_is_fixed(playhead, stretch.later) ? "took" : "has taken",
+                   say_seconds(words, length), say_seconds(words, time));
+    const char *between = length == 0 ? "" : say_between(words, stretch);
     return say(words, "%s had to wait for %s, which %s at %s%s.", id,
                say_token(words, stretch.earlier), say_verb(stretch.earlier, TENSE_PAST),
-               say_seconds(words, time), length == 0 ? "" : say_between(words, stretch));
+               say_seconds(words, time),
+               *between ? say(words, "%s taking %s", between, say_seconds(words, length)) : "");
 }
 
 void tell_past(const Telling *telling, PointId fact, const Violation *violation)
@@ -251,21 +255,24 @@ static bool is_branch(const Telling *telling, const Violation *violation, LimitI
     const Playhead *playhead = telling->words->playhead;
     Bounds *bounds = playhead->standpoint.bounds;
     const Limit *limit = playhead_limit(playhead, id);
-    const Nanos time = playhead_earliest(playhead, limit_p(limit));
+    const PointId p = limit_p(limit);
+    const Nanos time = playhead_earliest(playhead, p);
     const Nanos other = playhead_earliest(playhead, limit_q(limit));
-    if (limit->disabled || limit->label > playhead->constraint_count || other == NANOS_UNKNOWN ||
-        playhead_is_fixed(playhead, limit_p(limit)) ||
-        id == bounds_reason(bounds, limit_p(limit), SIDE_EARLIEST) ||
-        bounded_sum(other, -limit->most) <= bounded_sum(time, -violation->by))
+    const Nanos held_until = other == NANOS_UNKNOWN ? other : bounded_sum(other, -limit->most);
+    const LimitId reason = bounds_reason(bounds, p, SIDE_EARLIEST);
+    /* A point that has happened did not wait for a limit that it broke, or for what came later. */
+    if (limit->disabled || limit->label > playhead->constraint_count || held_until > time ||
+        held_until <= bounded_sum(time, -violation->by) ||
+        id == (reason == LIMIT_NONE ? violation->delays[p].followed : reason) ||
+        (playhead_is_fixed(playhead, p) && (other > time || runs_along_timeline(playhead, id))))
         return false;
     const PointId source = bounds_source(bounds, limit_q(limit));
-    const PointId own_source = bounds_source(bounds, limit_p(limit));
-    const bool is_fact = bounds_reason(bounds, source, SIDE_EARLIEST) == LIMIT_NONE;
-    /* That the future is not earlier than now is no second cause. */
-    if (source == own_source || (is_fact && !playhead_is_fixed(playhead, source)))
-        return false;
-    return source == POINT_ORIGIN || !is_fact ||
-           violation->delays[source].culprit != violation->culprit;
+    if (source == POINT_ORIGIN || bounds_reason(bounds, source, SIDE_EARLIEST) != LIMIT_NONE)
+        return source != bounds_source(bounds, p);
+    const PointId culprit = violation->delays[source].culprit;
+    /* That what has yet to start is not earlier than now is no second cause. */
+    return source != bounds_source(bounds, p) && culprit != violation->culprit &&
+           playhead_state(playhead, point_token(culprit)) != TOKEN_PENDING;
 }
 
 static void tell_branch(const Telling *telling, LimitId id)

@@ -3,6 +3,8 @@
 /* A token that ran over was only waiting if what it waited for came this close to its end. */
 enum { EXCESS_PER_WAIT = 10 };
 
+enum { LONGEST_WAY = 200 };
+
 typedef struct {
     const Playhead *playhead;
     const Network *network;
@@ -45,6 +47,9 @@ static void find_own_delay(const Tracing *tracing, PointId point)
             delay->followed = id;
         }
     }
+    const Nanos declared = plan_token(tracing->playhead->plan, point_token(point))->declared;
+    if (declared != NANOS_UNKNOWN)
+        delay->own = CLAMP(playhead_earliest(tracing->playhead, point) - declared, 0, delay->own);
     const bool is_excused =
         delay->followed == LIMIT_NONE ||
         (tracing->waits == WAITS_EXCUSED &&
@@ -169,14 +174,48 @@ Delay *delays_trace(const Playhead *playhead, Waits waits)
     /* What is due now counts as if it happened now. */
     for (PointId point = 1; playhead->now != NANOS_UNKNOWN && point <= 2 * playhead->token_count;
          point++) {
-        if (!playhead_is_fixed(playhead, point) &&
+        if (!playhead_has_happened(playhead, point) &&
             playhead_earliest(playhead, point) == playhead->now)
             g_array_append_val(together, point);
     }
     trace_instant(&tracing);
-    if (playhead->what_if.point != POINT_ORIGIN)
+    if (playhead->what_if.point != POINT_ORIGIN && playhead->what_if.time != playhead->now)
         g_array_append_val(together, playhead->what_if.point);
     trace_instant(&tracing);
     bitset_clear(&tracing.is_together);
     return tracing.delays;
+}
+
+PointId delay_followed(const Playhead *playhead, const Delay *delays, PointId point)
+{
+    const LimitId followed = delays[point].followed;
+    return followed == LIMIT_NONE ? POINT_ORIGIN : limit_q(playhead_limit(playhead, followed));
+}
+
+static int compare_largest_first(const void *a, const void *b, void *delays)
+{
+    const Nanos first = ((const Delay *)delays)[*(const PointId *)a].own;
+    const Nanos second = ((const Delay *)delays)[*(const PointId *)b].own;
+    return (first < second) - (first > second);
+}
+
+GArray *delays_on_the_way(const Playhead *playhead, const Delay *delays, PointId fact, Nanos excess,
+                          Nanos until)
+{
+    GArray *points = g_array_new(FALSE, FALSE, sizeof(PointId));
+    Nanos half_sum = 0;
+    for (guint steps = 0; steps < LONGEST_WAY && fact != POINT_ORIGIN && half_sum < excess &&
+                          playhead_earliest(playhead, fact) > until;
+         steps++) {
+        const PointId before = delay_followed(playhead, delays, fact);
+        /* Points of one instant share their delay; it belongs to the first. */
+        if (delays[fact].own > 0 && delays[fact].own != NANOS_FOREVER &&
+            playhead_earliest(playhead, before) < playhead_earliest(playhead, fact)) {
+            g_array_append_val(points, fact);
+            half_sum += delays[fact].own / 2;
+        }
+        fact = before;
+    }
+    g_array_sort_with_data(points, compare_largest_first, (void *)delays);
+    return points;
 }

@@ -20,3 +20,11 @@ typedef enum { WAITS_EXCUSED, WAITS_COUNTED, WAITS_VARIANTS } Waits;
 
 /* One for each point. The caller frees the array. */
 Delay *delays_trace(const Playhead *playhead, Waits waits);
+
+/* The point that it followed, or POINT_ORIGIN. */
+PointId delay_followed(const Playhead *playhead, const Delay *delays, PointId point);
+
+/* The points with a delay of their own on the way back from a fact, the largest first. The way ends
+ * where they make up twice the excess, or at the time `until`. The caller frees the array. */
+GArray *delays_on_the_way(const Playhead *playhead, const Delay *delays, PointId fact, Nanos excess,
+                          Nanos until);

@@ -54,46 +54,62 @@ const char *violation_kind_name(ViolationKind kind)
     return names[kind];
 }
 
-static PointId point_followed(const Diagnosis *diagnosis, const Delay *delays, PointId point)
+static PointId fact_behind(const Playhead *playhead, LimitId id)
 {
-    const LimitId followed = delays[point].followed;
-    return followed == LIMIT_NONE ? POINT_ORIGIN
-                                  : limit_q(playhead_limit(diagnosis->playhead, followed));
+    Bounds *bounds = playhead->standpoint.bounds;
+    const PointId fact = bounds_source(bounds, limit_q(playhead_limit(playhead, id)));
+    return bounds_reason(bounds, fact, SIDE_EARLIEST) == LIMIT_NONE ? fact : POINT_ORIGIN;
 }
 
-/* The greatest delay on the way back from a fact to the time of p. */
-static PointId culprit_after(const Diagnosis *diagnosis, const Delay *delays, PointId fact,
-                             PointId p)
+/* A delay that both of a deadline's points carry does not part them, so only later ones count. */
+static Nanos delays_count_from(const Playhead *playhead, const Violation *violation)
 {
-    const Nanos start = playhead_earliest(diagnosis->playhead, p);
-    PointId culprit = fact;
-    PointId point = fact;
-    for (guint steps = 0; steps < LONGEST_WALK && point != POINT_ORIGIN &&
-                          playhead_earliest(diagnosis->playhead, point) > start;
-         steps++, point = point_followed(diagnosis, delays, point))
-        culprit = delays[point].own >= delays[culprit].own ? point : culprit;
-    return culprit;
+    const PointId p = limit_p(playhead_limit(playhead, violation->limit));
+    const PointId carried = violation->delays[fact_behind(playhead, violation->limit)].culprit;
+    const PointId q = limit_q(playhead_limit(playhead, violation->limit));
+    const bool is_shared = p != POINT_ORIGIN && playhead_is_deadline(playhead, violation->limit) &&
+                           (violation->delays[p].culprit == carried ||
+                            plan_token(playhead->plan, point_token(p))->timeline ==
+                                plan_token(playhead->plan, point_token(q))->timeline);
+    return is_shared ? playhead_earliest(playhead, p) : NANOS_UNKNOWN;
 }
 
-static PointId find_culprit(const Diagnosis *diagnosis, const Delay *delays, LimitId id, Nanos by)
+GArray *violation_delays(const Playhead *playhead, const Violation *violation)
 {
-    const Playhead *playhead = diagnosis->playhead;
-    const Limit *limit = playhead_limit(playhead, id);
-    const PointId p = limit_p(limit);
-    const PointId fact = bounds_source(playhead->standpoint.bounds, limit_q(limit));
-    if (fact == POINT_ORIGIN ||
-        bounds_reason(playhead->standpoint.bounds, fact, SIDE_EARLIEST) != LIMIT_NONE)
+    return delays_on_the_way(playhead, violation->delays, fact_behind(playhead, violation->limit),
+                             violation->by, delays_count_from(playhead, violation));
+}
+
+bool violation_came_too_late(const Playhead *playhead, const Violation *violation)
+{
+    const PointId q = limit_q(playhead_limit(playhead, violation->limit));
+    return q != POINT_ORIGIN && playhead_is_deadline(playhead, violation->limit) &&
+           plan_token(playhead->plan, point_token(q))->declared >
+               playhead_earliest(playhead, q) - violation->by;
+}
+
+static PointId find_culprit(const Playhead *playhead, const Violation *violation)
+{
+    const Delay *delays = violation->delays;
+    const PointId fact = fact_behind(playhead, violation->limit);
+    if (fact == POINT_ORIGIN || violation_came_too_late(playhead, violation))
         return POINT_ORIGIN;
-    const PointId culprit = delays[fact].culprit;
-    if (p == POINT_ORIGIN || delays[p].culprit != culprit || !playhead_is_deadline(playhead, id))
-        return culprit;
-    /* A delay that both of a deadline's points carry does not part them. But on another timeline, p
-     * may only seem to carry it. */
-    const PointId later = culprit_after(diagnosis, delays, fact, p);
+    const PointId carried = delays[fact].culprit;
+    const bool is_shared =
+        playhead_earliest(playhead, carried) <= delays_count_from(playhead, violation);
+    if (!is_shared && (delays[carried].overran || delays[carried].own >= violation->by))
+        return carried;
+    g_autoptr(GArray) on_the_way = violation_delays(playhead, violation);
+    const PointId largest = on_the_way->len > 0 ? g_array_index(on_the_way, PointId, 0) : fact;
+    if (!is_shared)
+        return delays[largest].own > delays[carried].own ? largest : carried;
+    /* On another timeline, p may only seem to carry it. */
+    const PointId p = limit_p(playhead_limit(playhead, violation->limit));
     const bool is_sure = plan_token(playhead->plan, point_token(p))->timeline ==
-                         plan_token(playhead->plan, point_token(culprit))->timeline;
-    return is_sure || delays[later].own >= MAX(by, delays[culprit].own / LEAST_SHARE) ? later
-                                                                                      : culprit;
+                         plan_token(playhead->plan, point_token(carried))->timeline;
+    return is_sure || delays[largest].own >= MAX(violation->by, delays[carried].own / LEAST_SHARE)
+               ? largest
+               : carried;
 }
 
 /* An open-ended wait is only blamed where no other delay is large enough. */
@@ -103,8 +119,7 @@ static void blame(Diagnosis *diagnosis, Violation *violation)
         if (!diagnosis->delays[waits])
             diagnosis->delays[waits] = delays_trace(diagnosis->playhead, waits);
         violation->delays = diagnosis->delays[waits];
-        violation->culprit =
-            find_culprit(diagnosis, violation->delays, violation->limit, violation->by);
+        violation->culprit = find_culprit(diagnosis->playhead, violation);
         const Delay *delay = &violation->delays[violation->culprit];
         if (violation->culprit == POINT_ORIGIN || delay->overran || delay->own >= violation->by)
             return;
@@ -204,6 +219,14 @@ static void count_hasty(const Grouping *grouping, const Violation *violation)
         open_problem(grouping, CAUSE_DELAY, culprit, culprit);
 }
 
+/* Both points of a token that was skipped count. */
+static bool ends_in_failure(const Playhead *playhead, PointId point)
+{
+    const Ending ending = plan_token(playhead->plan, point_token(point))->ending;
+    return playhead_state(playhead, point_token(point)) == TOKEN_FAILED &&
+           (ending == ENDING_SKIPPED || (ending == ENDING_FAILED && point_edge(point) == EDGE_END));
+}
+
 /* A point can be early only because one that it closely followed was. */
 static PointId first_in_haste(const Grouping *grouping, const Violation *violation)
 {
@@ -216,12 +239,13 @@ static PointId first_in_haste(const Grouping *grouping, const Violation *violati
         playhead_constraint_of(diagnosis->playhead, violation->limit)->kind == CONSTRAINT_DURATION;
     PointId point = limit_p(limit);
     for (guint steps = 0; steps < LONGEST_WALK && point != POINT_ORIGIN; steps++) {
-        if (problem_number(grouping, CAUSE_HASTE, point) > 0)
+        if (problem_number(grouping, CAUSE_HASTE, point) > 0 ||
+            ends_in_failure(diagnosis->playhead, point))
             return point;
         if (point == limit_q(limit) ||
             (is_own && playhead_earliest(diagnosis->playhead, point) <= q_time))
             break;
-        point = point_followed(diagnosis, violation->delays, point);
+        point = delay_followed(diagnosis->playhead, violation->delays, point);
     }
     return limit_p(limit);
 }
@@ -230,12 +254,17 @@ static void group_early(const Grouping *grouping, guint index)
 {
     const Violation *violation = diagnosis_violation(grouping->diagnosis, index);
     const guint delay = problem_number(grouping, CAUSE_DELAY, violation->culprit);
-    if (delay > 0 && is_explained_by_delay(violation)) {
+    const Playhead *playhead = grouping->diagnosis->playhead;
+    const PointId point = first_in_haste(grouping, violation);
+    const PointId end = point_of(point_token(point), EDGE_END);
+    const bool has_failed = ends_in_failure(playhead, point);
+    if (delay > 0 && is_explained_by_delay(violation) &&
+        !(has_failed && point == limit_p(playhead_limit(playhead, violation->limit))))
         assign(grouping, index, delay - 1);
-    } else {
-        const PointId point = first_in_haste(grouping, violation);
+    else if (has_failed)
+        assign(grouping, index, open_problem(grouping, CAUSE_FAILURE, end, end));
+    else
         assign(grouping, index, open_problem(grouping, CAUSE_HASTE, point, point));
-    }
 }
 
 static int compare_by_p(const void *a, const void *b, void *data)
@@ -257,8 +286,7 @@ static void add_failures(const Grouping *grouping)
         const PointId end = point_of(token, EDGE_END);
         if (playhead_state(playhead, token) == TOKEN_FAILED &&
             plan_token(playhead->plan, token)->ending != ENDING_WITHDRAWN &&
-            problem_number(grouping, CAUSE_DELAY, end) == 0 &&
-            problem_number(grouping, CAUSE_HASTE, end) == 0)
+            problem_number(grouping, CAUSE_DELAY, end) == 0)
             open_problem(grouping, CAUSE_FAILURE, end, end);
     }
 }

@@ -22,7 +22,7 @@ typedef enum {
     CAUSE_WINDOW, /* the plan's own windows leave no room */
     CAUSE_DELAY,
     CAUSE_HASTE,
-    CAUSE_FAILURE, /* a token failed, and that broke nothing */
+    CAUSE_FAILURE, /* a token failed, which may have broken nothing */
 } Cause;
 
 typedef struct {
@@ -66,6 +66,12 @@ static inline guint problem_violation(const Problem *problem, guint index)
 }
 
 const char *violation_kind_name(ViolationKind kind);
+
+/* See delays_on_the_way. */
+GArray *violation_delays(const Playhead *playhead, const Violation *violation);
+
+/* Whether its token was only added to the plan after its deadline. */
+bool violation_came_too_late(const Playhead *playhead, const Violation *violation);
 
 /* NANOS_UNKNOWN if it was broken before any event. */
 Nanos diagnosis_since(Diagnosis *diagnosis, guint index);

@@ -63,6 +63,10 @@ static const char *say_haste(const Words *words, const Violation *violation)
     if (q == POINT_ORIGIN)
         return say(words, "%s may not %s before %s, but %s: %s too early.", say_token(words, p),
                    say_verb(p, TENSE_PLAIN), least, say_when(words, p), by);
+    if (point_token(p) == point_token(q) &&
+        playhead_state(playhead, point_token(p)) == TOKEN_FAILED &&
+        plan_token(playhead->plan, point_token(p))->ending == ENDING_SKIPPED)
+        return say(words, "%s must take at least %s, but never ran.", say_token(words, p), least);
     if (point_token(p) == point_token(q) && point_edge(p) == EDGE_END)
         return say(words, "%s must take at least %s, but it %s and %s: %s too soon.",
                    say_token(words, p), least, say_when(words, q), say_when(words, p), by);
@@ -110,20 +114,40 @@ static const char *say_delay(const Words *words, const Delay *delay, PointId poi
                say_seconds(words, time_taken(playhead, point)), own, say_failure(words, point));
 }
 
+static const char *say_other_delays(const Words *words, const Violation *violation, Step *step)
+{
+    enum { MOST_NAMED = 3 };
+    g_autoptr(GArray) points = violation_delays(words->playhead, violation);
+    g_autoptr(GString) others = g_string_new(NULL);
+    for (guint i = 0, named = 0; i < points->len && named < MOST_NAMED; i++) {
+        const PointId point = g_array_index(points, PointId, i);
+        if (point == violation->culprit)
+            continue;
+        g_string_append_printf(
+            others, "%s%s at %s", named++ > 0 ? ", " : " More was lost on the way: ",
+            say_seconds(words, violation->delays[point].own), say_token(words, point));
+        g_array_append_vals(step->tokens, &(TokenId){point_token(point)}, 1);
+    }
+    return say(words,
+               "That alone is less than the excess.%s%s Together, the delays would have had to be "
+               "%s shorter.",
+               others->str, others->len > 0 ? "." : "", say_seconds(words, violation->by));
+}
+
 static void tell_delay(const Telling *telling, const Violation *violation, bool has_branches)
 {
     const Words *words = telling->words;
     const PointId point = violation->culprit;
     const Delay *delay = &violation->delays[point];
+    Step *step = telling_add(telling, STEP_CAUSE, NULL, 0);
     const char *remedy =
         delay->own < violation->by
-            ? "No single delay accounts for all of the excess; this one is the largest."
+            ? say_other_delays(words, violation, step)
             : say(words, "Had it %s by %s%s, this constraint could have held.",
                   say_verb(point, TENSE_PAST),
                   say_seconds(words, playhead_earliest(words->playhead, point) - violation->by),
                   has_branches ? ", and had the rest allowed it" : "");
-    Step *step = telling_add(telling, STEP_CAUSE,
-                             say(words, "%s %s", say_delay(words, delay, point), remedy), 0);
+    step->text = say(words, "%s %s", say_delay(words, delay, point), remedy);
     step_cite_point(telling, step, point);
     g_array_append_val(step->lines, plan_token(words->playhead->plan, point_token(point))->line);
 }
@@ -144,6 +168,39 @@ static void tell_haste(const Telling *telling, const Violation *violation, Point
                     0);
     step_cite_point(telling, step, p);
     step_cite_point(telling, step, first);
+}
+
+static const char *say_failed(const Words *words, PointId end)
+{
+    const Token *token = plan_token(words->playhead->plan, point_token(end));
+    return say(words, "%s %s%s%s", say_token(words, end),
+               token->ending == ENDING_SKIPPED ? "was skipped" : "failed",
+               token->reason == SYMBOL_NONE ? "" : ": ", say_symbol(words, token->reason));
+}
+
+static void tell_failure(const Telling *telling, PointId end)
+{
+    const Words *words = telling->words;
+    step_cite_point(
+        telling,
+        telling_add(telling, STEP_CAUSE,
+                    say(words, "At %s, %s.", say_time_of(words, end), say_failed(words, end)), 0),
+        end);
+}
+
+static void tell_impossibility(const Telling *telling, const Violation *violation)
+{
+    const Words *words = telling->words;
+    const PointId q = limit_q(playhead_limit(words->playhead, violation->limit));
+    const char *lead = "The plan itself leaves no room";
+    if (violation_came_too_late(words->playhead, violation))
+        lead =
+            say(words, "%s was only added to the plan at %s, after its deadline", say_id(words, q),
+                say_seconds(words, plan_token(words->playhead->plan, point_token(q))->declared));
+    telling_add(telling, STEP_CAUSE,
+                say(words, "%s. One of these limits must give way by %s.", lead,
+                    say_seconds(words, violation->by)),
+                0);
 }
 
 static void tell_breach(const Telling *telling, const Violation *violation)
@@ -169,13 +226,10 @@ static void tell_breach(const Telling *telling, const Violation *violation)
         tell_delay(telling, violation, has_branches);
     else if (problem->cause == CAUSE_HASTE)
         tell_haste(telling, violation, problem->point);
+    else if (problem->cause == CAUSE_FAILURE)
+        tell_failure(telling, problem->point);
     else
-        telling_add(telling, STEP_CAUSE,
-                    say(words,
-                        "The plan itself leaves no room. One of these limits must give way "
-                        "by %s.",
-                        say_seconds(words, violation->by)),
-                    0);
+        tell_impossibility(telling, violation);
 }
 
 static void tell_contradiction(const Telling *telling, const Violation *violation)
@@ -207,8 +261,8 @@ static void tell_contradiction(const Telling *telling, const Violation *violatio
     }
     step = telling_add(telling, STEP_CAUSE,
                        say(words,
-                           "One of them must give way by %s. Until then, no bound is derived "
-                           "from the first, which was declared last.",
+                           "One of them must give way by %s. Until then, the bounds ignore the one "
+                           "listed first, as the newest.",
                            say_seconds(words, violation->by)),
                        0);
     step_cite_limit(telling, step, violation->limit);
@@ -231,12 +285,7 @@ GArray *explain_problem(const Words *words, const Diagnosis *diagnosis, guint in
     if (problem->violations->len > 0)
         return explain_violation(words, diagnosis, problem_violation(problem, 0));
     Telling telling = telling_new(words, diagnosis);
-    Step *step =
-        telling_add(&telling, STEP_CAUSE,
-                    say(words, "%s %s.%s", say_token(words, problem->point),
-                        say_when(words, problem->point), say_failure(words, problem->point)),
-                    0);
-    step_cite_point(&telling, step, problem->point);
+    tell_failure(&telling, problem->point);
     return telling_finish(&telling);
 }
 
@@ -261,26 +310,31 @@ const char *violation_title(const Words *words, const Violation *violation)
     const PointId point = playhead_offender(playhead, violation->limit);
     const bool late = playhead_is_deadline(playhead, violation->limit);
     const bool happened = playhead_has_happened(playhead, point);
+    const Constraint *constraint = playhead_constraint_of(playhead, violation->limit);
     const char *future = playhead->what_if.point == POINT_ORIGIN ? "will" : "would";
-    if (playhead_constraint_of(playhead, violation->limit)->kind == CONSTRAINT_DURATION && late)
+    if (!happened && violation->kind == VIOLATION_VIOLATED) {
+        future = say(words, "is overdue, and %s", future);
+        by = say(words, "at least %s", by);
+    }
+    if (constraint->kind == CONSTRAINT_DURATION && late)
         return say(words, "%s %s by %s", say_token(words, point),
                    happened ? "overran" : say(words, "%s overrun", future), by);
-    return say(words, "%s %s %s too %s", say_token(words, point),
+    const PointId other = constraint->to == point ? constraint->from : constraint->to;
+    return say(words, "%s %s %s too %s%s", say_token(words, point),
                happened ? say_verb(point, TENSE_PAST)
                         : say(words, "%s %s", future, say_verb(point, TENSE_PLAIN)),
-               by, late ? "late" : "early");
+               by, late ? "late" : "early",
+               constraint->kind == CONSTRAINT_RELATION ? say(words, " for %s", say_id(words, other))
+                                                       : "");
 }
 
 const char *problem_title(const Words *words, const Diagnosis *diagnosis, guint index)
 {
     const Problem *problem = diagnosis_problem(diagnosis, index);
-    if (problem->violations->len > 0)
-        return violation_title(words,
-                               diagnosis_violation(diagnosis, problem_violation(problem, 0)));
-    const Token *token = plan_token(words->playhead->plan, point_token(problem->point));
-    return say(words, "%s %s%s%s", say_token(words, problem->point),
-               token->ending == ENDING_SKIPPED ? "was skipped" : "failed",
-               token->reason == SYMBOL_NONE ? "" : ": ", say_symbol(words, token->reason));
+    return problem->cause == CAUSE_FAILURE
+               ? say_failed(words, problem->point)
+               : violation_title(words,
+                                 diagnosis_violation(diagnosis, problem_violation(problem, 0)));
 }
 
 static const char *say_since(const Words *words, Diagnosis *diagnosis, guint index)
@@ -290,7 +344,7 @@ static const char *say_since(const Words *words, Diagnosis *diagnosis, guint ind
     if (since == NANOS_UNKNOWN)
         return "In the plan from the outset.";
     if (since == words->playhead->now && words->playhead->what_if.point != POINT_ORIGIN)
-        return "As things are supposed.";
+        return "Only in this what-if.";
     const Limit *limit = playhead_limit(words->playhead, violation->limit);
     const bool foreseen =
         violation->kind != VIOLATION_INCONSISTENT &&
@@ -302,9 +356,11 @@ static const char *say_since(const Words *words, Diagnosis *diagnosis, guint ind
 const char *problem_note(const Words *words, Diagnosis *diagnosis, guint index)
 {
     const Problem *problem = diagnosis_problem(diagnosis, index);
-    if (problem->violations->len == 0)
-        return say(words, "At %s. No constraint broke because of it.",
-                   say_time_of(words, problem->point));
+    if (problem->cause == CAUSE_FAILURE)
+        return say(words, "At %s. That breaks %s.", say_time_of(words, problem->point),
+                   problem->violations->len == 0
+                       ? "no constraint"
+                       : say_count(words, problem->violations->len, "constraint"));
     const guint main = problem_violation(problem, 0);
     const PointId offender =
         playhead_offender(words->playhead, diagnosis_violation(diagnosis, main)->limit);

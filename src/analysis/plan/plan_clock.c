@@ -38,7 +38,8 @@ bool plan_time_parse(const Run *run, const char *text, Nanos *time, GError **err
     TimeBound bound;
     if (nanos_parse_seconds(text_of(trimmed), time) || duration_parse(trimmed, time, NULL))
         return true;
-    if (origin != NANOS_UNKNOWN && time_bound_parse(&bound, trimmed, NULL)) {
+    if (origin != NANOS_UNKNOWN && time_bound_parse(&bound, trimmed, NULL) &&
+        bound.kind != BOUND_TIME) {
         /* Alone, the plan has no run's clock to tell the day by. */
         if (run->axis == AXIS_TIME)
             *time = time_bound_resolve_from(bound, run, origin) - origin;
@@ -53,6 +54,21 @@ bool plan_time_parse(const Run *run, const char *text, Nanos *time, GError **err
                 "\"%s\" is not a time of the plan; write seconds from its origin (370.5)%s.", text,
                 origin == NANOS_UNKNOWN ? "" : " or a time of day (16:40:02.5)");
     return false;
+}
+
+bool plan_can_suppose(const Run *run, PointId point, Nanos time, GError **error)
+{
+    const Token *token = plan_token(run->plan, point_token(point));
+    const Nanos start = point_edge(point) == EDGE_END ? token->happened[EDGE_START] : NANOS_UNKNOWN;
+    if (time < start)
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                    "%s cannot end before it started, at %s.", run_text(run, token->id).bytes,
+                    plan_time_caption(start).text);
+    else if (time < token->declared)
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                    "%s was only added to the plan at %s.", run_text(run, token->id).bytes,
+                    plan_time_caption(token->declared).text);
+    return time >= start && time >= token->declared;
 }
 
 static TokenId token_named(const Run *run, Text name)

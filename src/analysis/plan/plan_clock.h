@@ -15,3 +15,6 @@ bool plan_time_parse(const Run *run, const char *text, Nanos *time, GError **err
 
 /* Reads "ID.start", "ID.end", or "ID" for its end. POINT_ORIGIN if there is no such token. */
 PointId plan_point_named(const Run *run, const char *name, GError **error);
+
+/* Refuses a time for the point that is before its token began. */
+bool plan_can_suppose(const Run *run, PointId point, Nanos time, GError **error);
