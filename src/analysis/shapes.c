@@ -233,8 +233,8 @@ static void describe(const Run *run, DeliveryId id, const char *before, const ch
         return;
     g_string_append_printf(text, "%s%s", text->len > 0 ? "; " : "", before);
     text_append_printable(text, run_text(run, run_route(run, id)->name));
-    g_string_append(text, " → ");
-    text_append_printable(text, run_text(run, run_route(run, id)->to));
+    if (run_route(run, id)->to != SYMBOL_NONE)
+        text_append_printable(g_string_append(text, " → "), run_text(run, run_route(run, id)->to));
     g_string_append_printf(text, "%s%s", *after ? " " : "", after);
 }
 

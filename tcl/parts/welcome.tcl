@@ -26,8 +26,8 @@ oo::class create Welcome {
         grid [ttk::label $page.title -style Title.Page.TLabel -text " runview" -compound left \
             -image [theme::icon logo accent 34]] - -sticky w
         grid [ttk::label $page.about -style Muted.Page.TLabel -text "See what a distributed system\
-            did, and which module held it up.\nOpens logs of CMU IPC’s central server and of TCM,\
-            plain or compressed."] - -sticky w -pady [theme::px 8 14]
+            did, and which module held it up.\nOpens ROS 2, D-Bus, Chrome, OpenTelemetry and CMU IPC logs,\
+            tables, and plans."] - -sticky w -pady [theme::px 8 14]
         grid [ttk::button $page.open -style Accent.TButton -text "Open a log…" \
             -command [list [$App part files] chooseLogs]] - -sticky w
 

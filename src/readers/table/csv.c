@@ -284,7 +284,6 @@ const Reader csv_reader = {
     .tick = NANOS_SECOND,
     .decode_payload = csv_decode_cell,
     .keys_payloads = true,
-    .keys_payloads = true,
     .recognise = recognise,
     .time_of_line = time_of_line,
     .linker_new = linker_new,

@@ -264,7 +264,6 @@ const Reader json_rows_reader = {
     .tick = NANOS_SECOND,
     .decode_payload = decode_payload,
     .keys_payloads = true,
-    .keys_payloads = true,
     .recognise = recognise,
     .time_of_line = time_of_line,
     .linker_new = linker_new,
