@@ -9,9 +9,9 @@ namespace eval ::runview::window {
 
     apply {{folder} {
         # The base classes come first; nothing else depends on the order.
-        set bases [list $folder/component.tcl $folder/window.tcl]
+        set bases [list $folder/window.tcl $folder/component.tcl $folder/plan_list.tcl]
         set others [lsort [glob -directory $folder *.tcl widgets/*.tcl parts/*.tcl]]
-        foreach path [list [lindex $bases 0] {*}[lmap path $others {expr {$path in $bases ? [continue] : $path}}]] {
+        foreach path [list {*}[lrange $bases 1 end] {*}[lmap path $others {expr {$path in $bases ? [continue] : $path}}]] {
             uplevel 1 [list source -encoding utf-8 $path]
         }
     }} $folder

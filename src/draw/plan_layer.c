@@ -2,12 +2,8 @@
 
 #include "analysis/agenda.h"
 #include "analysis/plan/plan_clock.h"
+#include "base/ids.h"
 #include "query/token_query.h"
-
-static GArray *ids_new(void)
-{
-    return g_array_new(FALSE, TRUE, sizeof(uint32_t));
-}
 
 PlanLayer *plan_layer_new(Playhead *playhead)
 {

@@ -1,6 +1,7 @@
 #include "analysis/findings/finding.h"
 
 #include "analysis/spans.h"
+#include "base/ids.h"
 
 const char *verdict_name(Verdict verdict)
 {
@@ -48,33 +49,10 @@ void finding_add_delivery(Finding *finding, const Run *run, DeliveryId id)
     g_array_append_val(finding->lines, line);
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    return (*(const uint32_t *)a > *(const uint32_t *)b) -
-           (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
-static void sort_without_repeats(GArray *array)
-{
-    uint32_t *numbers = (uint32_t *)(void *)array->data;
-    guint ordered = 1;
-    while (ordered < array->len && numbers[ordered - 1] < numbers[ordered])
-        ordered++;
-    if (ordered >= array->len)
-        return;
-    g_array_sort(array, compare_numbers);
-    guint kept = 1;
-    for (guint i = 1; i < array->len; i++) {
-        if (numbers[i] != numbers[kept - 1])
-            numbers[kept++] = numbers[i];
-    }
-    g_array_set_size(array, kept);
-}
-
 void finding_tidy(Finding *finding, const Run *run)
 {
-    sort_without_repeats(finding->deliveries);
-    sort_without_repeats(finding->lines);
+    ids_tidy(finding->deliveries);
+    ids_tidy(finding->lines);
     if (finding->evidence.start != 0 || finding->evidence.end != 0 || finding->deliveries->len == 0)
         return;
     const DeliveryId first = g_array_index(finding->deliveries, DeliveryId, 0);

@@ -1,5 +1,7 @@
 #include "analysis/plan/chain.h"
 
+#include "base/ids.h"
+
 /* Past these, the rest of a chain is told in one step. */
 enum { MOST_STEPS = 30, MOST_LIMITS = 400, MOST_BRANCHES = 3 };
 
@@ -11,11 +13,6 @@ static void step_clear(void *data)
     g_array_unref(step->lines);
 }
 
-static GArray *ids_new(void)
-{
-    return g_array_new(FALSE, FALSE, sizeof(uint32_t));
-}
-
 Telling telling_new(const Words *words, const Diagnosis *diagnosis)
 {
     GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
@@ -23,31 +20,13 @@ Telling telling_new(const Words *words, const Diagnosis *diagnosis)
     return (Telling){words, diagnosis, steps, ids_new()};
 }
 
-static int compare_ids(const void *a, const void *b)
-{
-    const uint32_t first = *(const uint32_t *)a;
-    const uint32_t second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
-}
-
-static void sort_without_repeats(GArray *ids)
-{
-    g_array_sort(ids, compare_ids);
-    guint kept = 0;
-    for (guint i = 0; i < ids->len; i++) {
-        if (i == 0 || g_array_index(ids, uint32_t, i) != g_array_index(ids, uint32_t, i - 1))
-            g_array_index(ids, uint32_t, kept++) = g_array_index(ids, uint32_t, i);
-    }
-    g_array_set_size(ids, kept);
-}
-
 GArray *telling_finish(Telling *telling)
 {
     for (guint i = 0; i < telling->steps->len; i++) {
         const Step *step = &g_array_index(telling->steps, Step, i);
-        sort_without_repeats(step->tokens);
-        sort_without_repeats(step->constraints);
-        sort_without_repeats(step->lines);
+        ids_tidy(step->tokens);
+        ids_tidy(step->constraints);
+        ids_tidy(step->lines);
     }
     g_array_unref(telling->points);
     return telling->steps;

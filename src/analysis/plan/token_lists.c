@@ -1,5 +1,7 @@
 #include "analysis/plan/token_lists.h"
 
+#include "base/ids.h"
+
 const char *const token_order_names[] = {"line",  "id",  "timeline", "value", "status",
                                          "start", "end", "slack",    NULL};
 
@@ -38,11 +40,6 @@ static int compare_items(const void *a, const void *b, void *decreasing)
     if (first->number != second->number)
         return first->number < second->number ? -1 : 1;
     return first->text == second->text ? 0 : strverscmp(first->text, second->text);
-}
-
-static GArray *ids_new(void)
-{
-    return g_array_new(FALSE, FALSE, sizeof(uint32_t));
 }
 
 GArray *tokens_in_order(const Playhead *playhead, const Bitset *tokens, TokenOrder order,
