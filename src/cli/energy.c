@@ -1,0 +1,163 @@
+/* The energy command, and its own three. */
+#include "cli/cli.h"
+
+#include "base/error.h"
+#include "energy/callgrind.h"
+#include "energy/energy_report.h"
+#include "energy/log_profile.h"
+#include "energy/measure.h"
+
+typedef struct {
+    char *history, *version, *test;
+    GStrv parameters;
+    int runs;
+} Request;
+
+static void request_clear(Request *request)
+{
+    g_free(request->history);
+    g_free(request->version);
+    g_free(request->test);
+    g_strfreev(request->parameters);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+
+static const char *folder_of(const Request *request)
+{
+    return request->history ? request->history : HISTORY_DEFAULT_FOLDER;
+}
+
+static GOptionEntry history_option(Request *request)
+{
+    return (GOptionEntry){"history", 0, 0, G_OPTION_ARG_FILENAME, &request->history,
+                          "The history folder (" HISTORY_DEFAULT_FOLDER ")", "DIR"};
+}
+
+/* `extra` is one more option, or a zeroed one. */
+static Recording *begin_recording(Request *request, Arguments *arguments, const Command *command,
+                                  GOptionEntry extra, int argc, char **argv, GError **error)
+{
+    const GOptionEntry options[] = {
+        {"version", 0, 0, G_OPTION_ARG_FILENAME, &request->version, "The code's version", "V"},
+        {"test", 0, 0, G_OPTION_ARG_FILENAME, &request->test, "The test's name", "NAME"},
+        {"param", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->parameters,
+         "One of the test's parameters", "NAME=VALUE"},
+        history_option(request),
+        extra,
+        {0},
+    };
+    return arguments_parse(arguments, command, options, argc, argv, error)
+               ? recording_new(request->version, request->test, request->parameters, error)
+               : NULL;
+}
+
+static ExitStatus keep(const Request *request, const Recording *recording, GError **error)
+{
+    if (!history_add(folder_of(request), recording, error))
+        return EXIT_TROUBLE;
+    g_autofree char *message = g_strdup_printf("Recorded %u run%s of %s in version %s.",
+                                               recording->runs->len, recording->runs->len == 1 ? "" : "s",
+                                               recording->test, recording->version);
+    complain(message);
+    return EXIT_FINE;
+}
+
+static ExitStatus run_record(const Command *command, int argc, char **argv, GError **error)
+{
+    g_auto(Arguments) arguments = {0};
+    g_auto(Request) request = {.runs = G_MININT};
+    const GOptionEntry runs = {"runs", 0, 0, G_OPTION_ARG_INT, &request.runs,
+                               "How often to run it (2 if the counts repeat, or else 9)", "N"};
+    g_autoptr(Recording) recording =
+        begin_recording(&request, &arguments, command, runs, argc, argv, error);
+    if (recording && request.runs < 1 && request.runs != G_MININT)
+        return usage_error(error, "--runs must be at least 1.");
+    CostModel model;
+    if (!recording || !history_prepare(folder_of(&request), &model, error) ||
+        !measure_command(recording, arguments.words, (guint)MAX(request.runs, 0), &model, error))
+        return EXIT_TROUBLE;
+    return keep(&request, recording, error);
+}
+
+static Profile *read_profile(const Arguments *arguments, char *path, GError **error)
+{
+    if (!arguments->load.reader && callgrind_recognises(path))
+        return callgrind_read(path, error);
+    g_autoptr(Workspace) workspace = load_logs(arguments, (char *[]){path, NULL}, error);
+    return workspace ? log_profile(workspace->run, path, error) : NULL;
+}
+
+static ExitStatus run_add(const Command *command, int argc, char **argv, GError **error)
+{
+    g_auto(Arguments) arguments = {0};
+    g_auto(Request) request = {0};
+    g_autoptr(Recording) recording =
+        begin_recording(&request, &arguments, command, (GOptionEntry){0}, argc, argv, error);
+    if (!recording)
+        return EXIT_TROUBLE;
+    for (char **path = arguments.words; *path; path++) {
+        Profile *profile = read_profile(&arguments, *path, error);
+        if (!profile)
+            return EXIT_TROUBLE;
+        g_ptr_array_add(recording->runs, profile);
+    }
+    CostModel model;
+    return history_prepare(folder_of(&request), &model, error) ? keep(&request, recording, error)
+                                                               : EXIT_TROUBLE;
+}
+
+static ExitStatus run_report(const Command *command, int argc, char **argv, GError **error)
+{
+    g_auto(Arguments) arguments = {0};
+    g_auto(Request) request = {0};
+    const GOptionEntry options[] = {
+        history_option(&request),
+        {"test", 0, 0, G_OPTION_ARG_FILENAME, &request.test, "Find suspects for this test only",
+         "NAME"},
+        {0},
+    };
+    if (!arguments_parse(&arguments, command, options, argc, argv, error))
+        return EXIT_TROUBLE;
+    const char *old = arguments.words[0];
+    if (old && g_strv_length(arguments.words) != 2)
+        return usage_error(error, "Give two versions, or none for the last two.");
+    g_autoptr(History) history = history_read(folder_of(&request), error);
+    g_autoptr(EnergyReport) report =
+        history ? energy_report_new(history, old, old ? arguments.words[1] : NULL, request.test, error)
+                : NULL;
+    if (!report)
+        return EXIT_TROUBLE;
+    for (guint i = 0; i < history->warnings->len; i++)
+        complain(history->warnings->pdata[i]);
+    if (history->versions->len == 1)
+        complain("The history has only one version, so it is compared with itself.");
+    energy_report_write(report, stdout, arguments.format);
+    return report->counts[ENERGY_MORE] > 0 ? EXIT_PROBLEMS : EXIT_FINE;
+}
+
+static const Command commands[] = {
+    {"energy record", "--version V --test NAME -- COMMAND...", "Measures a test under callgrind.",
+     "energy record --version 1.2 --test sort --param size=100 -- ./test_sort 100", 1,
+     TAKES_NO_LOGS, run_record},
+    {"energy add", "--version V --test NAME FILE...",
+     "Adds callgrind files or logs, each as one run of a test.",
+     "energy add --version 1.2 --test cruise monday.log tuesday.log", 1, TAKES_FIELDS, run_add},
+    {"energy report", "[OLD NEW]", "Compares two versions; fails if a test costs more.",
+     "energy report 1.1 1.2 --format json", 0, TAKES_FORMAT | TAKES_NO_LOGS, run_report},
+};
+
+ExitStatus run_energy(const Command *command, int argc, char **argv, GError **error)
+{
+    const char *word = argc > 1 ? argv[1] : "";
+    for (const Command *each = commands; each < commands + G_N_ELEMENTS(commands); each++) {
+        if (g_str_equal(word, strchr(each->name, ' ') + 1))
+            return each->run(each, argc - 1, argv + 1, error);
+    }
+    if (!g_str_equal(word, "--help") && !g_str_equal(word, "-h"))
+        return usage_error(error, "Usage: runview energy record|add|report ...; each has --help.");
+    printf("%s\n\nUsage (each has its own --help):\n", command->summary);
+    for (const Command *each = commands; each < commands + G_N_ELEMENTS(commands); each++)
+        printf("  runview %s %s\n      %s\n", each->name, each->arguments, each->summary);
+    return EXIT_FINE;
+}

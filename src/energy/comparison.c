@@ -1,0 +1,222 @@
+#include "energy/comparison.h"
+
+#include "analysis/findings/outliers.h"
+#include "analysis/significance.h"
+
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_sf_gamma.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+/* A busy machine holds up a system call for this long. More runs resolve shorter waits. */
+#define SCHEDULING_NOISE_SECONDS 0.05
+
+/* A few runs say little about how much a machine's speed drifts. */
+#define LEAST_CHANGE_OF_FEW_RUNS 0.1
+
+/* Counts that spread by less than this share of the least change are taken as exact. */
+#define STEADY_SHARE 0.25
+
+const char *energy_verdict_name(EnergyVerdict verdict)
+{
+    return (const char *[]){"same", "more", "less", "incomparable"}[verdict];
+}
+
+const char *test_group_name(TestGroup group)
+{
+    return (const char *[]){"good", "bad", "in between", "incomparable"}[group];
+}
+
+GArray *measurement_estimates(const Measurement *measurement, const CostModel *model)
+{
+    GArray *estimates = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < measurement->runs->len; i++) {
+        const Costs costs = profile_costs(measurement->runs->pdata[i]);
+        const double joules = cost_model_estimate(model, &costs);
+        g_array_append_val(estimates, joules);
+    }
+    return estimates;
+}
+
+static const double *values_of(const GArray *array)
+{
+    return &g_array_index(array, double, 0);
+}
+
+double measurement_median(const Measurement *measurement, const CostModel *model)
+{
+    g_autoptr(GArray) estimates = measurement_estimates(measurement, model);
+    return median_of(values_of(estimates), estimates->len);
+}
+
+static bool has_method(const Measurement *measurement, const char *method)
+{
+    for (guint i = 0; i < measurement->runs->len; i++) {
+        if (((const Profile *)measurement->runs->pdata[i])->method != method)
+            return false;
+    }
+    return true;
+}
+
+/* NULL if it is unknown or varies by itself, as output with times does. */
+static const char *steady_outcome(const Measurement *measurement)
+{
+    const char *outcome = NULL;
+    for (guint i = 0; i < measurement->runs->len; i++) {
+        const char *own = ((const Profile *)measurement->runs->pdata[i])->outcome;
+        if (*own && outcome && own != outcome)
+            return NULL;
+        outcome = *own ? own : outcome;
+    }
+    return outcome;
+}
+
+static const char *obstacle(const Measurement *old, const Measurement *new)
+{
+    if (!old || !new)
+        return old ? "not recorded in the new version" : "not recorded in the old version";
+    if (!has_method(old, old->mean->method) || !has_method(new, old->mean->method))
+        return "measured in different ways";
+    if (inputs_caption(old->inputs) != inputs_caption(new->inputs))
+        return "its parameters differ";
+    const char *before = steady_outcome(old);
+    const char *after = steady_outcome(new);
+    if (before && after && before != after)
+        return profile_is_log(old->mean) ? "only one version has failures" : "its output differs";
+    return NULL;
+}
+
+/* A wait only ever gets longer by chance, so the shortest of each version must differ too. */
+static bool waits_differ(const Measurement *old, const Measurement *new)
+{
+    const CostModel waiting = {.joules.of[COST_BLOCKED] = 1};
+    g_autoptr(GArray) before = measurement_estimates(old, &waiting);
+    g_autoptr(GArray) after = measurement_estimates(new, &waiting);
+    const double noise = SCHEDULING_NOISE_SECONDS / MIN(before->len, after->len);
+    return fabs(gsl_stats_min(values_of(after), 1, after->len) -
+                gsl_stats_min(values_of(before), 1, before->len)) > noise;
+}
+
+static bool is_steady(const Measurement *measurement, const GArray *estimates,
+                      const CostModel *model)
+{
+    double least = 0;
+    double most = 0;
+    gsl_stats_minmax(&least, &most, values_of(estimates), 1, estimates->len);
+    return (estimates->len > 1 || !profile_is_log(measurement->mean)) &&
+           most - least <= STEADY_SHARE * model->least_change * least;
+}
+
+/* Of a run's estimate, judged from how the calls within a log differ. */
+static double inner_variance(const Measurement *measurement, const CostModel *model)
+{
+    double variance = 0;
+    const GPtrArray *functions = measurement->mean->functions;
+    for (guint i = 0; i < functions->len; i++)
+        variance += ((const Function *)functions->pdata[i])->busy_variance;
+    return variance * pow(model->joules.of[COST_BUSY], 2);
+}
+
+static double variance_of_mean(const GArray *estimates, double least)
+{
+    const double between =
+        estimates->len > 1 ? gsl_stats_variance(values_of(estimates), 1, estimates->len) : 0;
+    return MAX(between, least) / estimates->len;
+}
+
+static double chance_by_means(const Comparison *comparison, const GArray *old, const GArray *new)
+{
+    /* The lesser, since calls that became slow are the change and not the noise. */
+    const double inner = MIN(inner_variance(comparison->old, &comparison->model),
+                             inner_variance(comparison->new, &comparison->model));
+    const double error = sqrt(variance_of_mean(old, inner) + variance_of_mean(new, inner));
+    const double gap = fabs(gsl_stats_mean(values_of(new), 1, new->len) -
+                            gsl_stats_mean(values_of(old), 1, old->len));
+    if (error == 0)
+        return gap > 0 ? 0 : 1;
+    const guint freedom = old->len + new->len - 2;
+    return 2 * (inner > 0 ? gsl_cdf_ugaussian_Q(gap / error) : gsl_cdf_tdist_Q(gap / error, freedom));
+}
+
+/* Returns the least change that this evidence can establish. */
+static double weigh(Comparison *comparison, guint test_count)
+{
+    CostModel *model = &comparison->model;
+    const double before = measurement_median(comparison->old, model);
+    if (!profile_is_log(comparison->old->mean) && !waits_differ(comparison->old, comparison->new))
+        model->joules.of[COST_BLOCKED] = 0;
+    g_autoptr(GArray) old = measurement_estimates(comparison->old, model);
+    g_autoptr(GArray) new = measurement_estimates(comparison->new, model);
+    const double gap = median_of(values_of(new), new->len) - median_of(values_of(old), old->len);
+    comparison->change = before > 0 ? gap / before : gap == 0 ? 0 : NAN;
+    if (is_steady(comparison->old, old, model) && is_steady(comparison->new, new, model)) {
+        comparison->basis = "repeatable counts";
+        comparison->chance = fabs(comparison->change) > STEADY_SHARE * model->least_change ? 0 : 1;
+    } else if (gsl_sf_lnchoose(old->len + new->len, old->len) >=
+               log(2 * test_count / model->significance)) {
+        comparison->basis = "Mann-Whitney";
+        comparison->chance =
+            significance_rank_test(values_of(old), old->len, values_of(new), new->len).chance;
+    } else {
+        comparison->basis = "means; too few runs to rank";
+        comparison->chance = chance_by_means(comparison, old, new);
+        return MAX(model->least_change, LEAST_CHANGE_OF_FEW_RUNS);
+    }
+    return model->least_change;
+}
+
+static void conclude(Comparison *comparison, double least)
+{
+    const double size = fabs(comparison->change);
+    if (isnan(size)) {
+        comparison->basis = "the old estimate is zero";
+    } else if (size >= least && comparison->chance <= comparison->model.significance) {
+        comparison->verdict = comparison->change > 0 ? ENERGY_MORE : ENERGY_LESS;
+        comparison->group = comparison->change > 0 ? GROUP_BAD : GROUP_GOOD;
+    } else {
+        comparison->verdict = ENERGY_SAME;
+        comparison->group = comparison->change < least / 2 ? GROUP_GOOD : GROUP_BETWEEN;
+    }
+}
+
+static const Measurement *last_before(const History *history, const TestHistory *test, guint index)
+{
+    const Measurement *measurement = NULL;
+    while (!measurement && index > 0)
+        measurement = test_measurement(test, history->versions->pdata[--index]);
+    return measurement;
+}
+
+GArray *compare_versions(const History *history, const char *old, const char *new)
+{
+    GArray *comparisons = g_array_new(FALSE, FALSE, sizeof(Comparison));
+    g_autofree guint *judged = g_new(guint, history->tests->len);
+    guint count = 0;
+    guint index = 0;
+    g_ptr_array_find(history->versions, new, &index);
+    for (guint i = 0; i < history->tests->len; i++) {
+        const TestHistory *test = history->tests->pdata[i];
+        const Measurement *before =
+            old ? test_measurement(test, old) : last_before(history, test, index);
+        const Measurement *after = test_measurement(test, new);
+        const Comparison comparison = {test, before, after, ENERGY_INCOMPARABLE, GROUP_INCOMPARABLE,
+                                       NAN,  1,      obstacle(before, after), history->model};
+        g_array_append_val(comparisons, comparison);
+        if (!comparison.basis)
+            judged[count++] = i;
+    }
+    g_autofree double *least = g_new(double, count);
+    g_autofree double *chances = g_new(double, count);
+    for (guint i = 0; i < count; i++) {
+        Comparison *comparison = &g_array_index(comparisons, Comparison, judged[i]);
+        least[i] = weigh(comparison, count);
+        chances[i] = comparison->chance;
+    }
+    significance_correct(chances, count);
+    for (guint i = 0; i < count; i++) {
+        Comparison *comparison = &g_array_index(comparisons, Comparison, judged[i]);
+        comparison->chance = chances[i];
+        conclude(comparison, least[i]);
+    }
+    return comparisons;
+}

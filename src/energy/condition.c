@@ -1,0 +1,188 @@
+#include "energy/condition.h"
+
+#include "energy/predicate.h"
+
+#include <math.h>
+
+/* A predicate's merit is the share of bad rows that it takes, less that of the good ones, less half
+ * a row for each constant in it. */
+#define LEAST_MERIT 0.3
+#define LEAST_AGREEMENT 0.7
+#define ROWS_PER_CONSTANT 0.5
+
+enum { CLAUSE_LIMIT = 3 };
+
+typedef struct {
+    const Observations *seen;
+    GArray *rows; /* of guint: the new ones that the clauses so far take */
+    guint counts[ROW_KIND_COUNT];
+    Predicate best;
+    double merit;
+} Search;
+
+typedef struct {
+    Cell cell;
+    guint count;
+    double weight;
+} Level;
+
+static double weight_of(const Search *search, guint row)
+{
+    const RowKind kind = observations_kind(search->seen, row);
+    return (kind == ROW_BAD ? 1.0 : -1.0) / search->counts[kind];
+}
+
+static double price_of_constant(const Search *search)
+{
+    return ROWS_PER_CONSTANT / MAX(search->counts[ROW_BAD], 2);
+}
+
+static void consider(Search *search, const Predicate *predicate, guint constants)
+{
+    double merit = -price_of_constant(search) * constants;
+    for (guint i = 0; i < search->rows->len; i++) {
+        const guint row = g_array_index(search->rows, guint, i);
+        merit += predicate_holds(predicate, row) ? weight_of(search, row) : 0;
+    }
+    if (merit > search->merit + DBL_EPSILON * search->rows->len) {
+        search->merit = merit;
+        search->best = *predicate;
+    }
+}
+
+/* Numbers in order, then the other texts. */
+static int by_value(const void *first, const void *second)
+{
+    const Cell a = ((const Level *)first)->cell;
+    const Cell b = ((const Level *)second)->cell;
+    if (isnan(a.number) != isnan(b.number))
+        return isnan(a.number) ? 1 : -1;
+    if (!isnan(a.number) && a.number != b.number)
+        return a.number < b.number ? -1 : 1;
+    return (a.text > b.text) - (a.text < b.text);
+}
+
+/* Of Level: each value of the variable once. */
+static GArray *levels_of(const Search *search, const Variable *x)
+{
+    GArray *levels = g_array_new(FALSE, FALSE, sizeof(Level));
+    for (guint i = 0; i < search->rows->len; i++) {
+        const guint row = g_array_index(search->rows, guint, i);
+        const Level level = {variable_cell(x, row), 1, weight_of(search, row)};
+        if (level.cell.text != SYMBOL_NONE)
+            g_array_append_val(levels, level);
+    }
+    g_array_sort(levels, by_value);
+    Level *all = (Level *)levels->data;
+    guint kept = 0;
+    for (guint i = 0; i < levels->len; i++) {
+        if (kept > 0 && all[kept - 1].cell.text == all[i].cell.text) {
+            all[kept - 1].count++;
+            all[kept - 1].weight += all[i].weight;
+        } else {
+            all[kept++] = all[i];
+        }
+    }
+    return g_array_set_size(levels, kept);
+}
+
+static void consider_set(Search *search, const Variable *x, const GArray *levels)
+{
+    Predicate set = {.kind = PREDICATE_ONE_OF, .x = x};
+    guint rows = 0;
+    for (guint i = 0; i < levels->len; i++) {
+        const Level *level = &g_array_index(levels, Level, i);
+        if (level->weight <= price_of_constant(search))
+            continue;
+        if (set.value_count == PREDICATE_SET_LIMIT)
+            return;
+        set.values[set.value_count++] = level->cell.text;
+        rows += level->count;
+    }
+    /* A list of values that each came once, such as serial numbers, explains nothing. */
+    if (set.value_count == 1 || rows > set.value_count)
+        consider(search, &set, set.value_count);
+}
+
+/* The stretch of values with the greatest weight. */
+static void consider_range(Search *search, const Variable *x, const GArray *levels)
+{
+    const Level *all = (const Level *)levels->data;
+    Predicate range = {.kind = PREDICATE_RANGE, .x = x};
+    double sum = 0;
+    double greatest = 0;
+    for (guint i = 0, start = 0; i < levels->len && !isnan(all[i].cell.number); i++) {
+        if (sum <= 0) {
+            sum = 0;
+            start = i;
+        }
+        sum += all[i].weight;
+        if (sum > greatest) {
+            greatest = sum;
+            range.low = start > 0 ? all[start].cell.number : -INFINITY;
+            range.high = i + 1 < levels->len ? all[i].cell.number : INFINITY;
+        }
+    }
+    if (greatest > 0)
+        consider(search, &range, isinf(range.low) || isinf(range.high) ? 1 : 2);
+}
+
+static bool find_clause(Search *search)
+{
+    const GArray *variables = search->seen->variables;
+    search->merit = LEAST_MERIT;
+    for (guint i = 0; i < variables->len; i++) {
+        const Variable *x = &g_array_index(variables, Variable, i);
+        if (!x->is_input)
+            continue;
+        g_autoptr(GArray) levels = levels_of(search, x);
+        consider_set(search, x, levels);
+        consider_range(search, x, levels);
+        for (guint k = 0; k < variables->len; k++) {
+            const Variable *y = &g_array_index(variables, Variable, k);
+            if (k == i || !y->is_input)
+                continue;
+            consider(search, &(Predicate){.kind = PREDICATE_BELOW, .x = x, .y = y}, 3);
+            consider(search, &(Predicate){.kind = PREDICATE_LINEAR, .x = x, .y = y, .slope = 1}, 3);
+        }
+    }
+    return search->merit > LEAST_MERIT;
+}
+
+static void narrow(Search *search)
+{
+    guint kept = 0;
+    for (guint i = 0; i < search->rows->len; i++) {
+        const guint row = g_array_index(search->rows, guint, i);
+        if (predicate_holds(&search->best, row))
+            g_array_index(search->rows, guint, kept++) = row;
+        else
+            search->counts[observations_kind(search->seen, row)]--;
+    }
+    g_array_set_size(search->rows, kept);
+}
+
+char *condition_find(const Observations *seen, const char *rows)
+{
+    g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint row = 0; row < seen->rows->len; row++) {
+        if (observations_kind(seen, row) != ROW_OLD)
+            g_array_append_val(taken, row);
+    }
+    Search search = {.seen = seen, .rows = taken};
+    memcpy(search.counts, seen->counts, sizeof search.counts);
+    const guint *counts = search.counts;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint clauses = 0; clauses < CLAUSE_LIMIT && counts[ROW_BAD] > 0 &&
+                            counts[ROW_GOOD] > counts[ROW_BAD] / 20 && find_clause(&search);
+         clauses++) {
+        g_string_append(text, clauses > 0 ? " and " : "");
+        predicate_describe(&search.best, seen, text);
+        narrow(&search);
+    }
+    if (text->len == 0 || counts[ROW_BAD] < LEAST_AGREEMENT * seen->counts[ROW_BAD] ||
+        counts[ROW_BAD] < LEAST_AGREEMENT * taken->len)
+        return NULL;
+    return g_strdup_printf("%s (%u of %u bad %s, %u of %u good)", text->str, counts[ROW_BAD],
+                           seen->counts[ROW_BAD], rows, counts[ROW_GOOD], seen->counts[ROW_GOOD]);
+}

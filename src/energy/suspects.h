@@ -1,0 +1,31 @@
+/* The functions that are responsible for the tests that changed. */
+#pragma once
+
+#include "energy/comparison.h"
+#include "energy/regression.h"
+
+typedef struct {
+    const char *name, *source;
+    double share; /* of the change, in the average changed test */
+    double score;
+    GPtrArray *callers;      /* interned: those that call it more, or else those that call it */
+    GPtrArray *caller_sites; /* their places, in the same order */
+    GPtrArray *lines;        /* interned: the costliest places in it */
+    GPtrArray *evidence;     /* sentences */
+    GPtrArray *invariants;   /* sentences */
+    char *inputs;            /* for which it changed, or NULL */
+} Suspect;
+
+/* What the diagnoses work from. */
+typedef struct {
+    const GArray *comparisons;
+    GPtrArray *changed; /* of Comparison: the tests to explain */
+    double sign;        /* 1 if they cost more, and -1 if less */
+    const Regression *old_model, *new_model;
+} Inquiry;
+
+/* Of Suspect, the likeliest first. */
+GPtrArray *suspects_find(const Inquiry *inquiry);
+
+/* Adds the broken invariants and the inputs. In suspect_inputs.c. */
+void suspects_examine_inputs(const Inquiry *inquiry, const GPtrArray *suspects);
