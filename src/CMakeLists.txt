@@ -1,5 +1,5 @@
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-     base/*.c model/*.c input/*.c readers/*.c query/*.c analysis/*.c report/*.c draw/*.c)
+     base/*.c model/*.c input/*.c readers/*.c query/*.c analysis/*.c energy/*.c report/*.c draw/*.c)
 if(BABELTRACE_FOUND)
     list(FILTER core_sources EXCLUDE REGEX "/input/ctf/no_library\\.c$")
 else()

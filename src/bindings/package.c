@@ -1,6 +1,7 @@
 #include "bindings/package.h"
 
 #include "bindings/chart_widget.h"
+#include "bindings/energy_commands.h"
 #include "bindings/handle.h"
 #include "bindings/key_file.h"
 #include "bindings/look.h"
@@ -24,5 +25,6 @@ int Runview_Init(Tcl_Interp *interp)
                          NULL);
     Tcl_CreateObjCommand(interp, "::runview::rulefile", ensemble, (void *)rule_file_subcommands,
                          NULL);
+    Tcl_CreateObjCommand(interp, "::runview::energy", ensemble, (void *)energy_subcommands, NULL);
     return Tcl_PkgProvide(interp, "runview", RUNVIEW_VERSION);
 }

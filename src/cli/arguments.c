@@ -74,6 +74,9 @@ static void add_shared_options(GArray *entries, Arguments *arguments, unsigned t
         LOAD_OPTION("all", NULL, "Keep the middleware's own housekeeping"),
         LOAD_OPTION("reader", "NAME", "Read the logs as this format"),
         LOAD_OPTION("pattern", "REGEX", "Read any text log; the named groups are the fields"),
+        {0},
+    };
+    const GOptionEntry words[] = {
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->words, NULL, NULL},
         {0},
     };
@@ -83,7 +86,9 @@ static void add_shared_options(GArray *entries, Arguments *arguments, unsigned t
         add_entries(entries, live);
     if (takes & TAKES_FIELDS)
         add_entries(entries, fields);
-    add_entries(entries, loading);
+    if (!(takes & TAKES_NO_LOGS))
+        add_entries(entries, loading);
+    add_entries(entries, words);
 }
 
 /* NULL unless the word is an option that takes a value. */
@@ -146,9 +151,11 @@ bool arguments_parse(Arguments *arguments, const Command *command, const GOption
 {
     g_autofree char *program = g_strjoin(" ", "runview", command->name, NULL);
     g_autofree char *commands = command->name ? g_strdup("") : describe_commands();
+    const char *about_logs =
+        command->takes & TAKES_NO_LOGS ? "" : "A LOG may be compressed; - is standard input.\n";
     g_autofree char *description =
-        g_strdup_printf("%s%sA LOG may be compressed; - is standard input.\nExample: runview %s\n",
-                        commands, *commands ? "\n" : "", command->example);
+        g_strdup_printf("%s%s%sExample: runview %s\n", commands, *commands ? "\n" : "", about_logs,
+                        command->example);
     g_set_prgname(program);
     g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
     GOptionGroup *group = g_option_group_new("main", "", "", arguments, NULL);

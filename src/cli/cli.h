@@ -20,7 +20,7 @@ typedef struct Command Command;
 typedef ExitStatus CommandRunner(const Command *command, int argc, char **argv, GError **error);
 
 /* Bits for the shared options that a command has besides those for loading. */
-enum { TAKES_FORMAT = 1, TAKES_LIVE = 2, TAKES_FIELDS = 4 };
+enum { TAKES_FORMAT = 1, TAKES_LIVE = 2, TAKES_FIELDS = 4, TAKES_NO_LOGS = 8 };
 
 struct Command {
     const char *name; /* NULL for the window */
@@ -88,6 +88,8 @@ static inline bool arguments_are_live(const Arguments *arguments)
 }
 
 CommandRunner run_blame, run_check, run_learn;
+
+CommandRunner run_energy;
 
 /* plan.c */
 CommandRunner run_plan;

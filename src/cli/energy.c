@@ -30,8 +30,13 @@ static const char *folder_of(const Request *request)
 
 static GOptionEntry history_option(Request *request)
 {
-    return (GOptionEntry){"history", 0, 0, G_OPTION_ARG_FILENAME, &request->history,
-                          "The history folder (" HISTORY_DEFAULT_FOLDER ")", "DIR"};
+    return (GOptionEntry){"history",
+                          0,
+                          0,
+                          G_OPTION_ARG_FILENAME,
+                          &request->history,
+                          "The history folder (" HISTORY_DEFAULT_FOLDER ")",
+                          "DIR"};
 }
 
 /* `extra` is one more option, or a zeroed one. */
@@ -56,9 +61,9 @@ static ExitStatus keep(const Request *request, const Recording *recording, GErro
 {
     if (!history_add(folder_of(request), recording, error))
         return EXIT_TROUBLE;
-    g_autofree char *message = g_strdup_printf("Recorded %u run%s of %s in version %s.",
-                                               recording->runs->len, recording->runs->len == 1 ? "" : "s",
-                                               recording->test, recording->version);
+    g_autofree char *message =
+        g_strdup_printf("Recorded %u run%s of %s in version %s.", recording->runs->len,
+                        recording->runs->len == 1 ? "" : "s", recording->test, recording->version);
     complain(message);
     return EXIT_FINE;
 }
@@ -67,8 +72,13 @@ static ExitStatus run_record(const Command *command, int argc, char **argv, GErr
 {
     g_auto(Arguments) arguments = {0};
     g_auto(Request) request = {.runs = G_MININT};
-    const GOptionEntry runs = {"runs", 0, 0, G_OPTION_ARG_INT, &request.runs,
-                               "How often to run it (2 if the counts repeat, or else 9)", "N"};
+    const GOptionEntry runs = {"runs",
+                               0,
+                               0,
+                               G_OPTION_ARG_INT,
+                               &request.runs,
+                               "How often to run it (2 if the counts repeat, or else 9)",
+                               "N"};
     g_autoptr(Recording) recording =
         begin_recording(&request, &arguments, command, runs, argc, argv, error);
     if (recording && request.runs < 1 && request.runs != G_MININT)
@@ -124,8 +134,9 @@ static ExitStatus run_report(const Command *command, int argc, char **argv, GErr
         return usage_error(error, "Give two versions, or none for the last two.");
     g_autoptr(History) history = history_read(folder_of(&request), error);
     g_autoptr(EnergyReport) report =
-        history ? energy_report_new(history, old, old ? arguments.words[1] : NULL, request.test, error)
-                : NULL;
+        history
+            ? energy_report_new(history, old, old ? arguments.words[1] : NULL, request.test, error)
+            : NULL;
     if (!report)
         return EXIT_TROUBLE;
     for (guint i = 0; i < history->warnings->len; i++)

@@ -36,6 +36,8 @@ static const Command commands[] = {
      "tree run.log", 1, TAKES_FORMAT | TAKES_FIELDS, run_tree},
     {"plot", "MEASURE QUERY LOG...", "Prints or draws queued, took, period or a payload field.",
      "plot queued to:acs run.log -o waits.png", 3, TAKES_FORMAT | TAKES_FIELDS, run_plot},
+    {"energy", "record|add|report ...", "Estimates what tests cost, and finds why that changed.",
+     "energy report", 1, 0, run_energy},
     {"render", "-o FILE LOG...", "Draws the chart as PNG, SVG or PDF.",
      "render -o chart.svg --from 16:40:02 --to 16:40:03 run.log", 1, TAKES_FIELDS, run_render},
     {"extract", "-o FILE LOG...", "Saves a time range as a log of its own.",

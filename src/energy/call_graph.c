@@ -44,8 +44,9 @@ CallGraph *call_graph_new(void)
     const CallGraph graph = {
         g_ptr_array_new_with_free_func(node_free), g_hash_table_new(NULL, NULL),
         g_hash_table_new(NULL, NULL),
-        g_regex_new("(?<=[^<& ])('|@@?[A-Z]|( \\[clone )?\\.(part|isra|constprop|cold|lto_priv)\\b)",
-                    G_REGEX_RAW, 0, NULL)};
+        g_regex_new(
+            "(?<=[^<& ])('|@@?[A-Z]|( \\[clone )?\\.(part|isra|constprop|cold|lto_priv)\\b)",
+            G_REGEX_RAW, 0, NULL)};
     return g_memdup2(&graph, sizeof graph);
 }
 
@@ -143,8 +144,9 @@ static void weigh(CallNode *node)
     }
     for (Cost cost = 0; cost < COST_COUNT; cost++)
         node->library_part.of[cost] = all.of[cost] > 0 ? kept.of[cost] / all.of[cost] : 1;
-    node->allocations_per_call =
-        g_strv_contains(allocators, node->name) ? 1 : kept.of[COST_ALLOCATION] / MAX(node->calls, 1);
+    node->allocations_per_call = g_strv_contains(allocators, node->name)
+                                     ? 1
+                                     : kept.of[COST_ALLOCATION] / MAX(node->calls, 1);
 }
 
 static Costs spent_in_libraries(const CallEdge *edge)

@@ -187,9 +187,9 @@ static const char *take_costs(Parser *parser, char *rest)
             costs.of[cost] += (double)number;
     }
     costs.of[COST_BLOCKED] *= parser->seconds_per_tick;
-    const SourceLine where = {
-        parser->file,
-        parser->line_index < POSITION_LIMIT ? parser->positions[parser->line_index] : 0};
+    const SourceLine where = {parser->file, parser->line_index < POSITION_LIMIT
+                                                ? parser->positions[parser->line_index]
+                                                : 0};
     if (!parser->in_call) {
         call_node_spend(parser->function, where, &costs);
         return NULL;

@@ -135,7 +135,8 @@ static double chance_by_means(const Comparison *comparison, const GArray *old, c
     if (error == 0)
         return gap > 0 ? 0 : 1;
     const guint freedom = old->len + new->len - 2;
-    return 2 * (inner > 0 ? gsl_cdf_ugaussian_Q(gap / error) : gsl_cdf_tdist_Q(gap / error, freedom));
+    return 2 *
+           (inner > 0 ? gsl_cdf_ugaussian_Q(gap / error) : gsl_cdf_tdist_Q(gap / error, freedom));
 }
 
 /* Returns the least change that this evidence can establish. */
@@ -199,8 +200,15 @@ GArray *compare_versions(const History *history, const char *old, const char *ne
         const Measurement *before =
             old ? test_measurement(test, old) : last_before(history, test, index);
         const Measurement *after = test_measurement(test, new);
-        const Comparison comparison = {test, before, after, ENERGY_INCOMPARABLE, GROUP_INCOMPARABLE,
-                                       NAN,  1,      obstacle(before, after), history->model};
+        const Comparison comparison = {test,
+                                       before,
+                                       after,
+                                       ENERGY_INCOMPARABLE,
+                                       GROUP_INCOMPARABLE,
+                                       NAN,
+                                       1,
+                                       obstacle(before, after),
+                                       history->model};
         g_array_append_val(comparisons, comparison);
         if (!comparison.basis)
             judged[count++] = i;

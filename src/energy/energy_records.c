@@ -154,7 +154,8 @@ static Value points_value(const EnergyReport *report, const TestHistory *test, G
         g_autoptr(GArray) joules = measurement_estimates(step->new, &history->model);
         Value estimates = list_new(memory, joules->len);
         for (guint k = 0; k < joules->len; k++)
-            list_push(&estimates, value_real(first > 0 ? g_array_index(joules, double, k) / first : 0));
+            list_push(&estimates,
+                      value_real(first > 0 ? g_array_index(joules, double, k) / first : 0));
         Record record = comparison_record(step);
         record_add(&record, "version", value_string(history->versions->pdata[i]));
         record_add(&record, "previous", value_string(previous));

@@ -50,7 +50,8 @@ static void compare(EnergyReport *report)
     report->old_model = regression_new(comparable, report->old, &history->model);
     report->new_model = regression_new(comparable, report->new, &history->model);
     for (guint i = 0; i < history->versions->len; i++)
-        g_ptr_array_add(report->steps, compare_versions(history, NULL, history->versions->pdata[i]));
+        g_ptr_array_add(report->steps,
+                        compare_versions(history, NULL, history->versions->pdata[i]));
 }
 
 static bool diagnose(EnergyReport *report, const char *test, GError **error)

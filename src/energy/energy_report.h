@@ -7,11 +7,11 @@
 typedef struct {
     const History *history;
     const char *old, *new;
-    GArray *comparisons;       /* of Comparison, for the tests that either version has */
-    GPtrArray *suspects;       /* of Suspect */
+    GArray *comparisons; /* of Comparison, for the tests that either version has */
+    GPtrArray *suspects; /* of Suspect */
     Regression *old_model, *new_model;
-    GPtrArray *steps;          /* for each version, each test's Comparison with the one before */
-    GHashTable *test_indexes;  /* a TestHistory's place in a step */
+    GPtrArray *steps;         /* for each version, each test's Comparison with the one before */
+    GHashTable *test_indexes; /* a TestHistory's place in a step */
     guint counts[ENERGY_INCOMPARABLE + 1];
 } EnergyReport;
 

@@ -40,7 +40,8 @@ static void write_tests(const EnergyReport *report, FILE *file)
         Record record = {0};
         record_add(&record, "test", value_text(text_of(comparison->test->name)));
         record_add(&record, "estimate", value_text(text_of(change.text)));
-        record_add(&record, "verdict", value_text(text_of(energy_verdict_name(comparison->verdict))));
+        record_add(&record, "verdict",
+                   value_text(text_of(energy_verdict_name(comparison->verdict))));
         record_add(&record, "group", value_text(text_of(test_group_name(comparison->group))));
         record_add(&record, "changed in", value_text(text_of_string(changes)));
         record_add(&record, "basis", value_text(text_of(comparison->basis)));

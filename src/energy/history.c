@@ -194,7 +194,8 @@ static void arrange(History *history, GArray *entries)
     }
     g_ptr_array_sort(history->tests, by_name);
     for (guint i = 0; i < history->tests->len; i++)
-        g_hash_table_foreach(((TestHistory *)history->tests->pdata[i])->measurements, average, NULL);
+        g_hash_table_foreach(((TestHistory *)history->tests->pdata[i])->measurements, average,
+                             NULL);
 }
 
 History *history_read(const char *folder, GError **error)

@@ -18,9 +18,16 @@ enum { STEADY_RUNS = 2, NOISY_RUNS = 9 };
 
 /* The caches are pinned, or valgrind would copy those of the machine. */
 static const char *const valgrind_words[] = {
-    "valgrind",        "--tool=callgrind", "--vgdb=no",          "--trace-children=yes",
-    "--cache-sim=yes", "--branch-sim=yes", "--collect-systime=usec",
-    "--I1=32768,8,64", "--D1=32768,8,64",  "--LL=8388608,16,64",
+    "valgrind",
+    "--tool=callgrind",
+    "--vgdb=no",
+    "--trace-children=yes",
+    "--cache-sim=yes",
+    "--branch-sim=yes",
+    "--collect-systime=usec",
+    "--I1=32768,8,64",
+    "--D1=32768,8,64",
+    "--LL=8388608,16,64",
 };
 
 static GStrv valgrind_command(const char *scratch, char *const *command)
@@ -145,7 +152,8 @@ static bool can_run(const char *program, const char *advice, GError **error)
 {
     g_autofree char *path = g_find_program_in_path(program);
     if (!path)
-        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FILE, "Cannot run %s; %s.", program, advice);
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FILE, "Cannot run %s; %s.", program,
+                    advice);
     return path != NULL;
 }
 

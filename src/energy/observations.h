@@ -1,4 +1,5 @@
-/* What was seen at one place in a program: a row for each test or call, a column for each variable. */
+/* What was seen at one place in a program: a row for each test or call, a column for each variable.
+ */
 #pragma once
 
 #include "base/symbols.h"

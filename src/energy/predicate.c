@@ -57,7 +57,11 @@ static void describe_set(const Predicate *predicate, const Observations *seen, G
         values[i] = symbols_text(seen->texts, predicate->values[i]).bytes;
     qsort(values, count, sizeof *values, in_natural_order);
     for (guint i = 0; i < count; i++)
-        g_string_append_printf(out, "%s%s", i == 0 ? " is " : i + 1 < count ? ", " : " or ", values[i]);
+        g_string_append_printf(out, "%s%s",
+                               i == 0          ? " is "
+                               : i + 1 < count ? ", "
+                                               : " or ",
+                               values[i]);
 }
 
 static void describe_line(const Predicate *predicate, GString *out)
@@ -79,8 +83,8 @@ void predicate_describe(const Predicate *predicate, const Observations *seen, GS
     else if (predicate->kind == PREDICATE_LINEAR)
         describe_line(predicate, out);
     else if (predicate->kind != PREDICATE_RANGE)
-        g_string_append_printf(out, " %s %s", predicate->kind == PREDICATE_BELOW ? "<" : "<=",
-                               predicate->y->name);
+        g_string_append_printf(out, " %s %s",
+                               predicate->kind == PREDICATE_BELOW ? "<" : "<=", predicate->y->name);
     else if (isinf(predicate->low))
         g_string_append_printf(out, " <= %s", digits(predicate->high).text);
     else if (isinf(predicate->high))

@@ -154,8 +154,8 @@ static bool take_function(Reading *reading, char **words, guint count)
     Function *function = profile_function(reading->run, g_intern_string(words[1]));
     reading->function = function;
     function->place = g_intern_string(words[2]);
-    bool valid =
-        parse_amount(words[3], &function->calls) && parse_amount(words[4], &function->busy_variance);
+    bool valid = parse_amount(words[3], &function->calls) &&
+                 parse_amount(words[4], &function->busy_variance);
     for (Cost cost = 0; cost < COST_COUNT; cost++)
         valid &= parse_amount(words[WORDS_BEFORE_COSTS + cost], &function->costs.of[cost]);
     return valid;

@@ -83,7 +83,8 @@ static const char *caution_for(const Regression *regression)
     if (regression->test_count < TRUSTED_TESTS)
         return intern_printf("too few tests to rule out a fit by chance: %u of %d",
                              regression->test_count, TRUSTED_TESTS);
-    return regression->adjusted_fit < WANTED_FIT ? "call counts do not explain the estimates" : NULL;
+    return regression->adjusted_fit < WANTED_FIT ? "call counts do not explain the estimates"
+                                                 : NULL;
 }
 
 Regression *regression_new(const GPtrArray *tests, const char *version, const CostModel *model)

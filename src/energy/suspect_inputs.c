@@ -113,8 +113,8 @@ static GHashTable *usual_times(const GPtrArray *old, const char *field, double *
         const GArray *times = item;
         double *sorted = &g_array_index(times, double, 0);
         gsl_sort(sorted, 1, times->len);
-        const double limit =
-            SLOWER_FACTOR * gsl_stats_quantile_from_sorted_data(sorted, 1, times->len, USUAL_QUANTILE);
+        const double limit = SLOWER_FACTOR * gsl_stats_quantile_from_sorted_data(
+                                                 sorted, 1, times->len, USUAL_QUANTILE);
         shares_add(limits, value, "", limit);
         *sum += limit * times->len;
     }
@@ -166,11 +166,13 @@ static void examine_calls(Suspect *suspect, const Calls *calls)
     }
     if (seen->counts[ROW_BAD] < MAX(LEAST_BAD_CALLS, (1 - USUAL_QUANTILE) * calls->new->len / 4))
         return;
-    const char *limit = field ? intern_printf("what is usual for its %s", field)
-                              : intern_printf("%s", nanos_as_duration(llround(highest * NANOS_SECOND)).text);
-    g_ptr_array_add(suspect->invariants,
-                    g_strdup_printf("busy <= %s: held in nearly all of %u old calls, fails in %u of %u new",
-                                    limit, calls->old->len, seen->counts[ROW_BAD], calls->new->len));
+    const char *limit =
+        field ? intern_printf("what is usual for its %s", field)
+              : intern_printf("%s", nanos_as_duration(llround(highest * NANOS_SECOND)).text);
+    g_ptr_array_add(
+        suspect->invariants,
+        g_strdup_printf("busy <= %s: held in nearly all of %u old calls, fails in %u of %u new",
+                        limit, calls->old->len, seen->counts[ROW_BAD], calls->new->len));
     invariants_find_broken(seen, "calls", suspect->invariants);
     suspect->inputs = condition_find(seen, "calls");
 }
@@ -203,7 +205,8 @@ void suspects_examine_inputs(const Inquiry *inquiry, const GPtrArray *suspects)
 {
     g_autoptr(GPtrArray) old = g_ptr_array_new_with_free_func((GDestroyNotify)recording_free);
     g_autoptr(GPtrArray) new = g_ptr_array_new_with_free_func((GDestroyNotify)recording_free);
-    for (guint i = 0; i < inquiry->comparisons->len && suspects->len > 0 && inquiry->sign > 0; i++) {
+    for (guint i = 0; i < inquiry->comparisons->len && suspects->len > 0 && inquiry->sign > 0;
+         i++) {
         const Comparison *test = &g_array_index(inquiry->comparisons, Comparison, i);
         if (test->group != GROUP_INCOMPARABLE) {
             read_again(old, test->old);

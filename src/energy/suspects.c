@@ -79,7 +79,7 @@ static double part_from_calls(const Ledger *ledger, const char *name)
     const Function *old = profile_find(ledger->old, name);
     const Function *new = profile_find(ledger->new, name);
     if (calls_of(old) == 0 || calls_of(new) == 0)
-        return new && !old && g_hash_table_contains(ledger->existing, name) ? 1 : 0;
+        return new && !old &&g_hash_table_contains(ledger->existing, name) ? 1 : 0;
     const CostModel *model = &((const Comparison *)ledger->inquiry->changed->pdata[0])->model;
     const double before = cost_model_estimate(model, &old->costs);
     const double change = cost_model_estimate(model, &new->costs) - before;
@@ -106,13 +106,15 @@ static void blame_callers(const Ledger *ledger, const char *name, double blame, 
         const double runs_after = calls_of(profile_find(ledger->new, caller->name));
         if (caller->amount <= 0 || g_hash_table_contains(path, caller->name))
             continue;
-        const double before = amount_of(profile_find(ledger->old, name), BREAKDOWN_CALLERS, caller->name);
+        const double before =
+            amount_of(profile_find(ledger->old, name), BREAKDOWN_CALLERS, caller->name);
         /* A library that calls back is no suspect, and keeps no record of its own callers. */
         if (runs_after == 0)
             continue;
         const double expected = ledger->inquiry->sign * before * (runs_after / runs_before - 1);
-        const double passed = runs_before > 0 ? CLAMP(expected / caller->amount, 0, 1)
-                                              : g_hash_table_contains(ledger->existing, caller->name);
+        const double passed = runs_before > 0
+                                  ? CLAMP(expected / caller->amount, 0, 1)
+                                  : g_hash_table_contains(ledger->existing, caller->name);
         const double part = blame * caller->amount / total;
         shares_add(ledger->caused, caller->name, "", part * (1 - passed));
         blame_callers(ledger, caller->name, part * passed, path);
@@ -134,8 +136,8 @@ static void note_costs(Suspect *suspect, const Function *old, const Function *ne
 {
     const Costs before = old ? old->costs : (Costs){0};
     const Costs after = new ? new->costs : (Costs){0};
-    note(suspect, g_strdup_printf("calls: %s → %s", whole(calls_of(old)).text,
-                                  whole(calls_of(new)).text));
+    note(suspect,
+         g_strdup_printf("calls: %s → %s", whole(calls_of(old)).text, whole(calls_of(new)).text));
     const Cost shown[] = {COST_INSTRUCTION, COST_DRAM, COST_ALLOCATION, COST_BUSY, COST_BLOCKED};
     for (size_t i = 0; i < G_N_ELEMENTS(shown); i++) {
         const double from = before.of[shown[i]];
@@ -143,7 +145,8 @@ static void note_costs(Suspect *suspect, const Function *old, const Function *ne
         const bool is_time = shown[i] >= COST_BUSY;
         if (fabs(to - from) <= NOTABLE_CHANGE * from || (shown[i] == COST_DRAM && to < 100 + from))
             continue;
-        const Caption first = is_time ? nanos_as_duration(llround(from * NANOS_SECOND)) : whole(from);
+        const Caption first =
+            is_time ? nanos_as_duration(llround(from * NANOS_SECOND)) : whole(from);
         const Caption second = is_time ? nanos_as_duration(llround(to * NANOS_SECOND)) : whole(to);
         note(suspect, g_strdup_printf("%s: %s → %s", cost_name(shown[i]), first.text, second.text));
     }
@@ -244,7 +247,8 @@ static GHashTable *functions_of_old_version(const GArray *comparisons)
     for (guint i = 0; i < comparisons->len; i++) {
         const Measurement *old = g_array_index(comparisons, Comparison, i).old;
         for (guint k = 0; old && k < old->mean->functions->len; k++)
-            g_hash_table_add(names, (void *)((const Function *)old->mean->functions->pdata[k])->name);
+            g_hash_table_add(names,
+                             (void *)((const Function *)old->mean->functions->pdata[k])->name);
     }
     return names;
 }
