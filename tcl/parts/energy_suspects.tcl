@@ -1,0 +1,74 @@
+# The right-hand pane of the energy window: why a test changed in a version.
+
+oo::class create EnergySuspects {
+    superclass Component
+    variable Text Point Suspects
+
+    constructor {path} {
+        next [ttk::frame $path -style Page.TFrame]
+        grid propagate $path 0
+        lassign {} Point Suspects
+        set Text [SideText new $path [my Callback Later idle Write] {}]
+    }
+
+    method show {point suspects} {
+        lassign [list $point $suspects] Point Suspects
+        my Write
+        $Text toTop
+    }
+
+    method Write {} {
+        $Text rewrite {
+            if {$Point ne ""} {
+                my WriteVerdict
+            }
+            set rank 0
+            foreach suspect $Suspects {
+                my WriteSuspect [incr rank] $suspect
+            }
+        }
+    }
+
+    method WriteVerdict {} {
+        dict with Point {}
+        $Text heading $name [expr {$previous eq "" ? $version : "$previous to $version"}]
+        if {$previous eq ""} {
+            $Text card "This is the test’s first version. Click a later one in the plot to see what changed."
+        } elseif {$verdict eq "incomparable"} {
+            $Text card "These versions cannot be compared: $basis."
+        } elseif {$verdict eq "same"} {
+            $Text card "The estimate ([energyCaptions::change $Point]) shows no change beyond the noise."
+        } else {
+            $Text card "It costs an estimated [format %.1f%% [expr {abs(100 * $change)}]] $verdict." \
+                [expr {$verdict eq "more" ? "troubled" : ""}]
+        }
+        if {$verdict ne "incomparable"} {
+            $Text fact Basis $basis {} 0
+        }
+        if {$parameters ne ""} {
+            $Text fact Inputs $parameters {} 0
+        }
+    }
+
+    method WriteSuspect {rank suspect} {
+        dict with suspect {}
+        $Text heading "$rank. $name" [file tail $source]
+        if {$inputs ne ""} {
+            $Text fact When $inputs strong 0
+        }
+        foreach invariant $invariants {
+            $Text fact Broken $invariant alarm 0
+        }
+        foreach caller $callers site $call_sites {
+            $Text fact Caller [string trim "$caller  [file tail $site]"] {} 0
+        }
+        if {$lines ne {}} {
+            $Text fact Lines [join [lmap line $lines {file tail $line}] ", "] {} 0
+        }
+        foreach sentence $evidence {
+            if {$sentence ne $inputs && $sentence ni $invariants} {
+                $Text put $sentence\n {wrapped small}
+            }
+        }
+    }
+}
