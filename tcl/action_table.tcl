@@ -8,6 +8,7 @@ namespace eval actions {
         File {
             {open      "Open…"                  Control-o {}        {files chooseLogs}}
             {add       "Add logs…"              {}        file      {files chooseMoreLogs}}
+            {energy    "Open an energy history…" {}       {}        {files chooseHistory}}
             {reload    "Read again"             Control-r file      {session reopen}}
             {range     "Load a time range…"     {}        file      {files askForRange}}
             {offsets   "Clock offsets…"         {}        file      {files askForOffsets}}

@@ -36,6 +36,9 @@ proc ::runview::window::main {words} {
     set paths [lrange $words $separator+1 end]
     startTk
     set application [Application new]
+    if {[llength $paths] == 1 && [isEnergyHistory [lindex $paths 0]]} {
+        return [tkwait window [[EnergyWindow new [lindex $paths 0]] widget]]
+    }
     if {$rules ne ""} {
         [$application part rulesFile] load $rules
     }

@@ -1,6 +1,6 @@
 #include "bindings/energy_commands.h"
 
-#include "bindings/handle.h"
+#include "analysis/workspace.h"
 #include "energy/callgrind.h"
 #include "energy/energy_report.h"
 #include "energy/log_profile.h"
@@ -107,7 +107,7 @@ static int keep_recording(const Call *call, bool measures)
     if (!recording || !history_prepare(request.history, &model, &error) ||
         !(measures ? measure_command(recording, words, request.runs, &model, &error)
                    : add_files(recording, words, &error)) ||
-        !history_add(request.history, recording, &error))
+        !history_store(request.history, recording, &error))
         return fail_with(call->interp, error);
     return succeed(call->interp, Tcl_NewWideIntObj(recording->runs->len));
 }

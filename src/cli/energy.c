@@ -59,7 +59,7 @@ static Recording *begin_recording(Request *request, Arguments *arguments, const 
 
 static ExitStatus keep(const Request *request, const Recording *recording, GError **error)
 {
-    if (!history_add(folder_of(request), recording, error))
+    if (!history_store(folder_of(request), recording, error))
         return EXIT_TROUBLE;
     g_autofree char *message =
         g_strdup_printf("Recorded %u run%s of %s in version %s.", recording->runs->len,

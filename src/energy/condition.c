@@ -1,10 +1,10 @@
 #include "energy/condition.h"
 
-#include "energy/predicate.h"
+#include "energy/claim.h"
 
 #include <math.h>
 
-/* A predicate's merit is the share of bad rows that it takes, less that of the good ones, less half
+/* A claim's merit is the share of bad rows that it takes, less that of the good ones, less half
  * a row for each constant in it. */
 #define LEAST_MERIT 0.3
 #define LEAST_AGREEMENT 0.7
@@ -16,7 +16,7 @@ typedef struct {
     const Observations *seen;
     GArray *rows; /* of guint: the new ones that the clauses so far take */
     guint counts[ROW_KIND_COUNT];
-    Predicate best;
+    Claim best;
     double merit;
 } Search;
 
@@ -37,16 +37,16 @@ static double price_of_constant(const Search *search)
     return ROWS_PER_CONSTANT / MAX(search->counts[ROW_BAD], 2);
 }
 
-static void consider(Search *search, const Predicate *predicate, guint constants)
+static void consider(Search *search, const Claim *claim, guint constants)
 {
     double merit = -price_of_constant(search) * constants;
     for (guint i = 0; i < search->rows->len; i++) {
         const guint row = g_array_index(search->rows, guint, i);
-        merit += predicate_holds(predicate, row) ? weight_of(search, row) : 0;
+        merit += claim_holds(claim, row) ? weight_of(search, row) : 0;
     }
     if (merit > search->merit + DBL_EPSILON * search->rows->len) {
         search->merit = merit;
-        search->best = *predicate;
+        search->best = *claim;
     }
 }
 
@@ -88,13 +88,13 @@ static GArray *levels_of(const Search *search, const Variable *x)
 
 static void consider_set(Search *search, const Variable *x, const GArray *levels)
 {
-    Predicate set = {.kind = PREDICATE_ONE_OF, .x = x};
+    Claim set = {.kind = CLAIM_ONE_OF, .x = x};
     guint rows = 0;
     for (guint i = 0; i < levels->len; i++) {
         const Level *level = &g_array_index(levels, Level, i);
         if (level->weight <= price_of_constant(search))
             continue;
-        if (set.value_count == PREDICATE_SET_LIMIT)
+        if (set.value_count == CLAIM_SET_LIMIT)
             return;
         set.values[set.value_count++] = level->cell.text;
         rows += level->count;
@@ -108,7 +108,7 @@ static void consider_set(Search *search, const Variable *x, const GArray *levels
 static void consider_range(Search *search, const Variable *x, const GArray *levels)
 {
     const Level *all = (const Level *)levels->data;
-    Predicate range = {.kind = PREDICATE_RANGE, .x = x};
+    Claim range = {.kind = CLAIM_RANGE, .x = x};
     double sum = 0;
     double greatest = 0;
     for (guint i = 0, start = 0; i < levels->len && !isnan(all[i].cell.number); i++) {
@@ -142,8 +142,8 @@ static bool find_clause(Search *search)
             const Variable *y = &g_array_index(variables, Variable, k);
             if (k == i || !y->is_input)
                 continue;
-            consider(search, &(Predicate){.kind = PREDICATE_BELOW, .x = x, .y = y}, 3);
-            consider(search, &(Predicate){.kind = PREDICATE_LINEAR, .x = x, .y = y, .slope = 1}, 3);
+            consider(search, &(Claim){.kind = CLAIM_BELOW, .x = x, .y = y}, 3);
+            consider(search, &(Claim){.kind = CLAIM_LINEAR, .x = x, .y = y, .slope = 1}, 3);
         }
     }
     return search->merit > LEAST_MERIT;
@@ -154,7 +154,7 @@ static void narrow(Search *search)
     guint kept = 0;
     for (guint i = 0; i < search->rows->len; i++) {
         const guint row = g_array_index(search->rows, guint, i);
-        if (predicate_holds(&search->best, row))
+        if (claim_holds(&search->best, row))
             g_array_index(search->rows, guint, kept++) = row;
         else
             search->counts[observations_kind(search->seen, row)]--;
@@ -177,7 +177,7 @@ char *condition_find(const Observations *seen, const char *rows)
                             counts[ROW_GOOD] > counts[ROW_BAD] / 20 && find_clause(&search);
          clauses++) {
         g_string_append(text, clauses > 0 ? " and " : "");
-        predicate_describe(&search.best, seen, text);
+        claim_describe(&search.best, seen, text);
         narrow(&search);
     }
     if (text->len == 0 || counts[ROW_BAD] < LEAST_AGREEMENT * seen->counts[ROW_BAD] ||

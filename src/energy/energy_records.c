@@ -2,14 +2,10 @@
 
 #include <math.h>
 
-static Value value_string(const char *string)
-{
-    return string ? value_text(text_of(string)) : value_unknown();
-}
-
+/* Without the last digits, which are only rounding. */
 static Value value_finite(double real)
 {
-    return isfinite(real) ? value_real(real) : value_unknown();
+    return isfinite(real) ? value_real(round(real * 1e9) / 1e9 + 0.0) : value_unknown();
 }
 
 /* An empty list with room for `room` items. */
@@ -55,7 +51,7 @@ static Record comparison_record(const Comparison *comparison)
     record_add(&record, "verdict", value_string(energy_verdict_name(comparison->verdict)));
     record_add(&record, "group", value_string(test_group_name(comparison->group)));
     record_add(&record, "chance", value_finite(judged ? comparison->chance : NAN));
-    record_add(&record, "basis", value_string(comparison->basis));
+    record_add(&record, "basis", value_string(comparison->basis ? comparison->basis : ""));
     record_add(&record, "parameters", value_string(inputs_caption(present->inputs)));
     return record;
 }
@@ -77,7 +73,7 @@ static Record suspect_record(const Suspect *suspect, GPtrArray *memory)
     list_push_strings(&evidence, suspect->evidence);
     list_push_strings(&evidence, suspect->invariants);
     if (suspect->inputs)
-        list_push(&evidence, value_string(suspect->inputs));
+        list_push(&evidence, value_string(suspect->inputs ? suspect->inputs : ""));
     Record record = {0};
     record_add(&record, "name", value_string(suspect->name));
     record_add(&record, "share", value_finite(suspect->share));
@@ -85,7 +81,7 @@ static Record suspect_record(const Suspect *suspect, GPtrArray *memory)
     record_add(&record, "lines", strings_value(suspect->lines, memory));
     record_add(&record, "callers", strings_value(suspect->callers, memory));
     record_add(&record, "call_sites", strings_value(suspect->caller_sites, memory));
-    record_add(&record, "inputs", value_string(suspect->inputs));
+    record_add(&record, "inputs", value_string(suspect->inputs ? suspect->inputs : ""));
     record_add(&record, "invariants", strings_value(suspect->invariants, memory));
     record_add(&record, "evidence", evidence);
     return record;
@@ -107,7 +103,7 @@ static void push_model(Value *models, const Regression *model, GPtrArray *memory
     record_add(&record, "version", value_string(model->version));
     record_add(&record, "tests", value_count(model->test_count));
     record_add(&record, "adjusted_r2", value_finite(model->adjusted_fit));
-    record_add(&record, "caution", value_string(model->caution));
+    record_add(&record, "caution", value_string(model->caution ? model->caution : ""));
     record_add(&record, "terms", terms);
     list_push_record(models, &record, memory);
 }
@@ -158,7 +154,7 @@ static Value points_value(const EnergyReport *report, const TestHistory *test, G
                       value_real(first > 0 ? g_array_index(joules, double, k) / first : 0));
         Record record = comparison_record(step);
         record_add(&record, "version", value_string(history->versions->pdata[i]));
-        record_add(&record, "previous", value_string(previous));
+        record_add(&record, "previous", value_string(previous ? previous : ""));
         record_add(&record, "median", value_real(first > 0 ? median / first : 0));
         record_add(&record, "estimates", estimates);
         list_push_record(&points, &record, memory);

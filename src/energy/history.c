@@ -36,7 +36,7 @@ static char *file_name_for(const char *name)
     return safe;
 }
 
-bool history_add(const char *folder, const Recording *recording, GError **error)
+bool history_store(const char *folder, const Recording *recording, GError **error)
 {
     g_autofree char *version = file_name_for(recording->version);
     g_autofree char *test = file_name_for(recording->test);

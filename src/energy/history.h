@@ -28,7 +28,7 @@ typedef struct {
 
 /* Makes the folder and its model if they are missing. */
 bool history_prepare(const char *folder, CostModel *model, GError **error);
-bool history_add(const char *folder, const Recording *recording, GError **error);
+bool history_store(const char *folder, const Recording *recording, GError **error);
 
 /* A damaged recording is left out, with a warning. */
 History *history_read(const char *folder, GError **error);

@@ -1,6 +1,6 @@
 #include "energy/invariants.h"
 
-#include "energy/predicate.h"
+#include "energy/claim.h"
 
 #include <math.h>
 
@@ -16,29 +16,29 @@ typedef struct {
     guint needed, reported;
 } Search;
 
-static bool is_evidence(const Search *search, const Predicate *predicate, guint row)
+static bool is_evidence(const Search *search, const Claim *claim, guint row)
 {
-    return observations_kind(search->seen, row) != ROW_BAD && predicate_applies(predicate, row);
+    return observations_kind(search->seen, row) != ROW_BAD && claim_applies(claim, row);
 }
 
-/* Reports the predicate if it is an invariant, with enough support, that is broken. */
-static bool try_predicate(Search *search, const Predicate *predicate, guint least_support)
+/* Reports the claim if it is an invariant, with enough support, that is broken. */
+static bool try_claim(Search *search, const Claim *claim, guint least_support)
 {
     guint held = 0;
     guint failed = 0;
     for (guint row = 0; row < search->seen->rows->len; row++) {
-        if (is_evidence(search, predicate, row)) {
-            if (!predicate_holds(predicate, row))
+        if (is_evidence(search, claim, row)) {
+            if (!claim_holds(claim, row))
                 return false;
             held++;
-        } else if (predicate_applies(predicate, row)) {
-            failed += !predicate_holds(predicate, row);
+        } else if (claim_applies(claim, row)) {
+            failed += !claim_holds(claim, row);
         }
     }
     if (held < least_support || failed < search->needed || search->reported == BROKEN_LIMIT)
         return false;
     GString *sentence = g_string_new(NULL);
-    predicate_describe(predicate, search->seen, sentence);
+    claim_describe(claim, search->seen, sentence);
     g_string_append_printf(sentence, ": held in %u old and good %s, fails in %u of %u bad", held,
                            search->rows, failed, search->seen->counts[ROW_BAD]);
     g_ptr_array_add(search->sentences, g_string_free(sentence, FALSE));
@@ -48,27 +48,27 @@ static bool try_predicate(Search *search, const Predicate *predicate, guint leas
 
 static void try_alone(Search *search, const Variable *x)
 {
-    Predicate set = {.kind = PREDICATE_ONE_OF, .x = x};
-    Predicate floor = {.kind = PREDICATE_RANGE, .x = x, .low = INFINITY, .high = INFINITY};
-    Predicate ceiling = {.kind = PREDICATE_RANGE, .x = x, .low = -INFINITY, .high = -INFINITY};
+    Claim set = {.kind = CLAIM_ONE_OF, .x = x};
+    Claim floor = {.kind = CLAIM_RANGE, .x = x, .low = INFINITY, .high = INFINITY};
+    Claim ceiling = {.kind = CLAIM_RANGE, .x = x, .low = -INFINITY, .high = -INFINITY};
     for (guint row = 0; row < search->seen->rows->len; row++) {
         if (!is_evidence(search, &set, row))
             continue;
         const Cell cell = variable_cell(x, row);
         floor.low = fmin(floor.low, cell.number);
         ceiling.high = fmax(ceiling.high, cell.number);
-        if (!predicate_holds(&set, row) && set.value_count < PREDICATE_SET_LIMIT)
+        if (!claim_holds(&set, row) && set.value_count < CLAIM_SET_LIMIT)
             set.values[set.value_count++] = cell.text;
     }
     /* That a count took just these few values is chance. */
     const bool set_is_telling = x->is_input || set.value_count == 1;
-    if (!(set_is_telling && try_predicate(search, &set, LEAST_SUPPORT * MAX(set.value_count, 1))) &&
-        !try_predicate(search, &ceiling, LEAST_SUPPORT))
-        try_predicate(search, &floor, LEAST_SUPPORT);
+    if (!(set_is_telling && try_claim(search, &set, LEAST_SUPPORT * MAX(set.value_count, 1))) &&
+        !try_claim(search, &ceiling, LEAST_SUPPORT))
+        try_claim(search, &floor, LEAST_SUPPORT);
 }
 
 /* Through the first two points. False unless there is a third to confirm it. */
-static bool fit_line(const Search *search, Predicate *line)
+static bool fit_line(const Search *search, Claim *line)
 {
     double xs[LEAST_POINTS] = {NAN, NAN, NAN};
     double ys[LEAST_POINTS] = {NAN, NAN, NAN};
@@ -87,13 +87,13 @@ static bool fit_line(const Search *search, Predicate *line)
 
 static void try_together(Search *search, const Variable *x, const Variable *y)
 {
-    Predicate line = {.kind = PREDICATE_LINEAR, .x = x, .y = y};
-    if (!fit_line(search, &line) || try_predicate(search, &line, LEAST_POINTS))
+    Claim line = {.kind = CLAIM_LINEAR, .x = x, .y = y};
+    if (!fit_line(search, &line) || try_claim(search, &line, LEAST_POINTS))
         return;
-    const Predicate below = {.kind = PREDICATE_NOT_ABOVE, .x = x, .y = y};
-    const Predicate above = {.kind = PREDICATE_NOT_ABOVE, .x = y, .y = x};
-    if (!try_predicate(search, &below, LEAST_RELATION_SUPPORT))
-        try_predicate(search, &above, LEAST_RELATION_SUPPORT);
+    const Claim below = {.kind = CLAIM_NOT_ABOVE, .x = x, .y = y};
+    const Claim above = {.kind = CLAIM_NOT_ABOVE, .x = y, .y = x};
+    if (!try_claim(search, &below, LEAST_RELATION_SUPPORT))
+        try_claim(search, &above, LEAST_RELATION_SUPPORT);
 }
 
 void invariants_find_broken(const Observations *seen, const char *rows, GPtrArray *sentences)

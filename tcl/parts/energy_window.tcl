@@ -5,14 +5,14 @@ oo::class create EnergyWindow {
     variable Widget Folder History Tests ModelRows List Plot Suspects Models
 
     # Throws RUNVIEW if the folder holds no history.
-    constructor {folder tooltip} {
+    constructor {folder} {
         set Folder $folder
         set History [runview::energy history -history $folder]
         destroy .energy
         next [toplevel .energy -class Runview]
         wm title $Widget "Energy estimates in [file tail $folder] – runview"
         wm geometry $Widget [expr {min([theme::px 1380], [winfo screenwidth .])}]x[expr {min([theme::px 760], [winfo screenheight .] - 60)}]
-        my Build $tooltip
+        my Build [Tooltip new $Widget.tooltip]
         bind $Widget <Control-w> [list destroy $Widget]
         bind $Widget <Control-r> [my Callback Reload]
         my Fill
@@ -144,11 +144,19 @@ oo::class create EnergyWindow {
     }
 }
 
+proc isEnergyHistory {folder} {
+    file isfile $folder/model.ini
+}
+
 # For histories, which are folders.
 oo::class create HistoryDialog {
     superclass FileDialog
 
     method IsRecording {folder} {
-        ::runview::window::energyCaptions::isHistory $folder
+        ::runview::window::isEnergyHistory $folder
+    }
+
+    method HoldsRecordings {} {
+        return 0
     }
 }

@@ -20,6 +20,14 @@ oo::class create FileCommands {
         LogDialog new "Open logs" [my Folder] "Choose one log or several, or type a path." [my Callback Session open]
     }
 
+    method chooseHistory {} {
+        HistoryDialog new "Open an energy history" [pwd] "Choose a folder of “runview energy record”." [my Callback OpenHistory]
+    }
+
+    method OpenHistory {paths} {
+        EnergyWindow new [lindex $paths 0]
+    }
+
     method chooseMoreLogs {} {
         LogDialog new "Add logs" [my Folder] "They are merged with those that are open." [my Callback AddLogs]
     }

@@ -1,4 +1,4 @@
-# A note beside the pointer. It lives inside the main window, so no window manager is involved.
+# A note beside the pointer. It lives inside its window, so no window manager is involved.
 
 oo::class create Tooltip {
     superclass Component
@@ -55,9 +55,10 @@ oo::class create Tooltip {
             grid {*}[expr {[llength $rows] > 0 ? "configure" : "remove"}] $Widget.$part
         }
         update idletasks
+        set top [winfo toplevel $Widget]
         place $Widget \
-            -x [my Beside [expr {$rootX - [winfo rootx .]}] [winfo reqwidth $Widget] [winfo width .]] \
-            -y [my Beside [expr {$rootY - [winfo rooty .]}] [winfo reqheight $Widget] [winfo height .]]
+            -x [my Beside [expr {$rootX - [winfo rootx $top]}] [winfo reqwidth $Widget] [winfo width $top]] \
+            -y [my Beside [expr {$rootY - [winfo rooty $top]}] [winfo reqheight $Widget] [winfo height $top]]
         raise $Widget
     }
 
