@@ -17,6 +17,9 @@
 /* Counts that spread by less than this share of the least change are taken as exact. */
 #define STEADY_SHARE 0.25
 
+/* The loader works a little more for each function that a version newly takes from a library. */
+#define START_UP_NOISE 0.1
+
 const char *energy_verdict_name(EnergyVerdict verdict)
 {
     return (const char *[]){"same", "more", "less", "incomparable"}[verdict];
@@ -139,6 +142,15 @@ static double chance_by_means(const Comparison *comparison, const GArray *old, c
            (inner > 0 ? gsl_cdf_ugaussian_Q(gap / error) : gsl_cdf_tdist_Q(gap / error, freedom));
 }
 
+/* In joules, or 0 if start-up changed by more than noise. */
+static double start_up_drift(const Comparison *comparison)
+{
+    const char *name = g_intern_string(PROFILE_OUTSIDE);
+    const double before = profile_estimate(comparison->old->mean, name, &comparison->model);
+    const double drift = profile_estimate(comparison->new->mean, name, &comparison->model) - before;
+    return fabs(drift) < START_UP_NOISE * before ? drift : 0;
+}
+
 /* Returns the least change that this evidence can establish. */
 static double weigh(Comparison *comparison, guint test_count)
 {
@@ -148,7 +160,8 @@ static double weigh(Comparison *comparison, guint test_count)
         model->joules.of[COST_BLOCKED] = 0;
     g_autoptr(GArray) old = measurement_estimates(comparison->old, model);
     g_autoptr(GArray) new = measurement_estimates(comparison->new, model);
-    const double gap = median_of(values_of(new), new->len) - median_of(values_of(old), old->len);
+    const double gap = median_of(values_of(new), new->len) - median_of(values_of(old), old->len) -
+                       start_up_drift(comparison);
     comparison->change = before > 0 ? gap / before : gap == 0 ? 0 : NAN;
     if (is_steady(comparison->old, old, model) && is_steady(comparison->new, new, model)) {
         comparison->basis = "repeatable counts";

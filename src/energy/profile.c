@@ -116,6 +116,12 @@ Costs profile_costs(const Profile *profile)
     return sum;
 }
 
+double profile_estimate(const Profile *profile, const char *name, const CostModel *model)
+{
+    const Function *function = profile_find(profile, name);
+    return function ? cost_model_estimate(model, &function->costs) : 0;
+}
+
 const char *intern_printf(const char *format, ...)
 {
     va_list arguments;

@@ -62,6 +62,9 @@ const Function *profile_find(const Profile *profile, const char *name);
 void profile_add(Profile *sum, const Profile *more, double factor);
 Costs profile_costs(const Profile *profile);
 
+/* A function's joules; 0 if it did not run. */
+double profile_estimate(const Profile *profile, const char *name, const CostModel *model);
+
 static inline bool profile_is_log(const Profile *profile)
 {
     return g_str_equal(profile->method, PROFILE_METHOD_LOG);

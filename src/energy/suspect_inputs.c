@@ -46,17 +46,11 @@ static void observe_test(Observations *seen, RowKind kind, const Measurement *me
     }
 }
 
-static double cost_in(const Measurement *measurement, const char *name, const CostModel *model)
-{
-    const Function *function = profile_find(measurement->mean, name);
-    return function ? cost_model_estimate(model, &function->costs) : 0;
-}
-
 /* With several causes, a bad test may owe nothing to this one. */
 static bool is_bad_for(const Inquiry *inquiry, const Comparison *test, const Suspect *suspect)
 {
-    const double change = cost_in(test->new, suspect->name, &test->model) -
-                          cost_in(test->old, suspect->name, &test->model);
+    const double change = profile_estimate(test->new->mean, suspect->name, &test->model) -
+                          profile_estimate(test->old->mean, suspect->name, &test->model);
     const double whole = measurement_median(test->old, &test->model);
     return suspect->share > 0.5 || inquiry->sign * change > test->model.least_change * whole / 2;
 }
