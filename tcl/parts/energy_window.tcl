@@ -147,16 +147,3 @@ oo::class create EnergyWindow {
 proc isEnergyHistory {folder} {
     file isfile $folder/model.ini
 }
-
-# For histories, which are folders.
-oo::class create HistoryDialog {
-    superclass FileDialog
-
-    method IsRecording {folder} {
-        ::runview::window::isEnergyHistory $folder
-    }
-
-    method HoldsRecordings {} {
-        return 0
-    }
-}

@@ -196,3 +196,16 @@ oo::class create LogDialog {
         expr {[file isfile $folder/metadata] || [file isfile $folder/metadata.yaml] || [file isdirectory $folder/ust]}
     }
 }
+
+# For energy histories, which are folders.
+oo::class create HistoryDialog {
+    superclass FileDialog
+
+    method IsRecording {folder} {
+        ::runview::window::isEnergyHistory $folder
+    }
+
+    method HoldsRecordings {} {
+        return 0
+    }
+}
