@@ -35,7 +35,7 @@ static void add_delivery(Record *record, const Run *run, DeliveryId id)
 static Value witness_value(const Words *words, const Blame *blame, const Witness *witness)
 {
     const Value list = value_list(words, witness->steps ? witness->steps->len : 0);
-    for (size_t i = 0; i < list.list.count; i++) {
+    for (size_t i = 0; witness->steps && i < list.list.count; i++) {
         const WitnessStep *step = &g_array_index(witness->steps, WitnessStep, i);
         GString *modules = g_string_new(step->module);
         append_components(modules, blame, step->owners);

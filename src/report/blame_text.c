@@ -101,6 +101,11 @@ void judgement_explain(GString *out, const Blame *blame, const Inquiry *inquiry,
     if (judgement->basis == BASIS_UNFINISHED)
         g_string_append(out, " This is decided on the unaffected prefixes of the logs and all that "
                              "may follow, since no trace comes to rest.");
+    if (judgement->stopped != 0) {
+        append_components(g_string_append(out, " Nothing more can happen in "), blame,
+                          judgement->stopped);
+        g_string_append(out, ", whose own fault lies within them.");
+    }
 }
 
 static void append_details(GString *out, const Standing *standing)

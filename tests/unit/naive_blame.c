@@ -133,7 +133,8 @@ static void list_traces(const Universe *universe, const char *word, GHashTable *
         return;
     census->used_up_violating |= is_complete && violation != NEVER;
     census->used_up_keeping |= is_complete && violation == NEVER;
-    for (char event = 'a'; event < 'a' + TOY_EVENTS; event++) {
+    for (int letter = 0; letter < TOY_EVENTS; letter++) {
+        const char event = (char)('a' + letter);
         g_autofree char *longer = g_strdup_printf("%s%c", word, event);
         if (!is_trace(universe, longer))
             continue;

@@ -7,6 +7,7 @@
  */
 typedef struct {
     ComponentSet repaired; /* first, as it is the key */
+    ComponentSet stopped;
     Basis basis;
     bool hit_limit;
     Witness violating, keeping;
@@ -258,6 +259,7 @@ static const Repair *try_repair(Proceedings *proceedings, ComponentSet repaired)
     Scenario scenario = proceedings->scenario;
     g_auto(Exploration) found = {0};
     Basis basis = BASIS_LOGS;
+    ComponentSet stopped = 0;
     if (!proceedings->options->uses_prefixes || repaired == 0) {
         repair_in_whole_logs(&scenario, repaired);
         found = explore(&scenario);
@@ -267,13 +269,17 @@ static const Repair *try_repair(Proceedings *proceedings, ComponentSet repaired)
     while (!found.violating && !found.keeping && !found.hit_limit && basis < BASIS_UNFINISHED) {
         basis++;
         scenario.goal = basis == BASIS_PREFIXES ? GOAL_BOTH : GOAL_BOTH_UNFINISHED;
-        repair_in_prefixes(&scenario, repaired);
+        stopped = repair_in_prefixes(&scenario, repaired);
         found = explore(&scenario);
     }
     const uint32_t focus =
         found.keeping ? MIN(violation_in(proceedings->actual), found.keeping->len) : 0;
     repair = g_new(Repair, 1);
-    *repair = (Repair){repaired, basis, found.hit_limit, violation_witness(found.violating),
+    *repair = (Repair){repaired,
+                       stopped,
+                       basis,
+                       found.hit_limit,
+                       violation_witness(found.violating),
                        witness_around(found.keeping, focus)};
     g_hash_table_add(proceedings->repairs, repair);
     return repair;
@@ -294,7 +300,7 @@ static Judgement judge(void *data, Question question, ComponentSet set, bool exp
         return (Judgement){TRUTH_UNKNOWN, repair->hit_limit ? BASIS_LIMIT : BASIS_NO_TRACE,
                            .repaired = repair->repaired};
     Judgement judgement = {against->steps ? TRUTH_NO : TRUTH_YES, repair->basis,
-                           .repaired = repair->repaired};
+                           .repaired = repair->repaired, .stopped = repair->stopped};
     if (explain) {
         judgement.witness = against->steps ? *against : *in_favour;
         g_array_ref(judgement.witness.steps);

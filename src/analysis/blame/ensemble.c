@@ -160,7 +160,7 @@ static bool share_out(Ensemble *ensemble, const GArray *occurrences)
                 own[c] = own_source(run, ensemble->components[c].name);
                 assign_module(ensemble, modules[j], c);
             }
-            if (c != NO_COMPONENT &&
+            if (c < ensemble->count &&
                 (own[c] == NO_SOURCE || own[c] == run_source(run, route->source)->first_piece))
                 record_once(run, ensemble->components[c].log, occurrence);
         }

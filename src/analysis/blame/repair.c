@@ -31,7 +31,7 @@ static ComponentSet cut_partners(Scenario *scenario, uint32_t loser)
     return cut;
 }
 
-void repair_in_prefixes(Scenario *scenario, ComponentSet repaired)
+ComponentSet repair_in_prefixes(Scenario *scenario, ComponentSet repaired)
 {
     const Component *components = scenario->ensemble->components;
     repair_in_whole_logs(scenario, 0);
@@ -42,8 +42,11 @@ void repair_in_prefixes(Scenario *scenario, ComponentSet repaired)
         const uint32_t loser = component_next(shortened, 0);
         shortened = (shortened & ~component_bit(loser)) | cut_partners(scenario, loser);
     }
+    ComponentSet stopped = 0;
     FOR_EACH_COMPONENT (c, cut) {
         Role *role = &scenario->roles[c];
         role->resumes = log_replay(components[c].log, role->replayed, role->acceptor, NULL);
+        stopped |= role->resumes == STATE_VIOLATED ? component_bit(c) : 0;
     }
+    return stopped;
 }

@@ -23,7 +23,7 @@ static const Hop *hop_of(const Stopwatch *watch, const LateChain *chain, uint32_
 
 static Nanos delay_of(const Hop *hop, ComponentSet repaired, bool slowest)
 {
-    if (hop->component == NO_COMPONENT || !component_in(repaired, hop->component))
+    if (!component_in(repaired, hop->component))
         return slowest ? hop->kept.end : hop->kept.start;
     return !slowest ? 0 : hop->promise ? hop->promise->bound : NANOS_FOREVER;
 }

@@ -9,12 +9,12 @@ typedef uint64_t ComponentSet;
 
 static inline ComponentSet component_bit(uint32_t component)
 {
-    return (ComponentSet)1 << component;
+    return component < COMPONENT_LIMIT ? (ComponentSet)1 << component : 0;
 }
 
 static inline bool component_in(ComponentSet set, uint32_t component)
 {
-    return (set >> component & 1U) != 0;
+    return (set & component_bit(component)) != 0;
 }
 
 /* The least member from `from` on, or COMPONENT_LIMIT. */
@@ -80,6 +80,7 @@ typedef struct {
     Truth holds;
     Basis basis;
     ComponentSet repaired;
+    ComponentSet stopped; /* their prefixes hold their own faults, so they cannot go on */
     Witness witness, actual;
     uint32_t chains; /* of a timing contract: for how many of the late ones it holds */
 } Judgement;
