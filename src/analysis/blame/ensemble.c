@@ -128,6 +128,7 @@ static GArray *find_occurrences(const Ensemble *ensemble)
 /* Adds to a log, unless the entry is another delivery of the broadcast that it ends with. */
 static void record_once(const Run *run, GArray *log, const Occurrence *occurrence)
 {
+    g_assert(log);
     const LogEntry entry = {occurrence->event, occurrence->instant.id};
     const LogEntry last = log->len > 0 ? log_entry(log, log->len - 1) : (LogEntry){0};
     const Stage stage = occurrence->instant.stage;
