@@ -9,6 +9,7 @@ namespace eval actions {
             {open      "Open…"                  Control-o {}        {files chooseLogs}}
             {add       "Add logs…"              {}        file      {files chooseMoreLogs}}
             {energy    "Open an energy history…" {}       {}        {files chooseHistory}}
+            {diff      "Compare with an earlier run…" {}  file      {files chooseEarlierRun}}
             {reload    "Read again"             Control-r file      {session reopen}}
             {range     "Load a time range…"     {}        file      {files askForRange}}
             {offsets   "Clock offsets…"         {}        file      {files askForOffsets}}

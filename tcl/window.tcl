@@ -10,7 +10,7 @@ namespace eval ::runview::window {
     apply {{folder} {
         # The base classes come first; nothing else depends on the order.
         set bases [list $folder/window.tcl $folder/component.tcl $folder/plan_list.tcl]
-        set others [lsort [glob -directory $folder *.tcl widgets/*.tcl parts/*.tcl]]
+        set others [lsort [glob -directory $folder *.tcl widgets/*.tcl parts/*.tcl comparison/*.tcl]]
         foreach path [list {*}[lrange $bases 1 end] {*}[lmap path $others {expr {$path in $bases ? [continue] : $path}}]] {
             uplevel 1 [list source -encoding utf-8 $path]
         }
@@ -47,6 +47,17 @@ proc ::runview::window::main {words} {
             [list $application configure $view [split $fields \n] $stopWhen]
     }
     wm deiconify .
+    tkwait window .
+}
+
+# `words` are the options of runview::open, "--", the old log and the new one.
+proc ::runview::window::compare {words} {
+    startTk
+    set options [lrange $words 0 end-3]
+    set window [ComparisonWindow new [Application new] {*}[lmap path [lrange $words end-1 end] {
+        dict create paths [list $path] options $options
+    }]]
+    $window awaitOutcome
     tkwait window .
 }
 

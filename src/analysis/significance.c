@@ -60,7 +60,8 @@ static double exact_chance(const Ranking *ranking, size_t new_count)
     for (size_t i = 0; i < ranking->count; i++) {
         const size_t rank = ranking->first_ranks[i];
         for (size_t chosen = MIN(i + 1, new_count); chosen > 0; chosen--)
-            for (size_t sum = rank; sum < sums; sum++)
+            for (size_t sum = rank + chosen * (chosen - 1); sum < MIN(chosen * rank + 1, sums);
+                 sum++)
                 ways[chosen * sums + sum] += ways[(chosen - 1) * sums + sum - rank];
     }
     const long usual = (long)(new_count * (ranking->count + 1));

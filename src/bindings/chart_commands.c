@@ -419,6 +419,7 @@ static int rows(const Call *call)
 }
 
 const Subcommand chart_subcommands[] = {
+    {"align", "chart", 1, 1, chart_widget_align},
     {"arrange", "view", 1, 1, arrange},
     {"arrows", NULL, 0, 0, arrows},
     {"bbox", "id", 1, 1, bbox},
@@ -440,6 +441,7 @@ const Subcommand chart_subcommands[] = {
     {"position", "plot|overview x", 2, 2, position},
     {"range", "?start end?", 0, 2, range},
     {"rangecaption", NULL, 0, 0, range_caption},
+    {"reach", "start end", 2, 2, chart_widget_reach},
     {"refresh", NULL, 0, 0, refresh},
     {"relate", "ids", 1, 1, relate},
     {"rows", NULL, 0, 0, rows},

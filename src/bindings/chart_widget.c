@@ -231,3 +231,12 @@ int chart_widget_create(void *unused, Tcl_Interp *interp, int objc, Tcl_Obj *con
     chart_set_size(widget->chart, widget->width, widget->height);
     return succeed(interp, objv[1]);
 }
+
+ChartWidget *chart_widget_named(Tcl_Interp *interp, Tcl_Obj *name)
+{
+    Tcl_CmdInfo info;
+    if (Tcl_GetCommandInfo(interp, Tcl_GetString(name), &info) && info.objProc == widget_command)
+        return info.objClientData;
+    fail(interp, "\"%s\" is not a chart.", Tcl_GetString(name));
+    return NULL;
+}

@@ -26,6 +26,9 @@ typedef struct {
 
 Tcl_ObjCmdProc chart_widget_create;
 
+/* NULL, with an error in the interpreter, if the name is not a chart's. */
+ChartWidget *chart_widget_named(Tcl_Interp *interp, Tcl_Obj *name);
+
 /* Changes are drawn together, when Tk is next idle. */
 void chart_widget_redraw(ChartWidget *widget);
 
@@ -42,3 +45,6 @@ Tcl_Obj *box_to_tcl(Box box);
 /* chart_plan_commands.c */
 SubcommandRunner chart_widget_playhead, chart_widget_token, chart_widget_token_box,
     chart_widget_stress, chart_widget_mark_tokens;
+
+/* diff_commands.c */
+SubcommandRunner chart_widget_align, chart_widget_reach;

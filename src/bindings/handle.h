@@ -54,6 +54,9 @@ SubcommandRunner handle_blame;
 /* checker_object.c */
 SubcommandRunner handle_check, handle_checker;
 
+/* diff_commands.c */
+SubcommandRunner handle_diff;
+
 /* rule_commands.c */
 SubcommandRunner handle_learn, handle_mistakes;
 

@@ -331,6 +331,7 @@ const Subcommand handle_subcommands[] = {
     {"clock", "id", 1, 1, handle_clock},
     {"close", NULL, 0, 0, close_handle},
     {"delivery", "id", 1, 1, delivery},
+    {"diff", "run", 1, 1, handle_diff},
     {"digest", "?limit?", 0, 1, digest},
     {"explain", "?-at time? ?-whatif {token time}? ?token?", 0, 5, handle_explain},
     {"export", "?-o? file", 1, 2, export},

@@ -55,7 +55,8 @@ void shell_run(const char *script, const char *const *arguments, GError **error)
         code = Tcl_FSEvalFileEx(interp, path, "utf-8");
         Tcl_DecrRefCount(path);
     } else if (code == TCL_OK) {
-        code = Tcl_Eval(interp, "package require runview::window; runview::window::main $argv");
+        code = Tcl_Eval(interp, "package require runview::window\n"
+                                "runview::window::[lindex $argv 0] [lrange $argv 1 end]");
     }
     if (code == TCL_OK)
         Tcl_Exit(0);

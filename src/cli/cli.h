@@ -91,6 +91,14 @@ CommandRunner run_blame, run_check, run_learn;
 
 CommandRunner run_energy;
 
+/* diff.c */
+CommandRunner run_diff;
+
+/* Calls a procedure of runview::window with its own values, of which NULL is empty, the options of
+ * runview::open, "--" and the logs. Returns only if that fails. */
+ExitStatus open_window(const Arguments *arguments, const char *procedure, const char *const *own,
+                       size_t own_count, GError **error);
+
 /* plan.c */
 CommandRunner run_plan;
 bool needs_plan(const Run *run, GError **error);

@@ -28,6 +28,8 @@ static const Command commands[] = {
      "plan --at 370 mission.plan", 1, TAKES_FORMAT | TAKES_LIVE, run_plan},
     {"learn", "LOG...", "Writes the regularities of good runs as rules, for check --rules.",
      "learn -o system.rules monday.log tuesday.log", 1, 0, run_learn},
+    {"diff", "OLD NEW", "Prints what changed between two runs, causes before their effects.",
+     "diff monday.log tuesday.log", 2, TAKES_FORMAT, run_diff},
     {"stats", "[QUERY] LOG...", "Prints counts, rates, loads and percentiles.",
      "stats 'name:imu_*' run.log --by link", 1, TAKES_FORMAT | TAKES_FIELDS, run_stats},
     {"trace", "--line N LOG...", "Prints a delivery with its causes, or its effects.",

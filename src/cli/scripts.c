@@ -22,6 +22,22 @@ ExitStatus run_script(const Command *command, int argc, char **argv, GError **er
     return EXIT_TROUBLE;
 }
 
+ExitStatus open_window(const Arguments *arguments, const char *procedure, const char *const *own,
+                       size_t own_count, GError **error)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    g_ptr_array_add(words, (char *)procedure);
+    for (size_t i = 0; i < own_count; i++)
+        g_ptr_array_add(words, (char *)(own[i] ? own[i] : ""));
+    g_ptr_array_extend(words, arguments->load_words, NULL, NULL);
+    g_ptr_array_add(words, "--");
+    for (char **word = arguments->words; *word; word++)
+        g_ptr_array_add(words, *word);
+    g_ptr_array_add(words, NULL);
+    shell_run(NULL, (const char *const *)words->pdata, error);
+    return EXIT_TROUBLE;
+}
+
 ExitStatus run_window(const Command *command, int argc, char **argv, GError **error)
 {
     g_auto(Arguments) arguments = {0};
@@ -49,17 +65,7 @@ ExitStatus run_window(const Command *command, int argc, char **argv, GError **er
                     "\"%s\" is neither a file nor a command; see \"runview --help\".", first);
         return EXIT_TROUBLE;
     }
-    /* The window takes its own four values, then those of runview::open. */
     g_autofree char *fields = arguments.fields ? g_strjoinv("\n", arguments.fields) : NULL;
     const char *own[] = {arguments.view_path, fields, stop_when, rules};
-    g_autoptr(GPtrArray) words = g_ptr_array_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
-        g_ptr_array_add(words, (char *)(own[i] ? own[i] : ""));
-    g_ptr_array_extend(words, arguments.load_words, NULL, NULL);
-    g_ptr_array_add(words, "--");
-    for (char **word = arguments.words; *word; word++)
-        g_ptr_array_add(words, *word);
-    g_ptr_array_add(words, NULL);
-    shell_run(NULL, (const char *const *)words->pdata, error);
-    return EXIT_TROUBLE;
+    return open_window(&arguments, "main", own, G_N_ELEMENTS(own), error);
 }

@@ -80,6 +80,8 @@ void chart_set_run(Chart *chart, const Run *run, const Timeline *timeline)
     chart_set_tracing(chart, chart->trace.mode == TRACING_GIVEN ? TRACING_NONE : chart->trace.mode);
     g_clear_pointer(&chart->scene, scene_free);
     g_clear_pointer(&chart->plan, plan_layer_free);
+    g_clear_pointer(&chart->slots, symbols_free);
+    chart->reach = (Interval){0, 0};
     chart->run = run;
     chart->scene = run ? scene_new(run, timeline) : NULL;
     mix_palette(chart);
@@ -175,6 +177,16 @@ static void draw_row_header(const Chart *chart, const Painter *painter, const Ro
     }
 }
 
+static void draw_absent_row(const Chart *chart, const Painter *painter, const Slot *slot, Box box)
+{
+    const int em = chart->metrics.em;
+    const Colour muted = chart_colour(chart, ROLE_MUTED);
+    painter_text(painter, slot->title, em, box_middle(box),
+                 (TextStyle){FONT_REGULAR, muted, ANCHOR_LEFT, MAX(chart->plot.left - 2 * em, 1)});
+    painter_text(painter, text_of("not in this run"), chart->plot.left + em, box_middle(box),
+                 (TextStyle){FONT_SMALL, muted, ANCHOR_LEFT, 0});
+}
+
 static void draw_band(Chart *chart, Painter *painter, const Band *band)
 {
     const Box box = band_box(chart, band);
@@ -195,6 +207,8 @@ static void draw_band(Chart *chart, Painter *painter, const Band *band)
     painter_clip(painter, full_width);
     if (band->group)
         draw_group_header(chart, painter, band, box);
+    else if (band->count == 0)
+        draw_absent_row(chart, painter, band->slot, box);
     else
         draw_row_header(chart, painter, chart->shown->pdata[band->first]);
 }

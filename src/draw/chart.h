@@ -55,6 +55,12 @@ HiddenCounts chart_hidden(Chart *chart);
 /* The rows that are shown, from the top; NULL after the last. `box` gets its place. */
 const Row *chart_shown_row(Chart *chart, guint index, Box *box);
 
+/* Gives both the rows that either shows, at the same places, until they get another run. */
+void chart_align(Chart *first, Chart *second);
+
+/* Makes these positions the whole that can be viewed. An empty interval goes back to the run's. */
+void chart_set_reach(Chart *chart, Interval reach);
+
 /* The height at which no row needs scrolling to. */
 int chart_natural_height(Chart *chart);
 

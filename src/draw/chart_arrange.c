@@ -132,7 +132,9 @@ void arrange_rows(Chart *chart)
     g_ptr_array_set_size(chart->shown, 0);
     for (guint i = 0; i < chart->rows->len; i++)
         g_array_index(chart->rows, RowLayout, i).shown = false;
-    if (!chart->scene)
+    if (chart->slots)
+        arrange_in_slots(chart);
+    if (chart->slots || !chart->scene)
         return;
     g_autoptr(GArray) candidates = sorted_candidates(chart);
     if (candidates->len == 0)

@@ -25,10 +25,9 @@ static int bars_of(const Row *row, int most)
     return (int)MIN(row->deepest_queue, (uint32_t)most);
 }
 
-static int place_row(const Chart *chart, const Row *row, int top, int most_bars, int padding)
+static int place_row(const Metrics *metrics, RowLayout *layout, const Row *row, int top,
+                     int most_bars, int padding)
 {
-    const Metrics *metrics = &chart->metrics;
-    RowLayout *layout = row_layout(chart, row);
     layout->top = top;
     padding += row->plan_timeline > 0 ? metrics->padding : 0;
     layout->bars = layout->squeezed ? SQUEEZED_BARS : bars_of(row, most_bars);
@@ -50,9 +49,16 @@ static int place_rows(Chart *chart, int most_bars, int extra_padding)
         Band *band = &g_array_index(chart->bands, Band, i);
         band->top = top;
         band->bottom = top + chart->metrics.lane_height;
-        for (guint j = 0; j < band->count; j++)
-            band->bottom = place_row(chart, chart->shown->pdata[band->first + j], top, most_bars,
-                                     chart->metrics.padding + extra_padding);
+        const int padding = chart->metrics.padding + extra_padding;
+        if (band->slot && band->count == 0)
+            band->bottom = place_row(&chart->metrics, &(RowLayout){0}, &band->slot->shape, top,
+                                     most_bars, padding);
+        for (guint j = 0; j < band->count; j++) {
+            const Row *row = chart->shown->pdata[band->first + j];
+            band->bottom =
+                place_row(&chart->metrics, row_layout(chart, row),
+                          band->slot ? &band->slot->shape : row, top, most_bars, padding);
+        }
         top = MIN(band->bottom, INT_MAX / 2);
         if (band->pinned)
             chart->pinned_height = top;
@@ -82,11 +88,14 @@ static int names_width(const Chart *chart)
 {
     const int em = chart->metrics.em;
     int widest = 0;
-    for (guint i = 0; i < MIN(chart->rows->len, MEASURED_NAMES); i++) {
-        const Text title = row_title(chart_row(chart, i), chart->run);
+    const guint count = chart->slots ? chart->bands->len : chart->rows->len;
+    for (guint i = 0; i < MIN(count, MEASURED_NAMES); i++) {
+        const Text title = chart->slots ? band_at(chart, i)->slot->title
+                                        : row_title(chart_row(chart, i), chart->run);
         widest = MAX(widest, fonts_label(chart->fonts, FONT_BOLD, title, 0)->width);
     }
-    return MIN(MAX(widest + 5 * em, (chart->plan ? 13 : 11) * em), MIN(22 * em, chart->width / 3));
+    return MIN(MAX(widest + 5 * em, (chart->plan && !chart->slots ? 13 : 11) * em),
+               MIN(22 * em, chart->width / 3));
 }
 
 static Box strip_below(Box box, int height)
@@ -108,7 +117,7 @@ static void place_parts(Chart *chart)
     chart->notes = strip_below(chart->plan_times, has_marks ? em * 18 / 13 : 0);
     chart->ruler = (Box){left, chart->times.top, right, chart->notes.bottom};
     /* In a small chart the rows matter more than their key. */
-    const int wanted = chart->scene ? draw_legend(chart, NULL) : 0;
+    const int wanted = chart->scene && !chart->slots ? draw_legend(chart, NULL) : 0;
     const int legend_height =
         chart->height - chart->ruler.bottom - wanted >= MIN(2 * (int)chart->bands->len, 6) * em
             ? wanted

@@ -22,12 +22,19 @@ typedef struct {
     guint place;   /* among the rows that are shown */
 } RowLayout;
 
+/* The place of a row that one of two aligned charts has, or both. */
+typedef struct {
+    Text title;
+    Row shape; /* only what sets its height */
+} Slot;
+
 /* A strip across the chart: one row, a group's title, or a collapsed group with all its rows. */
 typedef struct {
     int top, bottom;
     guint first, count; /* of the rows that are shown */
     const RowGroup *group;
     bool pinned;
+    const Slot *slot; /* NULL unless the chart is aligned */
 } Band;
 
 /* Tells when a run has dropped what was built on it. */
@@ -96,6 +103,8 @@ struct Chart {
     GArray *rows;                 /* of RowLayout, by the timeline's index */
     GPtrArray *shown;             /* of Row, from the top */
     GArray *bands;
+    Symbols *slots; /* titles to their Slot, from the top; NULL unless aligned */
+    Interval reach; /* stands in for the whole run, unless empty */
     int rows_height, pinned_height, scroll;
 
     Interval view;
@@ -167,6 +176,7 @@ void reveal_row(Chart *chart, const Row *row);
 /* chart_arrange.c */
 
 void arrange_rows(Chart *chart);
+void arrange_in_slots(Chart *chart);
 
 /* chart_overlays.c */
 

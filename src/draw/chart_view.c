@@ -35,6 +35,8 @@ static Interval with_plan(const Chart *chart, Interval period)
 
 Interval whole_view(const Chart *chart)
 {
+    if (length_of(chart->reach) > 0)
+        return chart->reach;
     Interval period = chart->run ? run_period(chart->run) : (Interval){1, 0};
     if (chart->plan)
         period = with_plan(chart, period);

@@ -36,6 +36,16 @@ oo::class create FileCommands {
         my Session replace [concat [my Session paths] $paths] [my Session options]
     }
 
+    method chooseEarlierRun {} {
+        FileDialog new "Compare with an earlier run" [my Folder] "It is shown above the one that is open." [my Callback Compare]
+    }
+
+    method Compare {paths} {
+        set options [my Session optionsWithout -follow -replay]
+        ComparisonWindow new $App [dict create paths $paths options [lsearch -all -inline -exact $options -all]] \
+            [dict create paths [my Session paths] options $options]
+    }
+
     method toggleHousekeeping {} {
         my Session reopen -all {*}[expr {[$App has all] ? {} : "-all"}]
     }

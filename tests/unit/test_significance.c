@@ -4,7 +4,8 @@
 
 static void test_exact(void)
 {
-    const double low[] = {3, 1, 2, 5, 4}, high[] = {10, 9, 8, 7, 6};
+    const double low[] = {3, 1, 2, 5, 4};
+    const double high[] = {10, 9, 8, 7, 6};
     const RankTest apart = significance_rank_test(low, 5, high, 5);
     g_assert_cmpfloat(apart.superiority, ==, 1);
     g_assert_cmpfloat_with_epsilon(apart.chance, 2.0 / 252, 1e-12);
@@ -15,12 +16,14 @@ static void test_exact(void)
 
 static void test_ties(void)
 {
-    const double old[] = {1, 1, 2}, new[] = {2, 2, 2};
+    const double old[] = {1, 1, 2};
+    const double new[] = {2, 2, 2};
     const RankTest few = significance_rank_test(old, 3, new, 3);
     g_assert_cmpfloat_with_epsilon(few.superiority, 7.5 / 9, 1e-12);
     g_assert_cmpfloat_with_epsilon(few.chance, 0.4, 1e-12);
 
-    double zeros[50] = {0}, some_ones[50] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+    double zeros[50] = {0};
+    double some_ones[50] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
     g_assert_cmpfloat(significance_rank_test(zeros, 50, zeros, 50).chance, ==, 1);
     const RankTest many = significance_rank_test(zeros, 50, some_ones, 50);
     g_assert_cmpfloat_with_epsilon(many.superiority, 0.6, 1e-12);

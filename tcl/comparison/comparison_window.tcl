@@ -1,0 +1,236 @@
+# The window that compares two runs. It loads them itself, so the main window is free to move on.
+
+oo::class create ComparisonWindow {
+    superclass Component
+    variable Widget App Requests Runs Hits Outcome Summary Pair List Evidence Banner
+
+    # Each request is a dict of `paths` and the `options` of runview::open.
+    constructor {app old new} {
+        destroy .comparison
+        next [toplevel .comparison -class Runview]
+        set App $app
+        lassign [list [dict create old $old new $new] {} {} {}] Requests Runs Hits Summary
+        wm withdraw $Widget
+        wm protocol $Widget WM_DELETE_WINDOW [list [self] close]
+        my Build
+        my FollowTheme
+        my Load
+        my Later 250 Appear
+    }
+
+    destructor {
+        foreach object [concat [dict values $Hits] [dict values $Runs]] {
+            $object close
+        }
+        next
+    }
+
+    method Build {} {
+        set tooltip [Tooltip new $Widget.tooltip]
+        set panes [ttk::panedwindow $Widget.panes -orient vertical]
+        set lower [ttk::panedwindow $panes.lower -orient horizontal]
+        set Pair [ChartPair new $panes.charts $tooltip [my Callback ShowEvidence]]
+        set List [ChangeList new $lower.list $tooltip choose [my Callback Choose] activate [my Callback Frame]]
+        set Evidence [EvidencePane new $lower.evidence [my Callback OpenInMain]]
+        set Banner [Banner new $Widget.banner]
+        $panes add $panes.charts -weight 3
+        $panes add $lower -weight 1
+        $lower add $lower.list -weight 1
+        $lower add $lower.evidence -weight 1
+        my BuildToolbar $tooltip
+        grid $Widget.tools -sticky we
+        grid $Widget.banner -sticky we
+        grid $panes -sticky nswe
+        $Banner hide
+        grid rowconfigure $Widget 2 -weight 1
+        grid columnconfigure $Widget 0 -weight 1
+        bind $panes <Map> [my Callback Later idle PlaceSashes]
+        bind $Widget <Control-w> [list [self] close]
+        bind $Widget <Control-q> [list $App quit]
+        bind $Widget <Control-d> [list $App toggleTheme]
+        bind $Widget <Key-a> [my Callback IfCompared $Pair pan -0.15]
+        bind $Widget <Key-d> [my Callback IfCompared $Pair pan 0.15]
+    }
+
+    method BuildToolbar {tooltip} {
+        set tools [ttk::frame $Widget.tools]
+        foreach {icon tip keys command} {
+            zoom-in  "Zoom in (W)"                                  {w plus equal} {zoom 1.5}
+            zoom-out "Zoom out (S)"                                 {s minus}      {zoom 0.6667}
+            frame    "Line up the selected deliveries, and zoom to them (F)" {f Return} frame
+            whole    "Show both runs whole, from their starts (0)"  0              showWhole
+        } {
+            set command [my Callback IfCompared $Pair {*}$command]
+            pack [ttk::button $tools.$icon -style Tool.TButton -takefocus 0 -image [theme::icon $icon] -command $command] -side left
+            $tooltip attach $tools.$icon $tip
+            foreach key $keys {
+                bind $Widget <Key-$key> $command
+            }
+        }
+        pack [ttk::button $tools.swap -style Small.TButton -text "Swap old and new" -takefocus 0 \
+            -command [my Callback IfCompared my Swap]] -side right
+        pack [ttk::label $tools.tally -width 1] -fill both -expand 1
+    }
+
+    method Restyle {} {
+        $Widget configure -background [theme::colour panel]
+        $Widget.tools configure -padding [theme::px 6 4 10 4]
+        $Widget.tools.tally configure -padding [theme::px 12 0]
+        wm minsize $Widget {*}[wm minsize .]
+    }
+
+    method PlaceSashes {} {
+        update idletasks
+        bind $Widget.panes <Map> {}
+        $Widget.panes sashpos 0 [expr {[winfo height $Widget.panes] * 3 / 4}]
+        $Widget.panes.lower sashpos 0 [expr {[winfo width $Widget.panes] * 11 / 20}]
+    }
+
+    method Appear {} {
+        if {[wm state $Widget] eq "withdrawn"} {
+            wm geometry $Widget [expr {min([theme::px 1400], [winfo screenwidth .])}]x[expr {min([theme::px 980], [winfo screenheight .] - 40)}]
+            wm deiconify $Widget
+            $List takeFocus
+        }
+    }
+
+    method Name {side} {
+        captions::shorten [join [lmap path [dict get $Requests $side paths] {captions::fileName $path}] ", "] 80
+    }
+
+    method Load {} {
+        wm title $Widget "Comparing runs – runview"
+        $Widget.tools.tally configure -text "Loading…"
+        try {
+            dict for {side request} $Requests {
+                dict set Runs $side [runview::open -command [my Callback Report] {*}[dict get $request options] -- {*}[dict get $request paths]]
+            }
+        } trap RUNVIEW {problem} {
+            my Later idle Fail $problem
+        }
+    }
+
+    method Report {run} {
+        set statuses [lmap each [dict values $Runs] {$each status}]
+        set states [lmap status $statuses {dict get $status state}]
+        if {"failed" in $states} {
+            my Later idle Fail [dict get [lindex $statuses [lsearch $states failed]] error]
+        } elseif {$states eq {loaded loaded}} {
+            my Later idle Compare
+        } else {
+            set count [tcl::mathop::+ {*}[lmap status $statuses {dict get $status deliveries}]]
+            $Widget.tools.tally configure -text "Loading… [captions::counted $count delivery deliveries]"
+        }
+    }
+
+    method Fail {problem} {
+        set Outcome $problem
+        $App alarm $problem
+        my Later 1 Vanish
+    }
+
+    method Vanish {} {
+        destroy $Widget
+    }
+
+    # For the command line, where a log that is refused is an error for the terminal.
+    method awaitOutcome {} {
+        vwait [my varname Outcome]
+        if {$Outcome ne ""} {
+            error $Outcome
+        }
+    }
+
+    method Compare {} {
+        try {
+            set Summary [[dict get $Runs old] diff [dict get $Runs new]]
+        } trap RUNVIEW {problem} {
+            return [my Fail $problem]
+        }
+        wm title $Widget "[my Name old] → [my Name new] – runview"
+        $Widget.tools.tally configure -text [dict get $Summary tally]
+        $Pair show $Runs [dict map {side run} $Runs {
+            string cat [string totitle $side] ": " [my Name $side] "  ·  " \
+                [captions::counted [dict get [$run status] deliveries] delivery deliveries]
+        }]
+        $List show [dict get $Summary changes] "Nothing differs by more than the noise."
+        set warnings [lsort -unique [concat {*}[lmap run [dict values $Runs] {dict get [$run status] warnings}]]]
+        if {$warnings ne {}} {
+            $Banner show Notice [join [lrange $warnings 0 2] \n]
+        }
+        my Appear
+        my ShowEvidence
+        if {[dict get $Summary changes] ne {}} {
+            my Choose 0
+        }
+        set Outcome ""
+    }
+
+    method IfCompared {args} {
+        if {$Summary ne {}} {
+            {*}$args
+        }
+    }
+
+    method Swap {} {
+        set Requests [dict create old [dict get $Requests new] new [dict get $Requests old]]
+        set Runs [dict create old [dict get $Runs new] new [dict get $Runs old]]
+        my Compare
+    }
+
+    method Choose {index} {
+        set change [$List chosen]
+        set fields [list name to {*}[expr {[dict get $change link] ? "from" : ""}]]
+        dict for {side run} $Runs {
+            set id [dict get $change ${side}_id]
+            set hits [$run find [captions::routeQuery [dict filter [expr {$id eq "" ? $change : [$run delivery $id]}] key {*}$fields]]]
+            while {[$hits update]} {}
+            [$Pair chart $side] hits $hits
+            if {[dict exists $Hits $side]} {
+                [dict get $Hits $side] close
+            }
+            dict set Hits $side $hits
+        }
+        $Pair select [dict create old [dict get $change old_id] new [dict get $change new_id]] \
+            [expr {[dict get $change measure] eq "handling_time"}]
+        my ShowEvidence
+    }
+
+    method Frame {index} {
+        $Pair frame
+    }
+
+    method ShowEvidence {} {
+        set change [$List chosen]
+        $Evidence show [expr {$change eq {} ? [dict get $Summary tally] : [dict get $change text]}] [dict get $Summary note] \
+            [dict map {side run} $Runs {list $run [[$Pair chart $side] select]}]
+    }
+
+    method OpenInMain {side line} {
+        dict with Requests $side {}
+        if {"-" in $paths} {
+            return [$Banner show Notice "Standard input cannot be read a second time."]
+        }
+        wm deiconify .
+        raise .
+        set session [$App part session]
+        if {[$session paths] ne $paths || [$session options] ne $options} {
+            $session replace $paths $options
+        }
+        my SelectWhenLoaded $paths $line
+    }
+
+    method SelectWhenLoaded {paths line} {
+        set session [$App part session]
+        if {[$session isLoading] && ![$session isLive]} {
+            my Later 50 SelectWhenLoaded $paths $line
+        } elseif {[$session paths] eq $paths} {
+            $App zoomTo [[$App run] at $line]
+        }
+    }
+
+    # Opened from the command line, it is the only window, and the program ends with it.
+    method close {} {
+        destroy [expr {[wm state .] eq "withdrawn" ? "." : $Widget}]
+    }
+}
