@@ -21,7 +21,7 @@ proc energyCaptions::term {term} {
 
 # A term's coefficient, and how it differs from that in an earlier model, if there is one.
 proc energyCaptions::movement {term earlier} {
-    set text "[format %.6g [dict get $term picojoules]] pJ × [term $term]"
+    set text [dict get $term text]
     if {$earlier eq {} || [dict get $earlier terms] eq {}} {
         return $text
     }

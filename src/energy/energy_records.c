@@ -95,6 +95,7 @@ static void push_model(Value *models, const Regression *model, GPtrArray *memory
         Record record = {0};
         record_add(&record, "function", value_string(term->function));
         record_add(&record, "term", value_string(growth_name(term->growth)));
+        record_add(&record, "text", value_string(regression_term_caption(term)));
         record_add(&record, "picojoules", value_finite(term->coefficient * 1e12));
         record_add(&record, "share", value_finite(term->contribution / model->mean));
         list_push_record(&terms, &record, memory);

@@ -81,8 +81,7 @@ static void write_model(const Regression *model, const Regression *other, bool i
         const RegressionTerm *same = regression_find(other, term);
         const Caption change = percentage(same ? term->coefficient / same->coefficient - 1 : NAN);
         const char *remark = !same ? (is_new ? "new term" : "dropped") : is_new ? change.text : "";
-        say(file, "   %.6g pJ × %s of %s%s%s", term->coefficient * 1e12, growth_name(term->growth),
-            term->function, *remark ? "  " : "", remark);
+        say(file, "   %s%s%s", regression_term_caption(term), *remark ? "  " : "", remark);
     }
 }
 

@@ -66,6 +66,7 @@ static double seconds_from(const Run *run, DeliveryId id, Stage stage)
     return (double)MAX(elapsed, 0) / NANOS_SECOND;
 }
 
+/* A handler waits for its queries, and a span for the spans that it starts elsewhere. */
 static void note_pauses(const Tabulation *table, DeliveryId id)
 {
     const Run *run = table->run;
@@ -73,7 +74,7 @@ static void note_pauses(const Tabulation *table, DeliveryId id)
     const DeliveryId enclosing = delivery_enclosing(&run->deliveries, id);
     if (enclosing != DELIVERY_NONE)
         table->pauses[enclosing].nested += seconds_from(run, id, STAGE_STARTED);
-    else if (route->expects_reply)
+    else if (route->expects_reply || g_str_equal(run_text(run, route->kind).bytes, "span"))
         table->pauses[delivery_parent(&run->deliveries, id)].blocked +=
             seconds_from(run, id, STAGE_SENT);
 }

@@ -15,6 +15,17 @@ const char *growth_name(Growth growth)
     return (const char *[]){"c", "log c", "c log c", "c²"}[growth];
 }
 
+const char *regression_term_caption(const RegressionTerm *term)
+{
+    static const char *const units[] = {"pJ", "nJ", "µJ", "mJ", "J"};
+    double size = term->coefficient * 1e12;
+    size_t unit = 0;
+    for (; fabs(size) >= 999.5 && unit + 1 < G_N_ELEMENTS(units); unit++)
+        size /= 1000;
+    return intern_printf("%.3g %s × %s of %s", size, units[unit], growth_name(term->growth),
+                         term->function);
+}
+
 static double grown(Growth growth, double calls)
 {
     const double logarithm = log(MAX(calls, 1));

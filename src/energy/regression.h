@@ -23,6 +23,9 @@ typedef struct {
 
 const char *growth_name(Growth growth);
 
+/* "43.6 nJ × c of same_name", interned. */
+const char *regression_term_caption(const RegressionTerm *term);
+
 /* `tests` are of TestHistory; those that the version lacks are passed over. */
 Regression *regression_new(const GPtrArray *tests, const char *version, const CostModel *model);
 void regression_free(Regression *regression);

@@ -31,7 +31,7 @@ oo::class create EnergySuspects {
 
     method WriteVerdict {} {
         dict with Point {}
-        $Text heading $name [expr {$previous eq "" ? $version : "$previous to $version"}]
+        $Text heading $name [if {$previous ne ""} {string cat $previous " to "}]$version
         if {$previous eq ""} {
             $Text card "This is the test’s first version. Click a later one in the plot to see what changed."
         } elseif {$verdict eq "incomparable"} {

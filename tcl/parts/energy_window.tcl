@@ -26,7 +26,7 @@ oo::class create EnergyWindow {
         set panes [ttk::panedwindow $Widget.panes -orient horizontal]
         set middle [ttk::panedwindow $panes.middle -orient vertical -width [theme::px 600]]
         set List [ListView new $panes.tests rows [my Callback TestRows] choose [my Callback ChooseTest] tooltip $tooltip]
-        $List setColumns {name Test -2 w  change "Last change" 96 e  version In -1 w}
+        $List setColumns {name Test -2 w  change Change 96 e  version In -1 w}
         set Plot [HistoryPlot new $middle.plot [my Callback ChoosePoint]]
         set Models [ListView new $middle.models rows [my Callback ModelRows] choose [my Callback ChooseModel] tooltip $tooltip]
         $Models setColumns {version Version 70 w  fit "Adjusted R²" 90 e  term "Model of all tests, by call count c" -1 w}
@@ -53,10 +53,10 @@ oo::class create EnergyWindow {
         my Fill
     }
 
-    # The index of a test's last change, or of its last version.
+    # The index of a test's last rise, or else of its last fall, or else of its last version.
     method Notable {test} {
         set verdicts [lmap point [dict get $test points] {dict get $point verdict}]
-        lindex [concat [expr {[llength $verdicts] - 1}] [lsearch -all -regexp $verdicts {more|less}]] end
+        lindex [concat [expr {[llength $verdicts] - 1}] [lsearch -all $verdicts less] [lsearch -all $verdicts more]] end
     }
 
     method NotablePoint {test} {
@@ -85,10 +85,10 @@ oo::class create EnergyWindow {
         foreach model [dict get $History models] {
             dict with model {}
             set lines [lmap term $terms {list text [energyCaptions::movement $term $earlier]}]
-            if {$caution ne ""} {
+            if {$caution ne "" && ($terms eq {} || $earlier eq {} || $caution ne [dict get $earlier caution])} {
                 lappend lines [list muted $caution]
             }
-            set lead [list $version [expr {$adjusted_r2 eq "" ? "" : [format %.3f $adjusted_r2]}]]
+            set lead [list $version [if {$adjusted_r2 ne ""} {format %.3f $adjusted_r2}]]
             foreach line $lines {
                 lappend ModelRows [dict create version $version ink [lindex $line 0] cells [list {*}$lead [lindex $line 1]]]
                 set lead {"" ""}
