@@ -14,6 +14,10 @@
 /* A few runs say little about how much a machine's speed drifts. */
 #define LEAST_CHANGE_OF_FEW_RUNS 0.1
 
+/* Drift does not single out one function: changing it by this much, for this much of the gap. */
+#define LOCAL_CHANGE 0.3
+#define LOCAL_SHARE 0.8
+
 /* Counts that spread by less than this share of the least change are taken as exact. */
 #define STEADY_SHARE 0.25
 
@@ -151,6 +155,20 @@ static double start_up_drift(const Comparison *comparison)
     return fabs(drift) < START_UP_NOISE * before ? drift : 0;
 }
 
+static bool is_local(const Comparison *comparison, double gap)
+{
+    const GPtrArray *functions = comparison->new->mean->functions;
+    for (guint i = 0; i < functions->len && gap != 0; i++) {
+        const Function *function = functions->pdata[i];
+        const double before =
+            profile_estimate(comparison->old->mean, function->name, &comparison->model);
+        const double change = cost_model_estimate(&comparison->model, &function->costs) - before;
+        if (fabs(change) >= LOCAL_CHANGE * before && change / gap >= LOCAL_SHARE)
+            return profile_is_log(comparison->new->mean);
+    }
+    return false;
+}
+
 /* Returns the least change that this evidence can establish. */
 static double weigh(Comparison *comparison, guint test_count)
 {
@@ -174,7 +192,8 @@ static double weigh(Comparison *comparison, guint test_count)
     } else {
         comparison->basis = "means; too few runs to rank";
         comparison->chance = chance_by_means(comparison, old, new);
-        return MAX(model->least_change, LEAST_CHANGE_OF_FEW_RUNS);
+        if (!is_local(comparison, gap))
+            return MAX(model->least_change, LEAST_CHANGE_OF_FEW_RUNS);
     }
     return model->least_change;
 }

@@ -7,7 +7,7 @@
 /* A claim's merit is the share of bad rows that it takes, less that of the good ones, less half
  * a row for each constant in it. */
 #define LEAST_MERIT 0.3
-#define LEAST_AGREEMENT 0.7
+#define LEAST_AGREEMENT 0.6
 #define ROWS_PER_CONSTANT 0.5
 
 enum { CLAUSE_LIMIT = 3 };
@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     Cell cell;
-    guint count;
+    guint count, bad;
     double weight;
 } Level;
 
@@ -68,7 +68,9 @@ static GArray *levels_of(const Search *search, const Variable *x)
     GArray *levels = g_array_new(FALSE, FALSE, sizeof(Level));
     for (guint i = 0; i < search->rows->len; i++) {
         const guint row = g_array_index(search->rows, guint, i);
-        const Level level = {variable_cell(x, row), 1, weight_of(search, row)};
+        const Level level = {variable_cell(x, row), 1,
+                             observations_kind(search->seen, row) == ROW_BAD,
+                             weight_of(search, row)};
         if (level.cell.text != SYMBOL_NONE)
             g_array_append_val(levels, level);
     }
@@ -78,6 +80,7 @@ static GArray *levels_of(const Search *search, const Variable *x)
     for (guint i = 0; i < levels->len; i++) {
         if (kept > 0 && all[kept - 1].cell.text == all[i].cell.text) {
             all[kept - 1].count++;
+            all[kept - 1].bad += all[i].bad;
             all[kept - 1].weight += all[i].weight;
         } else {
             all[kept++] = all[i];
@@ -86,13 +89,27 @@ static GArray *levels_of(const Search *search, const Variable *x)
     return g_array_set_size(levels, kept);
 }
 
+/* Half the share of bad rows among the values that lean that way. Below it, a value was unlucky. */
+static double least_rate(const GArray *levels)
+{
+    guint bad = 0;
+    guint count = 0;
+    for (guint i = 0; i < levels->len; i++) {
+        const Level *level = &g_array_index(levels, Level, i);
+        bad += level->weight > 0 ? level->bad : 0;
+        count += level->weight > 0 ? level->count : 0;
+    }
+    return 0.5 * bad / MAX(count, 1);
+}
+
 static void consider_set(Search *search, const Variable *x, const GArray *levels)
 {
     Claim set = {.kind = CLAIM_ONE_OF, .x = x};
+    const double rate = least_rate(levels);
     guint rows = 0;
     for (guint i = 0; i < levels->len; i++) {
         const Level *level = &g_array_index(levels, Level, i);
-        if (level->weight <= price_of_constant(search))
+        if (level->weight <= price_of_constant(search) || level->bad < rate * level->count)
             continue;
         if (set.value_count == CLAIM_SET_LIMIT)
             return;

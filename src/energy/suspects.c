@@ -138,12 +138,13 @@ static void note_costs(Suspect *suspect, const Function *old, const Function *ne
     const Costs after = new ? new->costs : (Costs){0};
     note(suspect,
          g_strdup_printf("calls: %s → %s", whole(calls_of(old)).text, whole(calls_of(new)).text));
+    const Costs least_shown = {.of = {[COST_DRAM] = 100, [COST_BLOCKED] = 0.001}};
     const Cost shown[] = {COST_INSTRUCTION, COST_DRAM, COST_ALLOCATION, COST_BUSY, COST_BLOCKED};
     for (size_t i = 0; i < G_N_ELEMENTS(shown); i++) {
         const double from = before.of[shown[i]];
         const double to = after.of[shown[i]];
         const bool is_time = shown[i] >= COST_BUSY;
-        if (fabs(to - from) <= NOTABLE_CHANGE * from || (shown[i] == COST_DRAM && to < 100 + from))
+        if (fabs(to - from) <= MAX(NOTABLE_CHANGE * from, least_shown.of[shown[i]]))
             continue;
         const Caption first =
             is_time ? nanos_as_duration(llround(from * NANOS_SECOND)) : whole(from);

@@ -31,7 +31,8 @@ static void test_reference_path(const void *variant)
         return;
     }
     gsl_matrix *data = read_columns(REFERENCE "diabetes.csv");
-    gsl_matrix *path = read_columns(variant ? REFERENCE "lasso_path.csv" : REFERENCE "lar_path.csv");
+    gsl_matrix *path =
+        read_columns(variant ? REFERENCE "lasso_path.csv" : REFERENCE "lar_path.csv");
     const gsl_matrix_view terms = gsl_matrix_submatrix(data, 0, 0, PREDICTORS, data->size2);
     const gsl_vector_view response = gsl_matrix_row(data, PREDICTORS);
     g_autoptr(Lars) lars = lars_new(&terms.matrix, &response.vector, GPOINTER_TO_UINT(variant));
