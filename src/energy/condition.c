@@ -179,6 +179,16 @@ static void narrow(Search *search)
     g_array_set_size(search->rows, kept);
 }
 
+static void keep_values_taken(Claim *set, const GArray *rows)
+{
+    set->value_count = 0;
+    for (guint i = 0; i < rows->len; i++) {
+        const guint row = g_array_index(rows, guint, i);
+        if (!claim_holds(set, row))
+            set->values[set->value_count++] = variable_cell(set->x, row).text;
+    }
+}
+
 char *condition_find(const Observations *seen, const char *rows)
 {
     g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -189,13 +199,23 @@ char *condition_find(const Observations *seen, const char *rows)
     Search search = {.seen = seen, .rows = taken};
     memcpy(search.counts, seen->counts, sizeof search.counts);
     const guint *counts = search.counts;
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (guint clauses = 0; clauses < CLAUSE_LIMIT && counts[ROW_BAD] > 0 &&
-                            counts[ROW_GOOD] > counts[ROW_BAD] / 20 && find_clause(&search);
-         clauses++) {
-        g_string_append(text, clauses > 0 ? " and " : "");
-        claim_describe(&search.best, seen, text);
+    Claim clauses[CLAUSE_LIMIT];
+    guint count = 0;
+    for (guint step = 0; step < CLAUSE_LIMIT && counts[ROW_BAD] > 0 &&
+                         counts[ROW_GOOD] > counts[ROW_BAD] / 20 && find_clause(&search);
+         step++) {
         narrow(&search);
+        const bool refines_set = count > 0 && clauses[count - 1].kind == CLAIM_ONE_OF &&
+                                 clauses[count - 1].x == search.best.x && !search.best.y;
+        if (refines_set)
+            keep_values_taken(&clauses[count - 1], taken);
+        else
+            clauses[count++] = search.best;
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < count; i++) {
+        g_string_append(text, i > 0 ? " and " : "");
+        claim_describe(&clauses[i], seen, text);
     }
     if (text->len == 0 || counts[ROW_BAD] < LEAST_AGREEMENT * seen->counts[ROW_BAD] ||
         counts[ROW_BAD] < LEAST_AGREEMENT * taken->len)

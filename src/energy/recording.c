@@ -182,7 +182,7 @@ static bool take_words(Reading *reading, char **words, guint count)
 {
     Recording *recording = reading->recording;
     if (count < 2)
-        return reading->ended = g_str_equal(words[0], "end");
+        return reading->ended = g_strcmp0(words[0], "end") == 0;
     if (g_str_equal(words[0], "version")) {
         recording->version = g_intern_string(words[1]);
     } else if (g_str_equal(words[0], "test")) {
