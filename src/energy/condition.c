@@ -7,7 +7,8 @@
 /* A claim's merit is the share of bad rows that it takes, less that of the good ones, less half
  * a row for each constant in it. */
 #define LEAST_MERIT 0.3
-#define LEAST_AGREEMENT 0.6
+#define LEAST_PURITY 0.6
+#define LEAST_COVERAGE 0.45
 #define ROWS_PER_CONSTANT 0.5
 
 enum { CLAUSE_LIMIT = 3 };
@@ -106,7 +107,7 @@ static void consider_set(Search *search, const Variable *x, const GArray *levels
 {
     Claim set = {.kind = CLAIM_ONE_OF, .x = x};
     const double rate = least_rate(levels);
-    guint rows = 0;
+    guint bad = 0;
     for (guint i = 0; i < levels->len; i++) {
         const Level *level = &g_array_index(levels, Level, i);
         if (level->weight <= price_of_constant(search) || level->bad < rate * level->count)
@@ -114,10 +115,10 @@ static void consider_set(Search *search, const Variable *x, const GArray *levels
         if (set.value_count == CLAIM_SET_LIMIT)
             return;
         set.values[set.value_count++] = level->cell.text;
-        rows += level->count;
+        bad += level->bad;
     }
-    /* A list of values that each came once, such as serial numbers, explains nothing. */
-    if (set.value_count == 1 || rows > set.value_count)
+    /* A list of values that were each bad once, such as serial numbers, explains nothing. */
+    if (set.value_count == 1 || bad >= 2 * set.value_count)
         consider(search, &set, set.value_count);
 }
 
@@ -217,8 +218,8 @@ char *condition_find(const Observations *seen, const char *rows)
         g_string_append(text, i > 0 ? " and " : "");
         claim_describe(&clauses[i], seen, text);
     }
-    if (text->len == 0 || counts[ROW_BAD] < LEAST_AGREEMENT * seen->counts[ROW_BAD] ||
-        counts[ROW_BAD] < LEAST_AGREEMENT * taken->len)
+    if (text->len == 0 || counts[ROW_BAD] < LEAST_COVERAGE * seen->counts[ROW_BAD] ||
+        counts[ROW_BAD] < LEAST_PURITY * taken->len)
         return NULL;
     return g_strdup_printf("%s (%u of %u bad %s, %u of %u good)", text->str, counts[ROW_BAD],
                            seen->counts[ROW_BAD], rows, counts[ROW_GOOD], seen->counts[ROW_GOOD]);
