@@ -13,7 +13,15 @@ enum {
     MOST_SPIKES = 5,
     SPIKE_IN_NOISE = 3,
     GROWTH_IN_NOISE = 2,
+    STANDING_RATIO = 10,
 };
+
+static const char STANDING[] = "wait";
+
+#define STANDING_SHARE 0.75
+
+/* Growth for this long is no spike, however long the run. */
+#define LONG_GROWTH (2 * NANOS_SECOND)
 
 typedef struct {
     uint32_t first, last, peak; /* indexes into the inbox */
@@ -116,7 +124,7 @@ static bool is_growing(const Queue *queue, const Spell *spell, uint32_t depth, u
     uint32_t unused = 0;
     return 2 * depth >= 3 * depth_of(queue, &early, &unused) + 1 &&
            spell->last + 1 == queue->inbox.count && spell->last - spell->first >= LEAST_GROWING &&
-           length >= survey->shut_down &&
+           length >= (survey->timed ? MIN(survey->shut_down, LONG_GROWTH) : survey->shut_down) &&
            3 * (survey_sent(survey, queue->inbox.ids[deepest_at]) - start) >= 2 * length;
 }
 
@@ -162,9 +170,60 @@ static void judge_spell(const Queue *queue, const Spell *spell, bool stands_out,
     symptom->actual = (Nanos)wait_of(survey, ids[spell->peak]);
     symptom->depth = depth;
     symptom->lasts = grows;
+    symptom->may_be_routine = !grows && !strain.stalled && !strain.handling_changed;
+    if (strain.stalled)
+        symptoms_note(symptoms, strain.longest);
     for (uint32_t i = spell->first; i <= spell->last; i++) {
         if (queue->waits[i] >= (double)survey->tick)
             symptoms_note(symptoms, ids[i]);
+    }
+}
+
+/* A wait that rises to a level and stays there, however few messages it holds up at a time. */
+static void judge_standing_wait(const Queue *queue, Symptoms *symptoms)
+{
+    const Survey *survey = queue->survey;
+    const DeliveryId *ids = queue->inbox.ids;
+    uint32_t end = queue->inbox.count;
+    while (end > 0 && !was_started(queue, end - 1))
+        end--;
+    uint32_t first = end;
+    while (first > 0 && queue->waits[first - 1] >= (double)(SPIKE_IN_NOISE * survey->noise))
+        first--;
+    if (!survey->timed || first < LEAST_GROWING || end - first < LEAST_GROWING)
+        return;
+    const Interval span = {survey_sent(survey, ids[first]),
+                           survey_at(survey, ids[end - 1], STAGE_STARTED)};
+    const double before = median_of(queue->waits, first);
+    const double after = median_of(queue->waits + first, end - first);
+    /* A queue that is draining is the end of a spike. */
+    if (span.start < survey->start_up ||
+        survey_sent(survey, ids[end - 1]) - span.start < MAX(survey->shut_down, LONG_GROWTH) ||
+        after < STANDING_RATIO * before || queue->waits[end - 1] < STANDING_SHARE * after)
+        return;
+    const Strain strain = strain_measure(survey, queue->module, first, end - 1);
+    Symptom *symptom = symptoms_add_at(symptoms, survey, SYMPTOM_BACKLOG, ids[first], span);
+    strain_apply(&strain, survey, symptoms, symptom);
+    const double transport = wait_of(survey, ids[first]) - queue->waits[first];
+    symptom->subject = STANDING;
+    symptom->usual = (Nanos)(before + transport);
+    symptom->actual = (Nanos)(after + transport);
+    symptom->lasts = true;
+    for (uint32_t i = first; i < end; i++)
+        symptoms_note(symptoms, ids[i]);
+}
+
+/* Looks for a standing wait unless the queue grows. It replaces a spike that never ended. */
+static void judge_end(const Queue *queue, Symptoms *symptoms, guint earlier)
+{
+    GArray *list = symptoms->list;
+    const guint count = list->len;
+    if (count > earlier && g_array_index(list, Symptom, count - 1).lasts)
+        return;
+    judge_standing_wait(queue, symptoms);
+    for (guint i = earlier; list->len > count && i < count; i++) {
+        Symptom *spike = &g_array_index(list, Symptom, i);
+        spike->only_explains = spike->span.end > g_array_index(list, Symptom, count).span.start;
     }
 }
 
@@ -182,6 +241,7 @@ static void judge_queue(Queue *queue, Symptoms *symptoms)
     const OutlierTest test = {(double)(GROWTH_IN_NOISE * survey->noise), (double)survey->tick,
                               MOST_SPIKES, survey->rare};
     const double threshold = outlier_threshold(queue->heights, queue->spell_count, test);
+    const guint earlier = symptoms->list->len;
     double highest = 0;
     for (uint32_t i = 0; i < queue->spell_count; i++) {
         /* Growth is evidence in itself, so the last spell need stand out less. */
@@ -191,6 +251,7 @@ static void judge_queue(Queue *queue, Symptoms *symptoms)
             judge_spell(queue, &queue->spells[i], queue->heights[i] >= threshold, symptoms);
         highest = MAX(highest, queue->heights[i]);
     }
+    judge_end(queue, symptoms, earlier);
 }
 
 void detect_backlogs(const Survey *survey, Symptoms *symptoms)
@@ -213,6 +274,13 @@ void describe_backlog(const Case *found)
     const Survey *survey = found->survey;
     const Symptom *worst = found->worst;
     found->finding->name = found->symptoms[0]->name;
+    found->finding->evidence = worst->span;
+    if (worst->subject == STANDING) {
+        phrase(found->text, survey, "The wait of messages to %M rises from %D to %D%@, for good.%s",
+               worst->module, as_logged(survey, worst->usual), as_logged(survey, worst->actual),
+               worst->span.start, worst->remark);
+        return;
+    }
     phrase(found->text, survey, "The queue of %M ", worst->module);
     if (worst->lasts) {
         g_string_append(found->text, "keeps growing");
@@ -228,5 +296,4 @@ void describe_backlog(const Case *found)
     if (survey->timed)
         phrase(found->text, survey, " and a wait of %D", as_logged(survey, worst->actual));
     phrase(found->text, survey, ".%s", worst->remark);
-    found->finding->evidence = worst->span;
 }

@@ -1,6 +1,7 @@
 #include "analysis/findings/detectors.h"
 
 #include "analysis/findings/effects.h"
+#include "analysis/findings/together.h"
 
 #include <math.h>
 
@@ -54,6 +55,23 @@ static int by_case_and_onset(const void *a, const void *b)
     return order ? order : (first->onset > second->onset) - (first->onset < second->onset);
 }
 
+/* How long a growing log gets to show that something is its habit. */
+#define PROBATION (30 * NANOS_SECOND)
+
+/* What is usual is learned from the log, so a young one says little, and the start-up that is
+ * allowed for grows with it. */
+static bool is_early(const Survey *survey, const Symptom *symptom)
+{
+    if (survey->horizon.final || !survey->timed || symptom->type < SYMPTOM_BACKLOG)
+        return false;
+    const Nanos started = survey->period.start + LONGEST_START_UP;
+    if (symptom->may_be_routine && survey->period.end - symptom->onset < PROBATION)
+        return true;
+    if (symptom->lasts && symptom->type != SYMPTOM_PERIOD)
+        return survey->period.end < started;
+    return symptom->onset < started && survey->start_up < started;
+}
+
 static void gather(Case *found)
 {
     Finding *finding = found->finding;
@@ -62,6 +80,7 @@ static void gather(Case *found)
         const Symptom *symptom = found->symptoms[i];
         found->worst = symptom->actual > found->worst->actual ? symptom : found->worst;
         finding->verdict = MIN(finding->verdict, symptom->verdict);
+        finding->is_early = (i == 0 || finding->is_early) && is_early(found->survey, symptom);
         finding->inferred |= symptom->inferred;
         if (symptom->line != LINE_NONE)
             g_array_append_val(finding->lines, symptom->line);
@@ -130,6 +149,7 @@ GPtrArray *detect_all(const Run *run, const Horizon *horizon, const gint *cancel
         detectors[i](survey, &symptoms);
     }
     effects_mark(survey, &symptoms);
+    together_merge(survey, &symptoms);
     add_findings(survey, &symptoms, findings);
     return findings;
 }

@@ -7,7 +7,8 @@ const char *verdict_name(Verdict verdict)
 {
     static const char *const names[] = {[VERDICT_FAULT] = "fault",
                                         [VERDICT_PROVISIONAL] = "provisional",
-                                        [VERDICT_UNDECIDED] = "undecided"};
+                                        [VERDICT_UNDECIDED] = "undecided",
+                                        [VERDICT_WITHDRAWN] = "withdrawn"};
     return names[verdict];
 }
 
@@ -69,8 +70,8 @@ static void append_key_part(GString *key, Text part)
 char *finding_key(const Finding *finding, const Run *run)
 {
     GString *key = g_string_new(finding->kind);
-    append_key_part(key, run_text(run, finding->module));
-    append_key_part(key, run_text(run, finding->name));
+    append_key_part(key, run_text(run, finding->keyed_by_subject ? SYMBOL_NONE : finding->module));
+    append_key_part(key, run_text(run, finding->keyed_by_subject ? SYMBOL_NONE : finding->name));
     if (finding->subject)
         append_key_part(key, text_of(finding->subject));
     return g_string_free(key, FALSE);

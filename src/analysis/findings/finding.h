@@ -7,21 +7,24 @@ typedef enum {
     VERDICT_FAULT,
     VERDICT_PROVISIONAL, /* a fault unless a line that is overdue by the wall clock still comes */
     VERDICT_UNDECIDED,   /* the log ends first; it fails nothing */
+    VERDICT_WITHDRAWN,   /* only in the output of a growing log: it was printed, and is gone */
 } Verdict;
 
 typedef struct {
     const char *kind; /* static: "backlog", "rule" */
     Verdict verdict;
-    Symbol module, name;  /* either may be SYMBOL_NONE */
-    char *subject;        /* tells apart findings that share the fields above; may be NULL */
-    char *text;           /* a sentence or two, with the numbers */
-    char *usual, *actual; /* to be shown side by side, or both NULL */
-    GArray *deliveries;   /* of DeliveryId: every occurrence */
-    GArray *lines;        /* of LineNumber: every occurrence, in order */
-    uint32_t token;       /* the TokenId of the cause, for a plan's problem */
-    Interval evidence;    /* the positions to frame on the chart */
-    double severity;      /* the greatest is listed first; built-in ones lie from 0 to 100 */
-    bool inferred;        /* it rests on values that were not logged */
+    Symbol module, name;   /* either may be SYMBOL_NONE */
+    char *subject;         /* tells apart findings that share the fields above; may be NULL */
+    char *text;            /* a sentence or two, with the numbers */
+    char *usual, *actual;  /* to be shown side by side, or both NULL */
+    GArray *deliveries;    /* of DeliveryId: every occurrence */
+    GArray *lines;         /* of LineNumber: every occurrence, in order */
+    uint32_t token;        /* the TokenId of the cause, for a plan's problem */
+    Interval evidence;     /* the positions to frame on the chart */
+    double severity;       /* the greatest is listed first; built-in ones lie from 0 to 100 */
+    bool inferred;         /* it rests on values that were not logged */
+    bool is_early;         /* more of a growing log may yet show it to be routine */
+    bool keyed_by_subject; /* its module and name vary from run to run */
 } Finding;
 
 const char *verdict_name(Verdict verdict);

@@ -1,6 +1,9 @@
-/* Silences of the whole system: the periodic messages of several modules fail together, and nothing
+/* Silences of the whole system: the periodic messages of several modules fail together, and little
  * else is sent. It reads the symptoms of the periods, and so comes after them. */
+#include "analysis/findings/rhythm.h"
 #include "analysis/findings/wording.h"
+
+#define STRAY_SHARE 0.25 /* of the usual traffic */
 
 static int by_start(const void *a, const void *b)
 {
@@ -15,25 +18,44 @@ static GArray *gaps_of_sources(const Symptoms *symptoms)
     GArray *gaps = g_array_new(FALSE, FALSE, sizeof(Symptom));
     for (guint i = 0; i < symptoms->list->len; i++) {
         const Symptom *symptom = &g_array_index(symptoms->list, Symptom, i);
-        if (symptom->type == SYMPTOM_PERIOD && !symptom->stream->parent &&
-            symptom->actual == symptom->span.end - symptom->span.start)
+        if (symptom_is_gap(symptom) && !symptom->stream->parent)
             g_array_append_vals(gaps, symptom, 1);
     }
     g_array_sort(gaps, by_start);
     return gaps;
 }
 
-static bool is_silent(const Survey *survey, Interval span)
+typedef enum { BEAT_UNKNOWN, BEAT_PERIODIC, BEAT_IRREGULAR } Beat;
+
+static bool is_periodic(const Survey *survey, const Stream *stream, Beat *beats)
+{
+    if (beats[stream->index] == BEAT_UNKNOWN) {
+        g_auto(Rhythm) rhythm = rhythm_new(survey);
+        beats[stream->index] = rhythm_measure(&rhythm, stream) ? BEAT_PERIODIC : BEAT_IRREGULAR;
+    }
+    return beats[stream->index] == BEAT_PERIODIC;
+}
+
+/* A few irregular messages, such as a logger's, do not break a silence; they are the `strays`. */
+static bool is_silent(const Survey *survey, Interval span, Beat *beats, uint32_t *strays)
 {
     /* Work under way goes on for a moment, and other sources may resume a little sooner. */
     const Nanos margin = (span.end - span.start) / 4;
-    for (Symbol module = 0; module < survey->symbol_limit; module++) {
-        const IdList inbox = survey->inboxes[module];
-        if (survey_find(survey, inbox, span.start + margin) !=
-            survey_find(survey, inbox, span.end - margin))
+    double total = 0;
+    for (uint32_t i = 0; i < survey->stream_count; i++) {
+        const Stream *stream = &survey->streams[i];
+        if (stream->is_step)
+            continue;
+        const uint32_t sent = survey_find(survey, stream->sent, span.end - margin) -
+                              survey_find(survey, stream->sent, span.start + margin);
+        if (sent > 0 && is_periodic(survey, stream, beats))
             return false;
+        *strays += sent;
+        total += stream->sent.count;
     }
-    return true;
+    const double usual =
+        total * 2 * (double)margin / (double)MAX(survey->period.end - survey->period.start, 1);
+    return *strays <= STRAY_SHARE * usual;
 }
 
 /* A followed log that has frozen also leaves handlers open, through no fault of theirs. */
@@ -50,6 +72,7 @@ static bool has_provisional_hang(const Symptoms *symptoms)
 void detect_pauses(const Survey *survey, Symptoms *symptoms)
 {
     g_autoptr(GArray) gaps = gaps_of_sources(symptoms);
+    g_autofree Beat *beats = g_new0(Beat, survey->stream_count + 1);
     const bool frozen = has_provisional_hang(symptoms);
     for (guint first = 0, next = 0; first < gaps->len; first = next) {
         const Symptom *latest = &g_array_index(gaps, Symptom, first);
@@ -65,7 +88,9 @@ void detect_pauses(const Survey *survey, Symptoms *symptoms)
             slack = MAX(slack, gap->slack);
             latest = gap;
         }
-        if (!several || common.end - common.start < 2 * survey->noise || !is_silent(survey, common))
+        uint32_t strays = 0;
+        if (!several || common.end - common.start < 2 * survey->noise ||
+            !is_silent(survey, common, beats, &strays))
             continue;
         Symptom *pause = symptoms_add(symptoms, SYMPTOM_PAUSE, SYMBOL_NONE, common);
         pause->subject = "silence";
@@ -74,6 +99,10 @@ void detect_pauses(const Survey *survey, Symptoms *symptoms)
         pause->actual = common.end - common.start;
         pause->slack = slack;
         pause->depth = next - first;
+        if (strays > 0)
+            pause->remark =
+                symptoms_format(symptoms, " Only %s irregular message%s sent in the midst of it.",
+                                count_as_caption(strays).text, strays == 1 ? " is" : "s are");
         pause->stream = latest->stream;
         symptoms_note(symptoms, latest->worst);
     }
@@ -90,4 +119,5 @@ void describe_pause(const Case *found)
         phrase(found->text, found->survey, "%u periodic messages stop together.", worst->depth);
     else
         phrase(found->text, found->survey, "%N stops, and no handler ends.", worst->stream->name);
+    g_string_append(found->text, worst->remark ? worst->remark : "");
 }

@@ -10,16 +10,21 @@
 static const char SKIP[] = "skip";
 static const char STOP[] = "stop";
 static const char RATE[] = "rate";
+static const char DRIFT[] = "drift";
 
 enum {
     MOST_RATE_CHANGES = 4,
     LEAST_LAST_CHANGE = 5,
     STOP_IN_PERIODS = 4,
     CATCHING_UP = 3,
-    LEAST_BURSTS = 3
+    LEAST_BURSTS = 3,
+    LEAST_BREAK = 10, /* periods, between two sessions */
+    DRIFT_PARTS = 8,
 };
 
+#define FIRST_SESSION (30 * NANOS_SECOND)
 #define NOTABLE_CHANGE 0.15
+#define DRIFT_ONSET 0.02 /* of the whole change */
 #define LEAST_SKIP 0.6   /* of a period, on top of the period */
 #define NEAR_SKIP 0.4    /* lateness from here on may be the same thing as a skip */
 #define BURSTY_SHARE 0.3 /* of the time spent in gaps: the stream is meant to come and go */
@@ -124,6 +129,39 @@ static uint32_t find_changes(const Rhythm *rhythm, Change changes[MOST_RATE_CHAN
     return count;
 }
 
+static double mean_interval(const Rhythm *rhythm, uint32_t first, uint32_t count)
+{
+    return (double)(beat_time(rhythm, first + count) - beat_time(rhythm, first)) / count;
+}
+
+/* A period that moves the same way in every part of the rest of the run has no steps to name. */
+static bool judge_drift(const Rhythm *rhythm, Symptoms *symptoms)
+{
+    const double old = mean_interval(rhythm, 0, BLOCK_LENGTH);
+    const double new = mean_interval(rhythm, rhythm->count - BLOCK_LENGTH, BLOCK_LENGTH);
+    if (!periods_differ(rhythm, NOTABLE_CHANGE, old, new))
+        return false;
+    uint32_t first = rhythm->count - BLOCK_LENGTH;
+    while (first > 0 &&
+           (mean_interval(rhythm, first, BLOCK_LENGTH) - old) / (new - old) > DRIFT_ONSET)
+        first--;
+    const uint32_t part = (rhythm->count - first) / DRIFT_PARTS;
+    if (part < BLOCK_LENGTH)
+        return false;
+    for (uint32_t i = 1; i < DRIFT_PARTS; i++) {
+        const double step = mean_interval(rhythm, first + i * part, part) -
+                            mean_interval(rhythm, first + (i - 1) * part, part);
+        if (step / (new - old) < 1.0 / (3 * DRIFT_PARTS))
+            return false;
+    }
+    const Interval span = {beat_time(rhythm, first), beat_time(rhythm, rhythm->count)};
+    Symptom *symptom = add(rhythm, symptoms, DRIFT, rhythm_beat(rhythm, first + 1), span, old);
+    symptom->actual = (Nanos)(new / rhythm->stride);
+    symptom->slack = (span.end - span.start) / DRIFT_PARTS;
+    symptom->lasts = true;
+    return true;
+}
+
 static void judge_rate(const Rhythm *rhythm, Symptoms *symptoms)
 {
     Change changes[MOST_RATE_CHANGES];
@@ -195,7 +233,8 @@ static double skip_threshold(const Rhythm *rhythm, const double *lost)
         near += lost[i] < least && lost[i] >= least * NEAR_SKIP / LEAST_SKIP;
         in_gaps += lost[i] >= least ? lost[i] : 0;
     }
-    if (skips == 0 || (skips >= LEAST_BURSTS && in_gaps > BURSTY_SHARE * (in_gaps + rhythm->count)))
+    if (skips == 0 || (!rhythm->is_lossy && skips >= LEAST_BURSTS &&
+                       in_gaps > BURSTY_SHARE * (in_gaps + rhythm->count)))
         return INFINITY;
     if (3 * near < skips)
         return least;
@@ -259,7 +298,7 @@ static void judge_stop(const Rhythm *rhythm, Symptoms *symptoms)
     const double longest = gsl_stats_max(rhythm->intervals, 1, rhythm->count);
     const Nanos due =
         last + (Nanos)MAX(STOP_IN_PERIODS * period, 1.5 * longest) + 2 * survey->noise;
-    if (period == 0 || last < survey->start_up)
+    if (period == 0 || last < survey->period.start + MIN(survey->shut_down, LONGEST_START_UP))
         return;
     const Nanos sources_end = survey->log_ends[stream->log].sources;
     const bool outlived = due < sources_end && !survey_is_stopping(survey, stream->log, last);
@@ -273,6 +312,40 @@ static void judge_stop(const Rhythm *rhythm, Symptoms *symptoms)
     symptom->lasts = true;
 }
 
+/* Whether it is sent in sessions or bursts: it is off for much of the run, in several breaks, or
+ * it is on for no more than a moment. The times before and after it count as breaks. */
+static bool comes_and_goes(const Rhythm *rhythm)
+{
+    const Survey *survey = rhythm->survey;
+    const double period = median_of(rhythm->intervals, rhythm->count);
+    const double least = MAX(LEAST_BREAK * period, (double)survey->noise);
+    const Interval life = {beat_time(rhythm, 0), beat_time(rhythm, rhythm->count)};
+    double off = 0;
+    uint32_t breaks = 0;
+    for (uint32_t i = 0; i < rhythm->count; i++) {
+        breaks += rhythm->intervals[i] >= least;
+        off += rhythm->intervals[i] >= least ? rhythm->intervals[i] : 0;
+    }
+    const double length = (double)(life.end - life.start);
+    const bool ends_early =
+        (double)(survey->log_ends[rhythm->stream->log].sources - life.end) >= least;
+    const bool begins_late = (double)(life.start - survey->start_up) >= least;
+    return length - off < (double)survey->least_patience ||
+           (breaks > 0 && breaks + ends_early + begins_late >= LEAST_BURSTS &&
+            off > BURSTY_SHARE * length);
+}
+
+/* Until a stream that began late has run for a while, a gap may be the end of its first session. */
+static void doubt_newcomer(const Rhythm *rhythm, Symptoms *symptoms, guint first)
+{
+    const Nanos start = beat_time(rhythm, 0);
+    const bool began_late = start - rhythm->survey->period.start > LONGEST_START_UP / 2;
+    for (guint i = first; began_late && i < symptoms->list->len; i++) {
+        Symptom *symptom = &g_array_index(symptoms->list, Symptom, i);
+        symptom->may_be_routine = symptom->onset - start < FIRST_SESSION;
+    }
+}
+
 void detect_periods(const Survey *survey, Symptoms *symptoms)
 {
     g_auto(Rhythm) rhythm = rhythm_new(survey);
@@ -282,11 +355,17 @@ void detect_periods(const Survey *survey, Symptoms *symptoms)
             continue;
         /* What handlers send is as uneven as the queues on its way. Its faults show at the
          * source, or in the shape of the tree. */
-        if (!stream->parent) {
-            judge_rate(&rhythm, symptoms);
-            judge_skips(&rhythm, symptoms);
+        const guint earlier = symptoms->list->len;
+        if (!comes_and_goes(&rhythm)) {
+            if (!stream->parent)
+                judge_skips(&rhythm, symptoms);
+            judge_stop(&rhythm, symptoms);
+            doubt_newcomer(&rhythm, symptoms, earlier);
         }
-        judge_stop(&rhythm, symptoms);
+        if (stream->parent || rhythm.is_lossy || judge_drift(&rhythm, symptoms))
+            continue;
+        rhythm_fill_crowded(&rhythm);
+        judge_rate(&rhythm, symptoms);
     }
 }
 
@@ -302,6 +381,9 @@ void describe_period(const Case *found)
     if (first->subject == STOP) {
         phrase(text, survey, " stops%@. It came every %D, and has been missing for %D.",
                first->onset, first->usual, as_logged(survey, first->actual));
+    } else if (first->subject == DRIFT) {
+        phrase(text, survey, " drifts steadily from a period of %D to %D, beginning%@.",
+               first->usual, first->actual, first->onset);
     } else if (first->subject == RATE) {
         phrase(text, survey, " changes its period from %D to %D%@", first->usual, first->actual,
                first->onset);
@@ -323,4 +405,5 @@ void describe_period(const Case *found)
                found->count > 1 ? "gaps of up to" : "a gap of",
                as_logged(survey, found->worst->actual));
     }
+    g_string_append(text, found->worst->remark ? found->worst->remark : "");
 }

@@ -1,5 +1,9 @@
 #include "analysis/findings/rhythm.h"
 
+#include "analysis/findings/grid.h"
+#include "analysis/findings/outliers.h"
+
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 /* A beat shorter than FEWEST_TICKS cannot be judged, and is taken together to last ENOUGH_TICKS. */
@@ -7,6 +11,9 @@ enum { LARGEST_GROUP = 4, FEWEST_TICKS = 2, ENOUGH_TICKS = 10 };
 
 #define STEADY_SPREAD 0.5
 #define STEADY_SHARE 0.7
+
+#define CROWDED_PERIOD 0.75 /* of the usual one */
+enum { LEAST_CROWDED_BLOCKS = 3 };
 
 /* How far apart the second and the seventh of eight normal values lie, on average. */
 #define SPREAD_IN_DEVIATIONS 1.7
@@ -88,6 +95,9 @@ bool rhythm_measure(Rhythm *rhythm, const Stream *stream)
     rhythm->stream = stream;
     if (stream->sent.count <= BLOCK_LENGTH)
         return false;
+    rhythm->is_lossy = grid_measure(rhythm);
+    if (rhythm->is_lossy)
+        return true;
     const double ticks = early_interval(survey, stream->sent) / (double)survey->tick;
     for (uint32_t stride = 1; ticks >= FEWEST_TICKS - 0.1 && stride <= LARGEST_GROUP; stride++) {
         if (measure_with_stride(rhythm, stride))
@@ -96,4 +106,26 @@ bool rhythm_measure(Rhythm *rhythm, const Stream *stream)
     const double stride = ceil(ENOUGH_TICKS / MAX(ticks, 1e-6));
     return stride > LARGEST_GROUP && stride < stream->sent.count &&
            measure_with_stride(rhythm, (uint32_t)stride);
+}
+
+static double mean_of_blocks(const Rhythm *rhythm, uint32_t first, uint32_t count)
+{
+    return gsl_stats_mean(rhythm->intervals + (size_t)first * BLOCK_LENGTH, 1,
+                          (size_t)count * BLOCK_LENGTH);
+}
+
+void rhythm_fill_crowded(Rhythm *rhythm)
+{
+    const double crowded = CROWDED_PERIOD * median_of(rhythm->periods, rhythm->block_count);
+    for (uint32_t first = 0, end = 0; first < rhythm->block_count; first = end + 1) {
+        end = first;
+        while (end < rhythm->block_count && rhythm->periods[end] == 0 &&
+               mean_of_blocks(rhythm, end, 1) < crowded)
+            end++;
+        if (end - first < LEAST_CROWDED_BLOCKS)
+            continue;
+        const double period = mean_of_blocks(rhythm, first, end - first);
+        for (uint32_t block = first; block < end; block++)
+            rhythm->periods[block] = period;
+    }
 }

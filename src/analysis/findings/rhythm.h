@@ -15,6 +15,7 @@ typedef struct {
     uint32_t block_count;
     double *periods; /* by block; 0 where the intervals are unsteady */
     double jitter;   /* the standard deviation of an interval, as a share of the period */
+    bool is_lossy;   /* it misses so many beats that only their grid shows the period */
 } Rhythm;
 
 /* Room for any of the survey's streams. */
@@ -24,6 +25,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rhythm, rhythm_clear)
 
 /* Returns whether the stream is periodic. */
 bool rhythm_measure(Rhythm *rhythm, const Stream *stream);
+
+/* Gives a period to stretches of unsteady blocks in which the messages clearly come faster. */
+void rhythm_fill_crowded(Rhythm *rhythm);
 
 /* The message that begins an interval. */
 static inline DeliveryId rhythm_beat(const Rhythm *rhythm, uint32_t interval)

@@ -166,6 +166,7 @@ static void add_departure(const Forest *forest, Departure departure, const Habit
     symptom->onset = MAX(span.start, survey_at(survey, id, STAGE_STARTED));
     symptom->slack = MAX(survey_between(survey, id, STAGE_STARTED, STAGE_ENDED), 0);
     symptom->lasts = is_change && departure.first + departure.count == forest->calls.count;
+    symptom->may_be_routine = !is_change && !missing && usual_count == 0;
     symptom->depth = habit->usual;
     symptom->actual = departure.count;
     symptom->remark = missing ? "does not send" : "sends an extra";

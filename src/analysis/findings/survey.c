@@ -3,7 +3,6 @@
 #include "analysis/spans.h"
 
 #define LEAST_NOISE (25 * NANOS_MILLISECOND)
-#define LONGEST_START_UP (5 * NANOS_SECOND)
 #define LONGEST_SHUT_DOWN (10 * NANOS_SECOND)
 #define FIRST_REPLY_PATIENCE (3 * NANOS_SECOND)
 

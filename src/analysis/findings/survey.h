@@ -14,6 +14,8 @@ typedef struct {
 /* How many levels of enclosing slices the detectors look through. */
 enum { SURVEY_NESTING_LIMIT = 64 };
 
+#define LONGEST_START_UP (5 * NANOS_SECOND)
+
 typedef struct Stream Stream;
 
 /* One message on its way from one sender to one receiver, in one log. */

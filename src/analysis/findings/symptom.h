@@ -36,7 +36,8 @@ struct Symptom {
     uint32_t first_occurrence, occurrence_count;
     LineNumber line; /* an occurrence that is no delivery */
     bool inferred;
-    bool only_explains; /* it is never reported itself */
+    bool may_be_routine; /* it would be, if it came again and again */
+    bool only_explains;  /* it is never reported itself */
 
     /* What may have caused it */
     Nanos onset, slack; /* the cause was at work at the onset, give or take the slack */
@@ -54,6 +55,13 @@ struct Symptom {
 
     const Symptom *cause;
 };
+
+/* A skip or a stop. */
+static inline bool symptom_is_gap(const Symptom *symptom)
+{
+    return symptom->type == SYMPTOM_PERIOD &&
+           symptom->actual == symptom->span.end - symptom->span.start;
+}
 
 typedef struct {
     GArray *list;        /* of Symptom */
