@@ -35,6 +35,7 @@ CONTRACT_LETTER [^ \t\n(),.:"#%<>=+;\xc2]|\xc2[^\xb1]
 "%"                                 { return RULES_PERCENT; }
 "±"|"+-"|"+/-"                      { return RULES_PLUS_MINUS; }
 {NUMBER}                            { return RULES_NUMBER; }
+{NUMBER}" "*k?hz                    { return RULES_RATE; }
 {NUMBER}([a-z]|µ)+                  { return RULES_AMOUNT; }
 {QUOTED}\"                          { return RULES_QUOTED; }
 <INITIAL>("."*({LETTER}))+          { return RULES_NAME; }

@@ -55,13 +55,14 @@ static void rules_yyerror(const QuerySpan *span, RuleBuilder *builder, const cha
 
 %token END 0 "the end of the rule"
 %token NAME "a name" QUOTED "a quoted name" QUERY "a query in parentheses"
-%token NUMBER "a number" AMOUNT "a duration"
+%token NUMBER "a number" AMOUNT "a duration" RATE "a rate in Hz"
 %token COMMA "a comma" COLON "a colon" STOP "a full stop" PERCENT "a % sign" PLUS_MINUS "a ± sign"
 %token SEMICOLON "a semicolon"
 %token UNCLOSED_QUOTE "an open quote" UNCLOSED_QUERY "an open query" STRAY "a stray character"
 
 /* Keywords, spelled by their aliases. Those up to AUTOMATON are not suggested after a mistake. */
 %token A "a" AN "an" THE "the" FROM "from" IF "if"
+%token MUST "must" NOT "not" SECOND "second" MINUTE "minute" HOUR "hour"
 %token COMPONENT "component" SYSTEM "system" CONTRACT "contract" ASSUME "assume"
 %token GUARANTEE "guarantee" DEFINE "define" AUTOMATON "automaton"
 %token TITLE "rule" EACH "each" NEVER "never" AFTER "after" UNTIL "until" BETWEEN "between"
@@ -73,11 +74,12 @@ static void rules_yyerror(const QuerySpan *span, RuleBuilder *builder, const cha
 %token WITHIN "within" WITH "with" SAME "same" ITS "its" AS "as"
 %token EVERY "every" EXACTLY "exactly" AT "at" LEAST "least" MOST "most"
 %token ANSWERS "answers" GLUE "glue" FORBIDS "forbids" RESTS "rests"
+%token BE "be" HAVE "have" LEAD "lead" OCCUR "occur"
 %token ONCE "once" TWICE "twice" TIMES "times" PER "per"
 
 %type <selector> selector instant messages
 %type <stage> edge
-%type <duration> duration first last
+%type <duration> rate unit window duration first last
 %type <fringes> ignored
 %type <number> number times
 %type <count> count
@@ -190,17 +192,21 @@ claim
 
 predicate
     : has QUERY                     { RULE->claim = CLAIM_HAS; ADD(rule_builder_caption(builder, rule_builder_condition(builder, rule_builder_selector(builder), @2), @2)); }
-    | IS FOLLOWED clauses BY sequence clauses   { RULE->claim = CLAIM_FOLLOWED; }
-    | IS NEVER FOLLOWED by_step     { RULE->claim = CLAIM_NOT_FOLLOWED; }
-    | IS PRECEDED by_step           { RULE->claim = CLAIM_PRECEDED; }
+    | is FOLLOWED clauses BY sequence clauses   { RULE->claim = CLAIM_FOLLOWED; }
+    | is_never FOLLOWED by_step     { RULE->claim = CLAIM_NOT_FOLLOWED; }
+    | is PRECEDED by_step           { RULE->claim = CLAIM_PRECEDED; }
     | only AFTER step clauses       { RULE->claim = CLAIM_PRECEDED; }
-    | LEADS TO step clauses         { RULE->claim = CLAIM_LEADS_TO; }
-    | IS CAUSED by_step             { RULE->claim = CLAIM_CAUSED; }
-    | OCCURS frequency
+    | leads TO step clauses         { RULE->claim = CLAIM_LEADS_TO; }
+    | is CAUSED by_step             { RULE->claim = CLAIM_CAUSED; }
+    | occurs frequency
     ;
 
-has: HAS | ALWAYS HAS;
-only: ONLY | OCCURS ONLY;
+is: IS | MUST BE;
+is_never: IS NEVER | MUST NEVER BE | MUST NOT BE;
+has: HAS | ALWAYS HAS | MUST HAVE | MUST ALWAYS HAVE;
+leads: LEADS | MUST LEAD;
+occurs: OCCURS | MUST OCCUR;
+only: ONLY | occurs ONLY;
 by_step: clauses BY step clauses;
 sequence: step | sequence THEN step | sequence COMMA THEN step;
 more_steps: separator step | more_steps separator step;
@@ -232,18 +238,34 @@ moved_fields
 frequency
     : count                         { RULE->claim = CLAIM_TOTAL; RULE->count = $1; }
     | count PER step                { RULE->claim = CLAIM_PER_CYCLE; RULE->count = $1; }
-    | count PER duration            { CHECK(rule_builder_window(builder, $1, $3, 0, @3)); }
-    | AT LEAST EVERY duration       { CHECK(rule_builder_window(builder, (CountRange){1, COUNT_UNLIMITED}, $4, 0, @4)); }
-    | AT MOST EVERY duration        { CHECK(rule_builder_window(builder, (CountRange){0, 1}, $4, 0, @4)); }
-    | EVERY duration                { CHECK(rule_builder_window(builder, (CountRange){1, 1}, $2, 0, @2)); }
-    | EVERY duration PLUS_MINUS duration {
-        CHECK(rule_builder_window(builder, (CountRange){1, 1}, $2, $4, (QuerySpan){@2.start, @4.end}));
+    | count EVERY window            { CHECK(rule_builder_window(builder, $1, $3, 0, @3)); }
+    | count PER window              { CHECK(rule_builder_window(builder, $1, $3, 0, @3)); }
+    | AT LEAST EVERY window         { CHECK(rule_builder_window(builder, (CountRange){1, COUNT_UNLIMITED}, $4, 0, @4)); }
+    | AT MOST EVERY window          { CHECK(rule_builder_window(builder, (CountRange){0, 1}, $4, 0, @4)); }
+    | AT LEAST rate                 { CHECK(rule_builder_window(builder, (CountRange){1, COUNT_UNLIMITED}, $3, 0, @3)); }
+    | AT MOST rate                  { CHECK(rule_builder_window(builder, (CountRange){0, 1}, $3, 0, @3)); }
+    | EVERY window                  { CHECK(rule_builder_window(builder, (CountRange){1, 1}, $2, 0, @2)); }
+    | EVERY amount PLUS_MINUS amount {
+        Nanos period = 0, tolerance = 0;
+        CHECK(rule_builder_duration_like(builder, @2, @4, &period) && rule_builder_duration(builder, @4, &tolerance));
+        CHECK(rule_builder_window(builder, (CountRange){1, 1}, period, tolerance, (QuerySpan){@2.start, @4.end}));
     }
-    | EVERY duration PLUS_MINUS NUMBER PERCENT {
-        Nanos tolerance = 0;
-        CHECK(rule_builder_share(builder, @4, $2, &tolerance));
-        CHECK(rule_builder_window(builder, (CountRange){1, 1}, $2, tolerance, @2));
+    | EVERY amount PLUS_MINUS NUMBER PERCENT {
+        Nanos period = 0;
+        CHECK(rule_builder_duration(builder, @2, &period) && rule_builder_period(builder, period, @4, @2));
     }
+    | AT rate                       { CHECK(rule_builder_window(builder, (CountRange){1, 1}, $2, 0, @2)); }
+    | AT rate PLUS_MINUS NUMBER PERCENT { CHECK(rule_builder_period(builder, $2, @4, @2)); }
+    | AT rate PLUS_MINUS duration   { CHECK(rule_builder_window(builder, (CountRange){1, 1}, $2, $4, (QuerySpan){@2.start, @4.end})); }
+    ;
+
+window: duration | unit;
+rate: RATE                          { CHECK(rule_builder_rate(builder, @1, &$$)); };
+
+unit
+    : SECOND                        { $$ = NANOS_SECOND; }
+    | MINUTE                        { $$ = 60 * NANOS_SECOND; }
+    | HOUR                          { $$ = 3600 * NANOS_SECOND; }
     ;
 
 count
@@ -332,7 +354,7 @@ int rules_token_in_place(rules_yypstate *parser, const RuleBuilder *builder, int
     const int meant = token == RULES_NAME
         ? keyword_spelled((Text){builder->set->text->str + span.start, span.end - span.start})
         : token;
-    if (meant == RULES_END || (token != RULES_NAME && token != RULES_NUMBER && token != RULES_AMOUNT))
+    if (meant == RULES_END || (token != RULES_NAME && token != RULES_NUMBER && token != RULES_AMOUNT && token != RULES_RATE))
         return token;
     Expected expected;
     expected.count = yypstate_expected_tokens(parser, expected.tokens, YYNTOKENS);
@@ -344,6 +366,8 @@ static bool is_worth_suggesting(const Expected *expected, int token)
 {
     if (token == RULES_ASSUME || token == RULES_GUARANTEE)
         return expects(expected, RULES_ANSWERS);
+    if (token == RULES_NOT)
+        return expects(expected, RULES_BE);
     if (token >= RULES_A && token <= RULES_AUTOMATON)
         return false;
     switch (token) {

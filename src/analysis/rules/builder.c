@@ -124,11 +124,54 @@ bool rule_builder_limit(RuleBuilder *builder, Nanos limit, QuerySpan span)
     return true;
 }
 
+static const char *after_number(const char *amount)
+{
+    return amount + strspn(amount, "0123456789. ");
+}
+
+/* "seconds" as "s". Any other unit stays as it is. */
+static const char *short_unit(const char *unit)
+{
+    static const char *const units[][2] = {
+        {"nanosecond", "ns"}, {"microsecond", "us"}, {"millisecond", "ms"}, {"msec", "ms"},
+        {"second", "s"},      {"sec", "s"},          {"minute", "min"},     {"hour", "h"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
+        const size_t length = strlen(units[i][0]);
+        if (g_ascii_strncasecmp(unit, units[i][0], length) == 0 &&
+            (!unit[length] || g_ascii_strcasecmp(unit + length, "s") == 0))
+            return units[i][1];
+    }
+    return unit;
+}
+
+bool rule_builder_duration_like(const RuleBuilder *builder, QuerySpan span, QuerySpan model,
+                                Nanos *duration)
+{
+    const char *amount = rule_builder_text(builder, span);
+    const char *own_unit = after_number(amount);
+    const char *unit = *own_unit ? own_unit : after_number(rule_builder_text(builder, model));
+    g_autofree char *text =
+        g_strdup_printf("%.*s%s", (int)(own_unit - amount), amount, short_unit(unit));
+    g_autoptr(GError) error = NULL;
+    return duration_parse(text, duration, &error) ||
+           rule_set_fail(builder->set, span, "%s", error->message);
+}
+
 bool rule_builder_duration(const RuleBuilder *builder, QuerySpan span, Nanos *duration)
 {
-    g_autoptr(GError) error = NULL;
-    return duration_parse(rule_builder_text(builder, span), duration, &error) ||
-           rule_set_fail(builder->set, span, "%s", error->message);
+    return rule_builder_duration_like(builder, span, span, duration);
+}
+
+bool rule_builder_rate(const RuleBuilder *builder, QuerySpan span, Nanos *period)
+{
+    const char *text = rule_builder_text(builder, span);
+    const double hertz =
+        g_ascii_strtod(text, NULL) * (g_ascii_tolower(*after_number(text)) == 'k' ? 1000 : 1);
+    if (hertz < 1e-6 || hertz > 1e9)
+        return rule_set_fail(builder->set, span,
+                             "Expected a rate from 0.000001 Hz to 1000000 kHz.");
+    *period = llround((double)NANOS_SECOND / hertz);
+    return true;
 }
 
 bool rule_builder_count(const RuleBuilder *builder, QuerySpan span, uint32_t *count)
@@ -141,13 +184,14 @@ bool rule_builder_count(const RuleBuilder *builder, QuerySpan span, uint32_t *co
     return true;
 }
 
-bool rule_builder_share(const RuleBuilder *builder, QuerySpan percent, Nanos whole, Nanos *share)
+bool rule_builder_period(const RuleBuilder *builder, Nanos period, QuerySpan percent,
+                         QuerySpan span)
 {
     const double number = g_ascii_strtod(rule_builder_text(builder, percent), NULL);
     if (number > 100)
         return rule_set_fail(builder->set, percent, "Expected at most 100%%.");
-    *share = llround((double)whole * number / 100);
-    return true;
+    return rule_builder_window(builder, (CountRange){1, 1}, period,
+                               llround((double)period * number / 100), span);
 }
 
 bool rule_builder_window(const RuleBuilder *builder, CountRange count, Nanos window,

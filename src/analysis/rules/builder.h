@@ -40,7 +40,12 @@ void rule_builder_fields(RuleBuilder *builder, QuerySpan first, QuerySpan other)
 bool rule_builder_limit(RuleBuilder *builder, Nanos limit, QuerySpan span);
 bool rule_builder_duration(const RuleBuilder *builder, QuerySpan span, Nanos *duration);
 bool rule_builder_count(const RuleBuilder *builder, QuerySpan span, uint32_t *count);
-bool rule_builder_share(const RuleBuilder *builder, QuerySpan percent, Nanos whole, Nanos *share);
+bool rule_builder_rate(const RuleBuilder *builder, QuerySpan span, Nanos *period);
+/* A bare number takes the unit of `model`, as in "100 +- 20 ms". */
+bool rule_builder_duration_like(const RuleBuilder *builder, QuerySpan span, QuerySpan model,
+                                Nanos *duration);
+bool rule_builder_period(const RuleBuilder *builder, Nanos period, QuerySpan percent,
+                         QuerySpan span);
 bool rule_builder_window(const RuleBuilder *builder, CountRange count, Nanos window,
                          Nanos tolerance, QuerySpan span);
 

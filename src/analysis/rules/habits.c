@@ -108,6 +108,10 @@ static void observe_delivery(const Observer *observer, DeliveryId id)
     Habit *arrivals = habits_get(observer->habits, HABIT_ARRIVALS, SYMBOL_NONE, handling->second);
     if (arrivals->count < ARRIVALS_KEPT)
         arrivals->names[arrivals->count] = name;
+    const DeliveryId root = observer->roots[id - run->deliveries.forgotten];
+    const Symbol source = observer->names[run_route(run, root)->from];
+    arrivals->has_several_sources |= arrivals->count > 0 && arrivals->last_source != source;
+    arrivals->last_source = source;
     const bool changes_sender = arrivals->count > 0 && arrivals->last_sender != sender;
     const Nanos gap = mark_time(observer->habits, arrivals, run_time(run, id, STAGE_SENT));
     if (changes_sender)

@@ -31,6 +31,8 @@ typedef struct {
     /* HABIT_ARRIVALS */
     Symbol names[ARRIVALS_KEPT];
     bool has_several_senders;
+    bool has_several_sources; /* the modules that began their causal chains */
+    Symbol last_source;
     Nanos longest_handler;
 
     Symbol last_sender; /* HABIT_CHAIN and HABIT_ARRIVALS */

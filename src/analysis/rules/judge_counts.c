@@ -1,4 +1,5 @@
 /* Rules about one kind of message: what it must be like, and how often it may come. */
+#include "analysis/rules/readings.h"
 #include "analysis/rules/trial.h"
 
 #include "analysis/flow.h"
@@ -29,10 +30,13 @@ void judge_has(const Trial *trial)
                 bitset_has(matches_set(condition), event->id)
                     ? RULING_KEPT
                     : rulings[query_truth(matches_query(condition), event->id, &context)];
-            if (trial_rule(trial, ruling, event))
-                trial_explain(trial, ruling, event, NULL, "%s %s",
-                              ruling == RULING_BROKEN ? "does not have" : "is not known to have",
-                              trial_caption(trial, 1));
+            if (!trial_rule(trial, ruling, event))
+                continue;
+            g_autofree char *readings =
+                readings_describe(trial->run, event->id, rule_selector(trial->rule, 1)->query->str);
+            trial_explain(trial, ruling, event, NULL, "%s %s%s",
+                          ruling == RULING_BROKEN ? "does not have" : "is not known to have",
+                          trial_caption(trial, 1), readings);
         }
     }
     query_context_clear(&context);

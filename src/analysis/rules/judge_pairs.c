@@ -69,9 +69,20 @@ static char *describe_partner(const Trial *trial, guint selector)
     return g_string_free(text, FALSE);
 }
 
-/* `verb` stands between "is" and the partner: "followed by". */
+/* What stands between a message and its partner in a sentence. */
+typedef struct {
+    const char *does, *does_not, *may, *when;
+} Verb;
+
+static const Verb FOLLOWED = {"is followed by", "is not followed by", "may be followed by",
+                              "later"};
+static const Verb PRECEDED = {"is preceded by", "is not preceded by", "may be preceded by",
+                              "earlier"};
+static const Verb LEADS_TO = {"leads to", "does not lead to", "may lead to", "later"};
+static const Verb CAUSED = {"is caused by", "is not caused by", "may be caused by", "earlier"};
+
 static void record(const Trial *trial, Ruling ruling, const Event *event, const Event *partner,
-                   guint selector, const char *verb)
+                   guint selector, const Verb *verb)
 {
     if (!trial_rule(trial, ruling, event))
         return;
@@ -82,17 +93,17 @@ static void record(const Trial *trial, Ruling ruling, const Event *event, const 
     if (ruling == RULING_UNDECIDED && has_limit(trial) && !is_timed)
         trial_explain(trial, ruling, event, partner, "cannot be timed, since the log lacks times");
     else if (ruling == RULING_UNDECIDED)
-        trial_explain(trial, ruling, event, partner, "may be %s %s, but the log does not show it",
-                      verb, wanted);
+        trial_explain(trial, ruling, event, partner, "%s %s, but the log does not show it",
+                      verb->may, wanted);
     else if (has_limit(trial) && partner && is_timed)
-        trial_explain(trial, ruling, event, partner, "is %s %s, but %s apart; the limit is %s",
-                      verb, wanted, nanos_as_duration(ABS(partner->time - event->time)).text,
-                      limit.text);
+        trial_explain(trial, ruling, event, partner, "%s %s, but %s %s; the limit is %s",
+                      verb->does, wanted, nanos_as_duration(ABS(partner->time - event->time)).text,
+                      verb->when, limit.text);
     else if (has_limit(trial))
-        trial_explain(trial, ruling, event, NULL, "is not %s %s within %s", verb, wanted,
+        trial_explain(trial, ruling, event, NULL, "%s %s within %s", verb->does_not, wanted,
                       limit.text);
     else
-        trial_explain(trial, ruling, event, NULL, "is not %s %s%s", verb, wanted,
+        trial_explain(trial, ruling, event, NULL, "%s %s%s", verb->does_not, wanted,
                       trial->openers || trial->closers ? " in its scope" : "");
 }
 
@@ -125,7 +136,7 @@ static void judge_one_followed(const Trial *trial, Stretch stretch, const Event 
     const Event *later = NULL;
     guint step = 0;
     const Ruling ruling = rule_on_follower(trial, stretch, event, &later, &step);
-    record(trial, ruling, event, later, step, "followed by");
+    record(trial, ruling, event, later, step, &FOLLOWED);
 }
 
 void judge_followed(const Trial *trial)
@@ -184,7 +195,7 @@ static void judge_one_preceded(const Trial *trial, Stretch stretch, const Event 
         rule_behind(trial, stretch, event,
                     events_previous(trial->events[1], event, event->key, true)) != RULING_BROKEN)
         ruling = RULING_UNDECIDED;
-    record(trial, ruling, event, earlier, 1, "preceded by");
+    record(trial, ruling, event, earlier, 1, &PRECEDED);
 }
 
 void judge_preceded(const Trial *trial)
@@ -230,7 +241,7 @@ static void judge_one_leads_to(const Trial *trial, Stretch stretch, const Event 
         link == 0 || link == LINK_UNDER_WAY ? NULL : events_at(trial->events[1], link - 1);
     const bool died_out = link == 0 && !has_limit(trial) && slot_of(trial, event->id) != 0;
     record(trial, died_out ? RULING_BROKEN : rule_ahead(trial, stretch, event, effect), event,
-           effect, 1, "the cause of");
+           effect, 1, &LEADS_TO);
 }
 
 /* Links count the effects from 1. */
@@ -267,7 +278,7 @@ static void judge_one_caused(const Trial *trial, G_GNUC_UNUSED Stretch stretch, 
     const bool found = id != 0 && id != LINK_NO_CAUSE;
     const Event cause = found ? event_of(trial->run, id, stage) : (Event){0};
     record(trial, rule_behind(trial, (Stretch){0}, event, found ? &cause : NULL), event,
-           found ? &cause : NULL, 1, "caused by");
+           found ? &cause : NULL, 1, &CAUSED);
 }
 
 /* A link is the nearest selected delivery on the way to the origin. */

@@ -186,14 +186,15 @@ static uint32_t cycle_length(const Habit *habit)
     return 0;
 }
 
-/* The order of different senders is luck, unless they keep well clear of each other for long. */
+/* The order of different senders is luck, unless one source drives them all and they keep well
+ * clear of each other for long. Independent timers start in another phase next time. */
 static void suggest_order(const Learner *learner, const Habit *habit)
 {
     const uint32_t length = cycle_length(habit);
     const Spread *gaps = &habit->durations;
-    const bool is_luck =
-        habit->has_several_senders &&
-        (gaps->count < STEADY_SIGHTINGS || gaps->least <= with_margin(learner, 0, gaps->count));
+    const bool is_luck = habit->has_several_senders &&
+                         (habit->has_several_sources || gaps->count < STEADY_SIGHTINGS ||
+                          gaps->least <= with_margin(learner, 0, gaps->count));
     if (length < 2 || is_luck || habit->second == SYMBOL_NONE)
         return;
     GString *rule = g_string_new(NULL);

@@ -26,6 +26,8 @@ void tally_free(Tally *tally)
 
 RuleVerdict tally_verdict(const Tally *tally)
 {
+    if (tally->lacks_message)
+        return RULE_MATCHES_NOTHING;
     if (tally->counts[RULING_BROKEN] > 0)
         return RULE_FAILED;
     if (tally->counts[RULING_OVERDUE] > 0)
@@ -58,7 +60,7 @@ static Ruling tally_worst(const Tally *tally)
                                      [RULE_MATCHES_NOTHING] = RULING_KEPT,
                                      [RULE_OVERDUE] = RULING_OVERDUE,
                                      [RULE_FAILED] = RULING_BROKEN};
-    return rulings[tally_verdict(tally)];
+    return tally->counts[RULING_BROKEN] > 0 ? RULING_BROKEN : rulings[tally_verdict(tally)];
 }
 
 char *tally_describe(const Tally *tally)
@@ -117,6 +119,7 @@ void tally_report(const Tally *tally, const Run *run, bool grows, GPtrArray *fin
     else if (verdict == RULE_OVERDUE)
         finding->verdict = VERDICT_PROVISIONAL;
     finding->subject = g_strdup(tally->rule->name);
+    finding->keyed_by_subject = true;
     finding->text = tally_describe(tally);
     finding->evidence = worst == RULING_KEPT ? run_period(run) : tally->first_evidence[worst];
     finding->severity = finding->verdict == VERDICT_UNDECIDED ? 0 : SEVERITY_OF_BROKEN_RULE;

@@ -27,7 +27,8 @@ typedef struct {
     GArray *deliveries[RULING_COUNT]; /* of DeliveryId; empty for those kept */
     char *first_reasons[RULING_COUNT];
     Interval first_evidence[RULING_COUNT];
-    char *absence; /* a sentence about a selector that picks nothing, or NULL */
+    char *absence;      /* a sentence about a selector that picks nothing, or NULL */
+    bool lacks_message; /* the whole log has none of one that it names, which explains any breaks */
     bool inferred;
 } Tally;
 

@@ -113,9 +113,17 @@ static void note_absence(const Trial *trial, const Selector *selector, const Eve
     if (!selector || selector->may_be_absent || tally->absence)
         return;
     const char *place = run_is_partial(trial->run) ? "range" : "log";
+    const Rule *rule = trial->rule;
+    const bool is_scope = selector == rule->opener || selector == rule->closer;
+    /* "if any" excuses only what sets a rule off, not what the rule asks for. */
+    const bool is_excusable =
+        is_scope || (tally->counts[RULING_BROKEN] + tally->counts[RULING_OVERDUE] == 0 &&
+                     (selector == rule_selector(rule, 0) || rule->claim == CLAIM_PER_CYCLE));
+    tally->lacks_message = events->list->len == 0 && !is_scope && trial->coverage.is_whole;
     if (events->list->len == 0)
-        tally->absence = g_strdup_printf("The %s has no %s; check the spelling, or add \"if any\".",
-                                         place, selector->caption);
+        tally->absence =
+            g_strdup_printf("The %s has no %s; check the spelling%s.", place, selector->caption,
+                            is_excusable ? ", or add \"if any\"" : "");
     else if (events->by_key && g_array_index(events->key_starts, uint32_t, 1) == events->list->len)
         tally->absence = g_strdup_printf("No %s in the %s has the payload fields to compare.",
                                          selector->caption, place);
