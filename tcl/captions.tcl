@@ -79,7 +79,8 @@ proc captions::facts {run delivery} {
         lappend facts Sent [$run caption $sent] 0
     }
     if {$queued ne ""} {
-        set direct [expr {$wasStarted && [dict get $stage_lines started] == [dict get $stage_lines sent]}]
+        set direct [expr {$wasStarted && $queued == 0
+            && [dict get $stage_lines started] == [dict get $stage_lines sent]}]
         lappend facts Queued [expr {$direct ? "no" : [duration $queued $resolution]}] \
             [expr {$wasStarted ? "started" in $inferred : $endInferred}]
     } elseif {$waited ni {"" 0} && !$wasStarted} {

@@ -82,16 +82,18 @@ bool file_check_form(const char *name, Text head, GError **error)
     return !trouble;
 }
 
+typedef enum { KEYS_IN_LOWER_CASE, KEYS_AS_WRITTEN } KeyCase;
+
 static char *plain_name(const char *name)
 {
     return g_strstrip(g_ascii_strdown(name, -1));
 }
 
 static bool copy_value(GKeyFile *from, const char *group, const char *key, GKeyFile *to,
-                       GError **error)
+                       KeyCase key_case, GError **error)
 {
     g_autofree char *plain_group = plain_name(group);
-    g_autofree char *plain_key = plain_name(key);
+    g_autofree char *plain_key = key_case == KEYS_AS_WRITTEN ? g_strdup(key) : plain_name(key);
     g_autofree char *value = g_strchomp(g_key_file_get_value(from, group, key, NULL));
     g_key_file_set_value(to, *plain_group ? plain_group : group, plain_key, value);
     g_autoptr(GError) cause = NULL;
@@ -106,21 +108,21 @@ static bool copy_value(GKeyFile *from, const char *group, const char *key, GKeyF
 }
 
 /* GLib keeps letter case and trailing spaces, which someone who edits the file does not mean. */
-static GKeyFile *tidied(GKeyFile *file, GError **error)
+static GKeyFile *tidied(GKeyFile *file, KeyCase key_case, GError **error)
 {
     g_autoptr(GKeyFile) tidy = g_key_file_new();
     g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
     for (char **group = groups; *group; group++) {
         g_auto(GStrv) keys = g_key_file_get_keys(file, *group, NULL, NULL);
         for (char **key = keys; *key; key++) {
-            if (!copy_value(file, *group, *key, tidy, error))
+            if (!copy_value(file, *group, *key, tidy, key_case, error))
                 return NULL;
         }
     }
     return g_steal_pointer(&tidy);
 }
 
-GKeyFile *key_file_read(const char *path, GError **error)
+static GKeyFile *read_key_file(const char *path, KeyCase key_case, GError **error)
 {
     g_autofree char *contents = NULL;
     gsize length = 0;
@@ -131,11 +133,21 @@ GKeyFile *key_file_read(const char *path, GError **error)
     g_autoptr(GKeyFile) file = g_key_file_new();
     GKeyFile *tidy =
         g_key_file_load_from_data(file, text.bytes, text.length, G_KEY_FILE_NONE, error)
-            ? tidied(file, error)
+            ? tidied(file, key_case, error)
             : NULL;
     if (!tidy)
         g_prefix_error(error, "Cannot read %s: ", path);
     return tidy;
+}
+
+GKeyFile *key_file_read(const char *path, GError **error)
+{
+    return read_key_file(path, KEYS_IN_LOWER_CASE, error);
+}
+
+GKeyFile *key_file_read_cased(const char *path, GError **error)
+{
+    return read_key_file(path, KEYS_AS_WRITTEN, error);
 }
 
 bool key_file_write(const char *path, GKeyFile *file, GError **error)

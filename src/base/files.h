@@ -23,4 +23,6 @@ bool file_check_form(const char *name, Text head, GError **error);
 /* An INI file, with or without a byte order mark. Groups and keys come in lower case, and values
  * without trailing spaces, except those that key_file_write escaped. */
 GKeyFile *key_file_read(const char *path, GError **error);
+/* The same with the keys as written, for those that hold the user's own names. */
+GKeyFile *key_file_read_cased(const char *path, GError **error);
 bool key_file_write(const char *path, GKeyFile *file, GError **error);

@@ -186,6 +186,8 @@ bool arguments_parse(Arguments *arguments, const Command *command, const GOption
                     command->arguments);
         return false;
     }
+    if (!outputs_spare_inputs(&g_array_index(entries, GOptionEntry, 0), arguments->words, error))
+        return false;
     arguments->view_file =
         arguments->view_path ? read_view(arguments->view_path, error) : g_key_file_new();
     return arguments->view_file != NULL;

@@ -1,6 +1,7 @@
 /* The check command, on finished logs and on growing ones. */
 #include "cli/cli.h"
 
+#include "analysis/findings/emptiness.h"
 #include "analysis/rules/examiner.h"
 #include "base/files.h"
 #include "report/findings.h"
@@ -28,8 +29,8 @@ typedef struct {
     const Monitor *monitor; /* NULL without rules */
     bool as_junit;
     OutputFormat format;
-    Writer *writer;      /* unless it is text or JUnit */
-    GHashTable *printed; /* the key of each finding printed while following, and its verdict */
+    Writer *writer;     /* unless it is text or JUnit */
+    GPtrArray *printed; /* of Finding, while following: what stands of the output, in brief */
 } Report;
 
 static void print_finding(const Report *report, const Finding *finding)
@@ -45,24 +46,60 @@ static void print_finding(const Report *report, const Finding *finding)
     }
 }
 
+static GHashTable *index_by_key(const GPtrArray *findings, const Run *run)
+{
+    GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; findings && i < findings->len; i++)
+        g_hash_table_insert(index, finding_key(findings->pdata[i], run), findings->pdata[i]);
+    return index;
+}
+
+static void remember(const Report *report, const Finding *finding)
+{
+    Finding *brief = findings_add(report->printed, finding->kind, finding->module, finding->name);
+    brief->verdict = finding->verdict;
+    brief->subject = g_strdup(finding->subject);
+    brief->keyed_by_subject = finding->keyed_by_subject;
+    brief->text = g_strconcat("The log no longer bears this out: ", finding->text, NULL);
+}
+
+static void print_withdrawals(const Report *report)
+{
+    g_autoptr(GHashTable) current = index_by_key(checker_findings(report->checker), report->run);
+    for (guint i = 0; i < report->printed->len;) {
+        Finding *brief = report->printed->pdata[i];
+        g_autofree char *key = finding_key(brief, report->run);
+        const Finding *finding = g_hash_table_lookup(current, key);
+        if (finding && finding->verdict != VERDICT_UNDECIDED) {
+            i++;
+            continue;
+        }
+        brief->verdict = VERDICT_WITHDRAWN;
+        print_finding(report, brief);
+        g_ptr_array_remove_index(report->printed, i);
+    }
+}
+
 /* A provisional finding is printed again when the log confirms it. What is undecided only counts
  * once nothing more will be read. */
 static void print_new_findings(const Report *report, bool finished)
 {
+    if (report->printed)
+        print_withdrawals(report);
+    g_autoptr(GHashTable) printed = index_by_key(report->printed, report->run);
     const GPtrArray *findings = checker_findings(report->checker);
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
         g_autofree char *key = finding_key(finding, report->run);
-        void *verdict = NULL;
-        const bool known = report->printed &&
-                           g_hash_table_lookup_extended(report->printed, key, NULL, &verdict) &&
-                           GPOINTER_TO_UINT(verdict) <= finding->verdict;
-        if (known || (finding->verdict == VERDICT_UNDECIDED && !finished))
+        Finding *known = g_hash_table_lookup(printed, key);
+        if ((known && known->verdict <= finding->verdict) ||
+            (finding->verdict == VERDICT_UNDECIDED && !finished))
             continue;
         print_finding(report, finding);
-        if (report->printed)
-            g_hash_table_insert(report->printed, g_steal_pointer(&key),
-                                GUINT_TO_POINTER(finding->verdict));
+        if (known)
+            known->verdict = finding->verdict;
+        else if (report->printed)
+            remember(report, finding);
     }
     if (report->writer)
         writer_flush(report->writer);
@@ -105,7 +142,7 @@ static void end_output(const Report *report)
         puts(verdicts);
     }
     if (report->as_junit)
-        findings_write_junit(stdout, report->run, report->checker);
+        findings_write_junit(stdout, report->run, report->checker, report->monitor);
     else if (!report->writer)
         printf("%s%s\n", tally,
                report->run->mistakes > 0 ? " The log has mistakes, so parts of it were not checked."
@@ -118,8 +155,21 @@ static bool write_junit_file(const Report *report, const char *path, GError **er
 {
     g_autoptr(Draft) draft = draft_new(path, error);
     if (draft)
-        findings_write_junit(draft_file(draft), report->run, report->checker);
+        findings_write_junit(draft_file(draft), report->run, report->checker, report->monitor);
     return draft && draft_commit(draft, error);
+}
+
+/* The key is kept all the same, since it may be that of another run's finding. */
+static bool dismiss(Checker *checker, const char *key, GError **error)
+{
+    if (!checker_dismiss(checker, key, true, error))
+        return false;
+    if (!checker_has(checker, key)) {
+        g_autofree char *warning = g_strdup_printf(
+            "No finding in this run has the key %s; it is stored all the same.", key);
+        complain(warning);
+    }
+    return true;
 }
 
 static bool read_and_report(Report *report, Workspace *workspace, const Request *request, bool live,
@@ -128,11 +178,13 @@ static bool read_and_report(Report *report, Workspace *workspace, const Request 
     if (live)
         begin_output(report);
     if (!(live ? follow_logs(workspace, check_again, report, error)
-               : finish_loading(workspace, error)) ||
-        !checker_finish(report->checker, error))
+               : finish_loading(workspace, error)))
+        return false;
+    checker_refuse_emptiness(report->checker, report->run);
+    if (!checker_conclude(report->checker, error))
         return false;
     for (char **key = request->keys_to_dismiss; key && *key; key++) {
-        if (!checker_dismiss(report->checker, *key, true, error))
+        if (!dismiss(report->checker, *key, error))
             return false;
     }
     if (!live)
@@ -192,8 +244,7 @@ ExitStatus run_check(const Command *command, int argc, char **argv, GError **err
     g_autoptr(Checker) checker = workspace ? new_checker(workspace, &request, error) : NULL;
     if (!checker || !add_rules(&report, checker, workspace->run, request.rules_path, error))
         return EXIT_TROUBLE;
-    g_autoptr(GHashTable) printed =
-        live ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) : NULL;
+    g_autoptr(GPtrArray) printed = live ? findings_new() : NULL;
     report.run = workspace->run;
     report.checker = checker;
     report.printed = printed;

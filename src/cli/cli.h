@@ -49,6 +49,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 bool arguments_parse(Arguments *arguments, const Command *command, const GOptionEntry *options,
                      int argc, char **argv, GError **error);
 
+/* Fails if the parsed options would write over a log, or over a file that another option names. */
+bool outputs_spare_inputs(const GOptionEntry *options, GStrv logs, GError **error);
+
 /* For "[QUERY] LOG...": the first word is a query if more follow and it names no file. */
 const char *arguments_optional_query(const Arguments *arguments, GStrv *paths);
 

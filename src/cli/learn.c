@@ -2,35 +2,36 @@
 #include "cli/cli.h"
 
 #include "analysis/rules/learn.h"
+#include "base/error.h"
 #include "base/files.h"
 
 #include <sys/stat.h>
 
-static bool is_one_of(const char *path, GStrv others)
+/* Even learned rules are meant to be edited, so any text may be somebody's work. */
+static bool holds_text(const char *path)
 {
     struct stat status;
-    struct stat other;
-    for (const bool exists = stat(path, &status) == 0; exists && *others; others++) {
-        if (stat(*others, &other) == 0 && other.st_dev == status.st_dev &&
-            other.st_ino == status.st_ino)
-            return true;
-    }
-    return false;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
 }
 
 ExitStatus run_learn(const Command *command, int argc, char **argv, GError **error)
 {
     g_auto(Arguments) arguments = {0};
     g_autofree char *path = NULL;
+    gboolean force = FALSE;
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "Write the rules here, not to the output",
          "FILE"},
+        {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Replace that file if it exists", NULL},
         {0},
     };
     if (!arguments_parse(&arguments, command, options, argc, argv, error))
         return EXIT_TROUBLE;
-    if (path && is_one_of(path, arguments.words))
-        return usage_error(error, "The rules would replace a log; give -o another file.");
+    if (path && !force && holds_text(path)) {
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                    "%s exists; name another file, or replace it with --force.", path);
+        return EXIT_TROUBLE;
+    }
     g_autoptr(GPtrArray) workspaces =
         g_ptr_array_new_with_free_func((GDestroyNotify)workspace_unref);
     g_autofree const Run **runs = g_new(const Run *, g_strv_length(arguments.words));

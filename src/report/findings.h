@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/findings/checker.h"
+#include "analysis/rules/monitor.h"
 #include "report/value.h"
 
 #include <stdio.h>
@@ -19,5 +20,7 @@ guint findings_failing(const GPtrArray *findings);
 /* "2 problems, 1 undecided; 1 dismissed finding left out." The caller frees it. */
 char *findings_tally(const Checker *checker);
 
-/* A failed test for each problem, a skipped one for each that is undecided or dismissed. */
-void findings_write_junit(FILE *file, const Run *run, const Checker *checker);
+/* A failed test for each problem, a skipped one for each that is undecided or dismissed, and a
+ * passed one for each rule that holds. `monitor` may be NULL. */
+void findings_write_junit(FILE *file, const Run *run, const Checker *checker,
+                          const Monitor *monitor);

@@ -161,7 +161,9 @@ oo::class create ProblemsPanel {
     method InsertControls {count ground} {
         set row [concat controls small $ground]
         set place [$Problems occurrence]
-        if {$count > 1 || ($count == 1 && $place eq "")} {
+        if {$count == 1 && $place eq ""} {
+            $Text put Show [concat $row [$Text link $Problems stepOccurrence 1]]
+        } elseif {$count > 1} {
             $Text put "‹ Previous" [concat $row [$Text link $Problems stepOccurrence -1]] \
                 "   [expr {$place eq "" ? "[runview::look count $count] in all"
                     : "[runview::look count [expr {$place + 1}]] of [runview::look count $count]"}]   " $row \

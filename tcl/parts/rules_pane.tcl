@@ -77,7 +77,7 @@ oo::class create RulesPane {
     }
 
     method learn {} {
-        [$App part layout] showTab rules
+        my edit
         $Widget.message configure -text "Learning…"
         update idletasks
         try {

@@ -28,7 +28,7 @@ struct Checker {
     SilenceTimer silence;
 
     Sighting seen;
-    bool is_current, in_pass;
+    bool is_current, in_pass, is_concluded;
     Detection *detection; /* while the built-in findings are being made in steps */
     GPtrArray *detected;  /* those, until the examiners are done too */
     guint next_examiner;
@@ -142,10 +142,25 @@ static bool advance_examiners(Checker *checker, GError **error)
     return true;
 }
 
+/* An early finding waits for more lines, unless it is out already or none are coming. */
+static void hold_back_early(const Checker *checker, GPtrArray *findings)
+{
+    const Horizon *horizon = &checker->seen.horizon;
+    if (checker->is_concluded || horizon->now > horizon->logged)
+        return;
+    for (guint i = findings->len; i-- > 0;) {
+        const Finding *finding = findings->pdata[i];
+        g_autofree char *key = finding_key(finding, checker->workspace->run);
+        if (finding->is_early && !checker_has(checker, key))
+            g_ptr_array_remove_index(findings, i);
+    }
+}
+
 /* Takes over the built-in findings. */
 static void end_pass(Checker *checker, GPtrArray *findings)
 {
     drop_detection(checker);
+    hold_back_early(checker, findings);
     const guint built_in = findings->len;
     for (guint i = 0; i < checker->examiners->len; i++) {
         const Examiner *examiner = &g_array_index(checker->examiners, Examiner, i);
@@ -198,6 +213,12 @@ bool checker_finish(Checker *checker, GError **error)
     return true;
 }
 
+bool checker_conclude(Checker *checker, GError **error)
+{
+    checker->is_concluded = true;
+    return checker_finish(checker, error);
+}
+
 const GPtrArray *checker_findings(const Checker *checker)
 {
     return checker->shown;
@@ -213,15 +234,20 @@ uint64_t checker_version(const Checker *checker)
     return checker->version;
 }
 
-static const char *sentence_of(const Checker *checker, const char *key)
+static const Finding *finding_with(const Checker *checker, const char *key)
 {
     for (guint i = 0; i < checker->all->len; i++) {
         const Finding *finding = checker->all->pdata[i];
         g_autofree char *its_key = finding_key(finding, checker->workspace->run);
         if (g_str_equal(key, its_key))
-            return finding->text;
+            return finding;
     }
-    return "";
+    return NULL;
+}
+
+bool checker_has(const Checker *checker, const char *key)
+{
+    return finding_with(checker, key) != NULL;
 }
 
 bool checker_dismiss(Checker *checker, const char *key, bool dismissed, GError **error)
@@ -231,8 +257,9 @@ bool checker_dismiss(Checker *checker, const char *key, bool dismissed, GError *
                     "No file was named to keep dismissed findings in.");
         return false;
     }
-    if (!dismissals_set(checker->dismissals, key, dismissed ? sentence_of(checker, key) : NULL,
-                        error))
+    const Finding *finding = finding_with(checker, key);
+    const char *note = finding ? finding->text : "";
+    if (!dismissals_set(checker->dismissals, key, dismissed ? note : NULL, error))
         return false;
     set_dismissed_apart(checker);
     return true;

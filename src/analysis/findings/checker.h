@@ -32,6 +32,9 @@ bool checker_step(Checker *checker, GError **error);
 /* Does a whole pass at once. */
 bool checker_finish(Checker *checker, GError **error);
 
+/* The last pass, after which nothing is held back for more evidence. */
+bool checker_conclude(Checker *checker, GError **error);
+
 /* Whether a step would begin a pass. */
 bool checker_is_due(Checker *checker);
 
@@ -39,6 +42,9 @@ bool checker_is_due(Checker *checker);
 const GPtrArray *checker_findings(const Checker *checker);
 const GPtrArray *checker_dismissed(const Checker *checker);
 uint64_t checker_version(const Checker *checker);
+
+/* Whether the last pass found one with that key, dismissed or not. */
+bool checker_has(const Checker *checker, const char *key);
 
 /* Dismisses the findings with that key for good, or restores them. */
 bool checker_dismiss(Checker *checker, const char *key, bool dismissed, GError **error);

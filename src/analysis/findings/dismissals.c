@@ -23,7 +23,7 @@ static GKeyFile *read_file(const char *path, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return empty_file();
-    g_autoptr(GKeyFile) file = key_file_read(path, error);
+    g_autoptr(GKeyFile) file = key_file_read_cased(path, error);
     if (!file)
         return NULL;
     gsize groups = 0;
