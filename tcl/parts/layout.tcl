@@ -56,8 +56,11 @@ oo::class create Layout {
     }
 
     method Raise {parent name} {
+        # Unmapping the page that stays would take the focus from it.
         foreach page [grid slaves $parent -row 1] {
-            grid forget $page
+            if {$page ne "$parent.$name"} {
+                grid forget $page
+            }
         }
         grid $parent.$name -row 1 -column 0 -sticky nswe
         if {$parent eq ".panes.main.lower"} {

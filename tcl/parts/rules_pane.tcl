@@ -81,7 +81,9 @@ oo::class create RulesPane {
         $Widget.message configure -text "Learning…"
         update idletasks
         try {
-            $Editor append [[$App run] learn]
+            set rules [[$App run] learn]
+            # The opening comments alone would fill the pane.
+            $Editor append $rules [expr {[string first "\n## " $rules] + 1}]
         } finally {
             my Later idle Explain
         }

@@ -55,15 +55,15 @@ oo::class create RuleEditor {
         my goToLine 1
     }
 
-    # Adds a paragraph at the end, as one step to undo.
-    method append {text} {
+    # Adds a paragraph at the end, as one step to undo, and shows it from the character at `offset` on.
+    method append {text {offset 0}} {
         set old [my get]
         set gap [expr {$old eq "" ? "" : [string index $old end] eq "\n" ? "\n" : "\n\n"}]
         set start [$Text index end-1c]
         $Text edit separator
         $Text insert end $gap$text
         $Text edit separator
-        $Text mark set insert "$start + [string length $gap] chars"
+        $Text mark set insert "$start + [string length $gap] chars + $offset chars"
         $Text yview insert
     }
 

@@ -179,6 +179,16 @@ static void judge_spell(const Queue *queue, const Spell *spell, bool stands_out,
     }
 }
 
+/* A queue that stands at its limit is reported for what it drops. */
+static bool overflows(const Queue *queue)
+{
+    for (uint32_t i = 0; i < queue->inbox.count; i++) {
+        if (survey_outcome(queue->survey, queue->inbox.ids[i]) == OUTCOME_DROPPED)
+            return true;
+    }
+    return false;
+}
+
 /* A wait that rises to a level and stays there, however few messages it holds up at a time. */
 static void judge_standing_wait(const Queue *queue, Symptoms *symptoms)
 {
@@ -200,6 +210,8 @@ static void judge_standing_wait(const Queue *queue, Symptoms *symptoms)
     if (span.start < survey->start_up ||
         survey_sent(survey, ids[end - 1]) - span.start < MAX(survey->shut_down, LONG_GROWTH) ||
         after < STANDING_RATIO * before || queue->waits[end - 1] < STANDING_SHARE * after)
+        return;
+    if (overflows(queue))
         return;
     const Strain strain = strain_measure(survey, queue->module, first, end - 1);
     Symptom *symptom = symptoms_add_at(symptoms, survey, SYMPTOM_BACKLOG, ids[first], span);
