@@ -228,9 +228,11 @@ static void judge_silence(const Trial *trial, Stretch stretch, Slice slice)
     blamed.time = MAX(blamed.time, trial->run->first_time + trial->rule->ignored.first);
     if (trial_rule(trial, ruling, &blamed))
         trial_explain(trial, ruling, &blamed, &(Event){.position = start->time + limit},
-                      "is followed by %s %s within %s",
-                      trial->rule->count.least == 1 ? "no" : "too few of", trial_caption(trial, 0),
-                      nanos_as_duration(limit).text);
+                      "is not followed by %s%s within %s",
+                      trial->rule->count.least > 1 ? "enough "
+                      : last                       ? "another "
+                                                   : "",
+                      trial_caption(trial, 0), nanos_as_duration(limit).text);
 }
 
 void judge_per_window(const Trial *trial)
