@@ -80,9 +80,10 @@ static void append_trend(GString *text, const Run *run, const Series *ages)
     const Nanos early = median_age(ages, 0, tenth);
     const Nanos late = median_age(ages, count - tenth, tenth);
     if (ABS(late - early) > MAX(MIN(early, late) / 4, 2 * run_tick(run)))
-        g_string_append_printf(text, " The median age %s from %s in the first tenth of the run to %s in the last.",
-                               late > early ? "grows" : "falls", nanos_as_duration(early).text,
-                               nanos_as_duration(late).text);
+        g_string_append_printf(
+            text, " The median age %s from %s in the first tenth of the run to %s in the last.",
+            late > early ? "grows" : "falls", nanos_as_duration(early).text,
+            nanos_as_duration(late).text);
     else
         g_string_append_printf(text, " The age is about %s at the start and at the end of the run.",
                                nanos_as_duration(late).text);

@@ -205,7 +205,8 @@ static void break_cycles(Settling *settling)
     for (guint i = 0; i < settling->raised->len; i++) {
         const uint32_t walk = ++settling->walk;
         PointId point = g_array_index(settling->raised, PointId, i);
-        while (settling->progress[point].reason != LIMIT_NONE && settling->progress[point].walk < first_walk) {
+        while (settling->progress[point].reason != LIMIT_NONE &&
+               settling->progress[point].walk < first_walk) {
             settling->progress[point].walk = walk;
             point = limit_q(network_limit(settling->network, settling->progress[point].reason));
         }
