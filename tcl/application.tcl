@@ -122,7 +122,10 @@ oo::class create Application {
     }
 
     method chart {args} {
-        expr {[llength $args] == 0 ? $Chart : [$Chart {*}$args]}
+        if {[llength $args] == 0} {
+            return $Chart
+        }
+        $Chart {*}$args
     }
 
     # The selected delivery's id, its dict, and the log line that it was chosen by; each may be empty.

@@ -19,6 +19,25 @@ proc captions::orUnknown {value} {
     return $value
 }
 
+# For a cell that stands for deliveries of any kind, such as local events, which nobody sends.
+proc captions::routePart {field value} {
+    if {$value eq ""} {
+        return [dict get {name unknown from "(no sender)" to "(no receiver)"} $field]
+    }
+    return $value
+}
+
+# Whether the time `queued` or `took` rests on a stage that was inferred.
+proc captions::isInferred {delivery measure} {
+    set taken [expr {[dict exists $delivery stage_lines started] ? "started" : "ended"}]
+    lassign [dict get [list queued [list sent $taken] took {started ended}] $measure] first last
+    expr {$first in [dict get $delivery inferred] || $last in [dict get $delivery inferred]}
+}
+
+proc captions::durationCells {delivery} {
+    lmap measure {queued took} {cell [dict get $delivery $measure] [isInferred $delivery $measure]}
+}
+
 proc captions::duration {nanoseconds resolution} {
     if {$nanoseconds == 0} {
         return "under [runview::look duration $resolution]"
@@ -43,7 +62,10 @@ proc captions::routeQuery {route} {
 
 proc captions::route {route} {
     join [lmap {field word} {name "" from "from " to "to "} {
-        expr {[dict exists $route $field] ? "$word[orUnknown [dict get $route $field]]" : [continue]}
+        if {![dict exists $route $field]} {
+            continue
+        }
+        string cat $word [orUnknown [dict get $route $field]]
     }]
 }
 
@@ -72,28 +94,31 @@ proc captions::facts {run delivery} {
     variable outcomes
     set resolution [dict get [$run status] resolution]
     dict with delivery {}
-    set endInferred [expr {"ended" in $inferred}]
+    set tookInferred [isInferred $delivery took]
     set wasStarted [dict exists $stage_lines started]
-    set facts [list From [orUnknown $from] 0 To [orUnknown $to] [expr {"to" in $inferred}]]
+    set facts [list From [orUnknown $from] [expr {"from" in $inferred}] To [orUnknown $to] [expr {"to" in $inferred}]]
+    if {$from eq "" && $kind eq "event"} {
+        lset facts 1 "nobody: it is a local event"
+    }
     if {$sent ne ""} {
-        lappend facts Sent [$run caption $sent] 0
+        lappend facts Sent [$run caption $sent] [expr {"sent" in $inferred}]
     }
     if {$queued ne ""} {
         set direct [expr {$wasStarted && $queued == 0
             && [dict get $stage_lines started] == [dict get $stage_lines sent]}]
         lappend facts Queued [expr {$direct ? "no" : [duration $queued $resolution]}] \
-            [expr {$wasStarted ? "started" in $inferred : $endInferred}]
+            [isInferred $delivery queued]
     } elseif {$waited ni {"" 0} && !$wasStarted} {
-        lappend facts Queued "at least [runview::look duration $waited]" 0
+        lappend facts Queued "at least [runview::look duration $waited]" [expr {"sent" in $inferred}]
     }
     if {$took ne ""} {
-        lappend facts Took [duration $took $resolution] $endInferred
+        lappend facts Took [duration $took $resolution] $tookInferred
     }
     if {$blocked ni {"" 0}} {
-        lappend facts Blocked "[runview::look duration $blocked] of that, awaiting replies" $endInferred
+        lappend facts Blocked "[runview::look duration $blocked] of that, awaiting replies" $tookInferred
     }
     if {$own ne "" && $own < $took - $blocked} {
-        lappend facts "Own time" "[duration $own $resolution], outside the slices in it" $endInferred
+        lappend facts "Own time" "[duration $own $resolution], outside the [expr {$kind eq {span} ? {spans} : {slices}}] in it" $tookInferred
     }
     lappend facts Outcome [dict get $outcomes $outcome] [expr {"outcome" in $inferred}]
     if {$reason ne ""} {

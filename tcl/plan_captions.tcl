@@ -7,7 +7,7 @@ namespace eval planCaptions {
 proc planCaptions::name {token} {
     dict with token {}
     set head [string trim [lindex [split $value (] 0]]
-    captions::shorten [expr {[string first $head $id] == 0 ? $id : "$head ($id)"}] 80
+    captions::shorten [either {[string first $head $id] == 0} $id "$head ($id)"] 80
 }
 
 proc planCaptions::seconds {playhead time} {

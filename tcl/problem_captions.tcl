@@ -1,6 +1,7 @@
 # Findings and the verdicts on rules, in words.
 
 namespace eval problemCaptions {
+    namespace path ::runview::window
     # By kind, or by kind and subject.
     variable titles {
         crash          "MODULE crashed"
@@ -32,15 +33,15 @@ proc problemCaptions::title {finding} {
         return "The contract of $subject"
     }
     if {$kind eq "system_contract"} {
-        return [expr {$subject eq "system" ? "The system contract" : $subject}]
+        return [either {$subject eq "system"} "The system contract" $subject]
     }
     if {$token_number ne ""} {
         return [regsub {\. .*} $text ""]
     }
     foreach entry [list $kind/$subject $kind] {
         if {[dict exists $titles $entry]} {
-            return [string map [list MODULE [expr {$module eq "" ? "a module" : $module}] \
-                NAME [expr {$name eq "" ? "A message" : $name}]] [dict get $titles $entry]]
+            return [string map [list MODULE [either {$module eq ""} "a module" $module] \
+                NAME [either {$name eq ""} "A message" $name]] [dict get $titles $entry]]
         }
     }
     string trim "[string totitle $kind] $module"

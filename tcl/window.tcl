@@ -17,6 +17,14 @@ namespace eval ::runview::window {
     }} $folder
 }
 
+# Chooses between texts. `expr {c ? a : b}` would turn a name like 007 or 1.10 into a number.
+proc ::runview::window::either {condition ifTrue ifFalse} {
+    if {[uplevel 1 [list expr $condition]]} {
+        return $ifTrue
+    }
+    return $ifFalse
+}
+
 proc ::runview::window::startTk {} {
     # Tk would take the arguments for its own.
     set ::argv {}

@@ -115,7 +115,7 @@ void row_refresh(Row *row, const Run *run)
 double row_load(const Row *row, const Run *run)
 {
     const Nanos duration = run_duration(run);
-    if (duration == NANOS_UNKNOWN || row->plan_timeline > 0)
+    if (duration == NANOS_UNKNOWN || row->plan_timeline > 0 || row->module == SYMBOL_NONE)
         return -1;
     Nanos busy = row->busy;
     Nanos until = 0;
@@ -123,6 +123,12 @@ double row_load(const Row *row, const Run *run)
     if (row->uncounted->len > 0)
         busy += time_added_by(row, run, g_array_index(row->uncounted, DeliveryId, 0), &until);
     return duration == 0 ? 0 : MIN((double)busy / (double)duration, 1);
+}
+
+bool row_wait_is_inferred(const Row *row, const Run *run)
+{
+    return delivery_exists(&run->deliveries, row->longest_waiter) &&
+           run_queued_is_inferred(run, row->longest_waiter);
 }
 
 Text row_title(const Row *row, const Run *run)

@@ -52,5 +52,8 @@ void row_refresh(Row *row, const Run *run);
 /* The share of the run in which it handled something, or a negative number without times. */
 double row_load(const Row *row, const Run *run);
 
+/* Whether its longest wait rests on an inferred time. */
+bool row_wait_is_inferred(const Row *row, const Run *run);
+
 /* The module's name, or what stands for it. */
 Text row_title(const Row *row, const Run *run);

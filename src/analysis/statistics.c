@@ -114,8 +114,9 @@ static void measure(const Run *run, const GArray *ids, GroupStatistics *group)
     for (guint i = 0; i < ids->len; i++) {
         const DeliveryId id = g_array_index(ids, DeliveryId, i);
         group->faults += outcome_is_fault(delivery_outcome(all, id));
-        group->inferred_times +=
-            (delivery_inferred(all, id) & (INFERRED_STARTED | INFERRED_ENDED)) != 0;
+        group->inferred_times += run_queued_is_inferred(run, id) || run_took_is_inferred(run, id);
+        group->queued_is_inferred |= span_was_started(all, id) && run_queued_is_inferred(run, id);
+        group->took_is_inferred |= run_took_is_inferred(run, id);
         add_known(queued, run_elapsed(run, id, STAGE_SENT, STAGE_STARTED));
         add_known(took, run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED));
     }
@@ -171,6 +172,23 @@ static void add_loads(const Run *run, const Matches *matches, Grouping grouping,
     }
 }
 
+static int unreceived_last(const void *a, const void *b)
+{
+    return (((const GroupStatistics *)a)->to == SYMBOL_NONE) -
+           (((const GroupStatistics *)b)->to == SYMBOL_NONE);
+}
+
+/* What has no receiver is no module's load. */
+static void set_unreceived_apart(GArray *groups, Grouping grouping)
+{
+    for (guint i = 0; grouping != GROUP_BY_NAME && i < groups->len; i++) {
+        GroupStatistics *group = &g_array_index(groups, GroupStatistics, i);
+        group->busy = group->to == SYMBOL_NONE ? -1 : group->busy;
+    }
+    if (grouping == GROUP_BY_MODULE)
+        g_array_sort(groups, unreceived_last);
+}
+
 GArray *statistics_compute(const Run *run, const Matches *matches, Grouping grouping)
 {
     GArray *groups = g_array_new(FALSE, FALSE, sizeof(GroupStatistics));
@@ -191,5 +209,6 @@ GArray *statistics_compute(const Run *run, const Matches *matches, Grouping grou
     }
     if (period.end > period.start)
         add_loads(run, matches, grouping, period, groups);
+    set_unreceived_apart(groups, grouping);
     return groups;
 }

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Symbol name, from, to;
     uint32_t count, faults, inferred_times;
+    bool queued_is_inferred, took_is_inferred; /* for any of its deliveries */
     double rate, busy; /* a second, and share of the period; negative without times */
     Percentiles queued, took;
 } GroupStatistics;

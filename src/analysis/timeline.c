@@ -111,12 +111,21 @@ static Row *receiver_row(Timeline *timeline, DeliveryId id)
     return shown_row(timeline, run_route(timeline->run, id)->to, timeline->root);
 }
 
+static void append_in_order(Timeline *timeline, Row *row)
+{
+    row->index = timeline->ordered->len;
+    g_ptr_array_add(timeline->ordered, row);
+}
+
 static void put_rows_in_order(Timeline *timeline)
 {
+    Row *unreceived = NULL;
     g_ptr_array_set_size(timeline->ordered, 0);
     for (Row *row = timeline->root->first_child; row;) {
-        row->index = timeline->ordered->len;
-        g_ptr_array_add(timeline->ordered, row);
+        if (row->module == SYMBOL_NONE)
+            unreceived = row;
+        else
+            append_in_order(timeline, row);
         if (row->first_child) {
             row = row->first_child;
             continue;
@@ -125,6 +134,8 @@ static void put_rows_in_order(Timeline *timeline)
             row = row->parent;
         row = row->next_sibling;
     }
+    if (unreceived)
+        append_in_order(timeline, unreceived);
     timeline->order_outdated = false;
 }
 

@@ -28,7 +28,8 @@ void timeline_mark_provisional(Timeline *timeline);
 /* Rises with every update that changed something. Rows may be freed by any such update. */
 uint64_t timeline_version(const Timeline *timeline);
 
-/* The rows with traffic or a crash. A module comes after the one that it first heard from. */
+/* The rows with traffic or a crash. A module comes after the one that it first heard from,
+ * and the row of what has no receiver comes last. */
 guint timeline_row_count(const Timeline *timeline);
 const Row *timeline_row(const Timeline *timeline, guint index);
 

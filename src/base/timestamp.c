@@ -1,5 +1,7 @@
 #include "base/timestamp.h"
 
+#include <time.h>
+
 enum { LONGEST_TIMESTAMP = 64 };
 
 /* Cuts the fraction out, since GLib keeps only microseconds of it. */
@@ -51,10 +53,20 @@ static bool parse_date(char *written, Timestamp *stamp)
     return true;
 }
 
+/* A count that is too large for seconds is an epoch time in at most one finer unit. */
+static bool parse_count(Text text, Nanos *time)
+{
+    for (int unit_digits = 9; unit_digits >= 0; unit_digits -= 3) {
+        if (nanos_parse(text, unit_digits, time))
+            return unit_digits == 9 || *time >= EARLIEST_EPOCH_TIME;
+    }
+    return false;
+}
+
 bool timestamp_parse(Text text, Timestamp *stamp)
 {
     Nanos time = 0;
-    if (nanos_parse_seconds(text, &time)) {
+    if (parse_count(text, &time)) {
         *stamp = timestamp_of(time);
         return true;
     }
@@ -66,6 +78,78 @@ bool timestamp_parse(Text text, Timestamp *stamp)
     if (parse_time_of_day(written, &time))
         *stamp = (Timestamp){time, TIMES_OF_DAY, 0};
     else if (!parse_date(written, stamp))
+        return false;
+    stamp->time += fraction;
+    return true;
+}
+
+/* The latest year in which the date has come, with a day to spare for zones. */
+static int latest_year_with(const struct tm *date)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autoptr(GDateTime) tomorrow = g_date_time_add_days(now, 1);
+    const int month = g_date_time_get_month(tomorrow) - 1;
+    const bool is_ahead = date->tm_mon != month
+                              ? date->tm_mon > month
+                              : date->tm_mday > g_date_time_get_day_of_month(tomorrow);
+    int year = g_date_time_get_year(tomorrow) - is_ahead;
+    while (date->tm_mon == 1 && date->tm_mday == 29 && !g_date_is_leap_year((GDateYear)year))
+        year--;
+    return year;
+}
+
+/* Appends the date that the text begins with, if any, as in ISO 8601. Returns the rest. */
+static const char *respell_date(GString *iso, const char *written)
+{
+    static const char *const formats[] = {"%Y-%m-%dT", "%Y-%m-%d ",  "%Y/%m/%d ",
+                                          "%d %b %Y ", "%d/%b/%Y:", "%b %d "};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        struct tm date = {0};
+        const char *rest = strptime(written, formats[i], &date);
+        if (rest) {
+            g_string_append_printf(iso, "%04d-%02d-%02dT",
+                                   strchr(formats[i], 'Y') ? date.tm_year + 1900
+                                                           : latest_year_with(&date),
+                                   date.tm_mon + 1, date.tm_mday);
+            return rest;
+        }
+    }
+    return written;
+}
+
+/* Likewise for the time of day, but returns NULL if there is none. */
+static const char *respell_clock(GString *iso, const char *written)
+{
+    static const char *const formats[] = {"%I:%M:%S %p", "%I:%M %p", "%H:%M:%S"};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        struct tm clock = {0};
+        const char *rest = strptime(written, formats[i], &clock);
+        if (rest) {
+            g_string_append_printf(iso, "%02d:%02d:%02d", clock.tm_hour, clock.tm_min,
+                                   clock.tm_sec);
+            return rest + strspn(rest, " ");
+        }
+    }
+    return NULL;
+}
+
+bool timestamp_parse_loosely(Text text, Timestamp *stamp)
+{
+    if (timestamp_parse(text, stamp))
+        return true;
+    if (text.length == 0 || text.length >= LONGEST_TIMESTAMP || memchr(text.bytes, 0, text.length))
+        return false;
+    g_autofree char *written = g_strndup(text.bytes, text.length);
+    const Nanos fraction = take_fraction(written);
+    g_autoptr(GString) iso = g_string_new(NULL);
+    const char *clock = respell_date(iso, written);
+    const char *zone = respell_clock(iso, clock);
+    if (!zone)
+        return false;
+    if (g_str_equal(zone, "UTC") || g_str_equal(zone, "GMT") || g_str_equal(zone, "Z"))
+        zone = clock == written ? "" : "Z";
+    if (g_ascii_isdigit(*zone) ||
+        !timestamp_parse(text_of_string(g_string_append(iso, zone)), stamp))
         return false;
     stamp->time += fraction;
     return true;

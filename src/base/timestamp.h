@@ -26,8 +26,12 @@ static inline Timestamp timestamp_of(Nanos time)
     return (Timestamp){time, time >= EARLIEST_EPOCH_TIME ? TIMES_EPOCH : TIMES_ELAPSED, 0};
 }
 
-/* Reads seconds, "16:40:02.5" or ISO 8601. A date without a zone is in the local one. */
+/* Reads seconds, finer units since 1970, "16:40:02.5" or ISO 8601. A date without a zone is in the
+ * local one. */
 bool timestamp_parse(Text text, Timestamp *stamp);
+
+/* Also reads the other spellings in docs/tables.md, such as "5:41:40 PM" and "Jan  2 17:41:40". */
+bool timestamp_parse_loosely(Text text, Timestamp *stamp);
 
 /* How far the wall clock that goes with an epoch time is ahead of UTC. */
 Nanos timestamp_zone(Timestamp stamp);

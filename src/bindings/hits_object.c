@@ -52,8 +52,10 @@ int answer_statistics(Tcl_Interp *interp, const Run *run, Matches *matches, Tcl_
     g_autoptr(GArray) groups = statistics_compute(run, matches, grouping);
     Tcl_Obj *list = Tcl_NewListObj(0, NULL);
     for (guint i = 0; i < groups->len; i++) {
-        const Record record =
-            statistics_record(run, &g_array_index(groups, GroupStatistics, i), grouping);
+        const GroupStatistics *group = &g_array_index(groups, GroupStatistics, i);
+        Record record = statistics_record(run, group, grouping);
+        record_add(&record, "queued_inferred", value_flag(group->queued_is_inferred));
+        record_add(&record, "took_inferred", value_flag(group->took_is_inferred));
         list_add(list, record_to_tcl(&record));
     }
     return succeed(interp, list);

@@ -168,6 +168,7 @@ static void print_series(const Series *series, bool histogram, OutputFormat form
     g_autoptr(GArray) bins = histogram ? series_histogram(series, HISTOGRAM_BINS) : NULL;
     Record record = bins ? bin_record(series, NULL) : point_record(series, NULL);
     Writer *writer = writer_new(stdout, format, &record, NULL, NULL);
+    writer_use_clock(writer, series->run);
     for (guint i = 0; i < (bins ? bins : series->points)->len; i++) {
         record = bins ? bin_record(series, &g_array_index(bins, Bin, i))
                       : point_record(series, series_point(series, i));

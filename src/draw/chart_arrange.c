@@ -36,6 +36,8 @@ static double rank_of(const Chart *chart, const Row *row, guint custom_place)
 {
     if (row->plan_timeline > 0 && chart->scene->view->sort != SORT_CUSTOM)
         return -G_MAXDOUBLE;
+    if (row->module == SYMBOL_NONE && chart->scene->view->sort != SORT_CUSTOM)
+        return G_MAXDOUBLE;
     switch (chart->scene->view->sort) {
     case SORT_LOAD:
         return -row_load(row, chart->run);

@@ -71,6 +71,18 @@ Nanos run_queued(const Run *run, DeliveryId id)
     return run_elapsed(run, id, STAGE_SENT, started ? STAGE_STARTED : STAGE_ENDED);
 }
 
+bool run_queued_is_inferred(const Run *run, DeliveryId id)
+{
+    const bool started = delivery_position(&run->deliveries, id, STAGE_STARTED) != NANOS_UNKNOWN;
+    return (delivery_inferred(&run->deliveries, id) &
+            (INFERRED_SENT | (started ? INFERRED_STARTED : INFERRED_ENDED))) != 0;
+}
+
+bool run_took_is_inferred(const Run *run, DeliveryId id)
+{
+    return (delivery_inferred(&run->deliveries, id) & (INFERRED_STARTED | INFERRED_ENDED)) != 0;
+}
+
 const Source *run_main_source(const Run *run)
 {
     for (SourceId source = 0; source < run->sources->len; source++) {

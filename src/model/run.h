@@ -138,6 +138,10 @@ Nanos run_elapsed(const Run *run, DeliveryId id, Stage from, Stage to);
 /* The logged time from sending until it was taken or dropped, or NANOS_UNKNOWN. */
 Nanos run_queued(const Run *run, DeliveryId id);
 
+/* Whether that time, or the time from start to end, rests on a stage that was inferred. */
+bool run_queued_is_inferred(const Run *run, DeliveryId id);
+bool run_took_is_inferred(const Run *run, DeliveryId id);
+
 /* Its positions are then the plan's own times. */
 static inline bool run_is_only_plan(const Run *run)
 {

@@ -26,6 +26,13 @@ Nanos day_clock_nearest(Nanos reference, Nanos time_of_day)
     return first_from(reference - NANOS_DAY / 2, time_of_day);
 }
 
+Nanos day_clock_beside(Nanos previous, Nanos time_of_day)
+{
+    const Nanos nearest = day_clock_nearest(previous, time_of_day);
+    return nearest < nanos_floor(previous, NANOS_DAY) ? day_clock_follow(previous, time_of_day)
+                                                      : nearest;
+}
+
 bool day_clock_jumps(Nanos previous, Nanos time)
 {
     return ABS(time - previous) > LONGEST_ORDINARY_STEP;

@@ -47,16 +47,29 @@ static void join_run_clock(SourceClock *clock, Timestamp stamp, LineNumber line)
                  "An offset lines them up.");
 }
 
-static Nanos place(SourceClock *clock, Timestamp stamp, Nanos offset)
+/* A long step over midnight is a guess: the times may instead be of one day, and out of order. */
+static Nanos place_on_day(SourceClock *clock, Nanos time_of_day, Nanos offset, LineNumber line)
+{
+    Run *run = clock->run;
+    const Nanos previous =
+        (clock->latest == NANOS_UNKNOWN ? run->first_time - offset : clock->latest) - run->midnight;
+    const Nanos time = day_clock_beside(previous, time_of_day);
+    if (!clock->warned_of_day && ABS(time - previous) > NANOS_HOUR &&
+        nanos_floor(time, NANOS_DAY) != nanos_floor(previous, NANOS_DAY)) {
+        run_warn(run, line, "%s has no date, and is taken to be on the day %s that of %s.",
+                 nanos_as_clock(time_of_day, NANOS_SECOND).text,
+                 time > previous ? "after" : "before",
+                 nanos_as_clock(previous - nanos_floor(previous, NANOS_DAY), NANOS_SECOND).text);
+        clock->warned_of_day = true;
+    }
+    return run->midnight + time;
+}
+
+static Nanos place(SourceClock *clock, Timestamp stamp, Nanos offset, LineNumber line)
 {
     const Run *run = clock->run;
-    if (stamp.kind == TIMES_OF_DAY) {
-        const Nanos day =
-            clock->latest == NANOS_UNKNOWN
-                ? day_clock_nearest(run->first_time - offset - run->midnight, stamp.time)
-                : day_clock_nearest(clock->latest - run->midnight, stamp.time);
-        return run->midnight + day;
-    }
+    if (stamp.kind == TIMES_OF_DAY)
+        return place_on_day(clock, stamp.time, offset, line);
     if (stamp.kind == TIMES_ELAPSED)
         return stamp.time;
     if (clock->epoch_shift == NANOS_UNKNOWN)
@@ -84,7 +97,7 @@ Moment source_clock_read(SourceClock *clock, Timestamp stamp, LineNumber line)
     if (!clock->saw_time)
         join_run_clock(clock, stamp, line);
     Source *source = run_source(clock->run, clock->source);
-    clock->latest = place(clock, stamp, source->offset);
+    clock->latest = place(clock, stamp, source->offset, line);
     while (source->tick > 1 && clock->latest % source->tick != 0)
         source->tick /= 10;
     run_extend(clock->run, clock->latest + source->offset);

@@ -12,7 +12,7 @@ typedef struct {
     Run *run;
     SourceId source; /* the linker changes it when it continues with the next piece */
     Axis axis_before;
-    bool saw_time, saw_untimed;
+    bool saw_time, saw_untimed, warned_of_day;
     Nanos epoch_shift; /* NANOS_UNKNOWN until the first epoch time */
     Nanos latest;      /* the last time that was read, before the offset */
 } SourceClock;

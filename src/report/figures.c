@@ -14,14 +14,14 @@ Record statistics_record(const Run *run, const GroupStatistics *group, Grouping 
     record_add(&record, "count", value_count(group->count));
     record_add(&record, "rate", group->rate < 0 ? value_unknown() : value_real(group->rate));
     record_add(&record, "busy", value_share(group->busy));
-    record_add(&record, "queued_p50", value_duration(group->queued.p50));
-    record_add(&record, "queued_p90", value_duration(group->queued.p90));
-    record_add(&record, "queued_p99", value_duration(group->queued.p99));
-    record_add(&record, "queued_max", value_duration(group->queued.max));
-    record_add(&record, "took_p50", value_duration(group->took.p50));
-    record_add(&record, "took_p90", value_duration(group->took.p90));
-    record_add(&record, "took_p99", value_duration(group->took.p99));
-    record_add(&record, "took_max", value_duration(group->took.max));
+    record_add(&record, "queued_p50", value_marked(value_duration(group->queued.p50), group->queued_is_inferred));
+    record_add(&record, "queued_p90", value_marked(value_duration(group->queued.p90), group->queued_is_inferred));
+    record_add(&record, "queued_p99", value_marked(value_duration(group->queued.p99), group->queued_is_inferred));
+    record_add(&record, "queued_max", value_marked(value_duration(group->queued.max), group->queued_is_inferred));
+    record_add(&record, "took_p50", value_marked(value_duration(group->took.p50), group->took_is_inferred));
+    record_add(&record, "took_p90", value_marked(value_duration(group->took.p90), group->took_is_inferred));
+    record_add(&record, "took_p99", value_marked(value_duration(group->took.p99), group->took_is_inferred));
+    record_add(&record, "took_max", value_marked(value_duration(group->took.max), group->took_is_inferred));
     record_add(&record, "faults", value_count(group->faults));
     record_add(&record, "inferred", value_count(group->inferred_times));
     return record;
@@ -44,7 +44,7 @@ Record point_record(const Series *series, const Point *point)
                                          .line
                                    : 0));
     record_add(&record, "sent",
-               value_nanos(known ? run_time(run, point->id, STAGE_SENT) : NANOS_UNKNOWN));
+               value_marked(value_nanos(known ? run_time(run, point->id, STAGE_SENT) : NANOS_UNKNOWN), known && (delivery_inferred(&run->deliveries, point->id) & INFERRED_SENT)));
     record_add(&record, "value", point ? value_in(series, point->value) : value_unknown());
     return record;
 }

@@ -47,7 +47,7 @@ static void put_module_table(FILE *file, const Run *run, const Timeline *timelin
             count_as_caption(row->sent),
             load < 0 ? (Caption){"-"} : summary_load_caption(load),
             duration_or_dash(
-                load < 0 || row->deepest_queue == 0 ? NANOS_UNKNOWN : row->longest_wait, false),
+                load < 0 || row->deepest_queue == 0 ? NANOS_UNKNOWN : row->longest_wait, row_wait_is_inferred(row, run)),
             count_as_caption(row->deepest_queue),
             count_as_caption(row->fault_count),
             count_as_caption(row->crash_count),
@@ -150,7 +150,8 @@ struct DeliveryPrinter {
     const Run *run;
     Widths widths;
     guint routes_measured;
-    GString *line, *place, *to, *outcome, *payload;
+    bool marks_times;
+    GString *line, *place, *time, *from, *to, *outcome, *payload;
 };
 
 DeliveryPrinter *delivery_printer_new(FILE *file, const Run *run)
@@ -158,22 +159,31 @@ DeliveryPrinter *delivery_printer_new(FILE *file, const Run *run)
     const DeliveryPrinter printer = {file,
                                      run,
                                      {0},
-                                     0,
+                                     0, false,
                                      g_string_new(NULL),
                                      g_string_new(NULL),
                                      g_string_new(NULL),
                                      g_string_new(NULL),
-                                     g_string_new(NULL)};
+                                     g_string_new(NULL), g_string_new(NULL), g_string_new(NULL)};
     return g_memdup2(&printer, sizeof printer);
 }
 
 void delivery_printer_free(DeliveryPrinter *printer)
 {
-    GString *strings[] = {printer->line, printer->place, printer->to, printer->outcome,
+    GString *strings[] = {printer->line, printer->place, printer->time, printer->from, printer->to, printer->outcome,
                           printer->payload};
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         g_string_free(strings[i], TRUE);
     g_free(printer);
+}
+
+static bool has_inferred_send(const Deliveries *all)
+{
+    FOR_EACH_DELIVERY (id, all) {
+        if (delivery_inferred(all, id) & INFERRED_SENT)
+            return true;
+    }
+    return false;
 }
 
 static void measure(DeliveryPrinter *printer)
@@ -181,6 +191,8 @@ static void measure(DeliveryPrinter *printer)
     const bool first = printer->routes_measured == 0;
     printer->routes_measured = printer->run->routes->len;
     printer->widths = delivery_widths(printer->run);
+    printer->marks_times |= first && has_inferred_send(&printer->run->deliveries);
+    printer->widths.time += printer->marks_times;
     if (first)
         put_delivery(printer->file, printer->line, &printer->widths,
                      &(DeliveryCells){text_of("line"), text_of("sent"), text_of("name"),
@@ -201,16 +213,14 @@ bool delivery_printer_print(DeliveryPrinter *printer, DeliveryId id, GError **er
     const Nanos sent = run_time(run, id, STAGE_SENT);
     const Caption time =
         sent == NANOS_UNKNOWN ? (Caption){"-"} : run_position_caption(run, sent, 0);
-    const Caption queued = duration_or_dash(
-        run_queued(run, id),
-        (inferred & (span_was_started(all, id) ? INFERRED_STARTED : INFERRED_ENDED)) != 0);
+    const Caption queued = duration_or_dash(run_queued(run, id), run_queued_is_inferred(run, id));
     const Caption took = duration_or_dash(run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED),
-                                          (inferred & INFERRED_ENDED) != 0);
+                                          run_took_is_inferred(run, id));
     const DeliveryCells cells = {
         .place = place_of(printer->place, run, id),
-        .time = text_of(time.text),
+        .time = marked(printer->time, text_of(time.text), sent != NANOS_UNKNOWN && (inferred & INFERRED_SENT) != 0),
         .name = run_text(run, route->name),
-        .from = route->from == SYMBOL_NONE ? text_of("-") : run_text(run, route->from),
+        .from = marked(printer->from, run_text(run, route->from), (inferred & INFERRED_FROM) != 0),
         .to = marked(printer->to, run_text(run, route->to), (inferred & INFERRED_TO) != 0),
         .queued = text_of(queued.text),
         .took = text_of(took.text),

@@ -6,6 +6,8 @@ static int compare_pressure(const void *a, const void *b, void *run)
 {
     const Row *first = *(const Row *const *)a;
     const Row *second = *(const Row *const *)b;
+    if (first->module == SYMBOL_NONE || second->module == SYMBOL_NONE)
+        return (first->module == SYMBOL_NONE) - (second->module == SYMBOL_NONE);
     double difference =
         (second->total_wait + second->open_wait) - (first->total_wait + first->open_wait);
     if (difference == 0)
@@ -70,6 +72,16 @@ GStrv summary_facts(const Run *run, const Timeline *timeline)
     return (GStrv)g_ptr_array_free(facts, FALSE);
 }
 
+static char *total_wait_in_words(const Run *run, const Row *row)
+{
+    const double total = MIN(row->total_wait + row->open_wait, (double)NANOS_LIMIT);
+    if (run->axis == AXIS_TIME)
+        return g_strconcat(row_wait_is_inferred(row, run) ? "~" : "",
+                           nanos_as_duration(llround(total)).text, NULL);
+    g_autofree char *units = g_strconcat(run_order_unit(run), "s", NULL);
+    return counted((uint64_t)llround(total / ORDER_STEP), run_order_unit(run), units);
+}
+
 char *summary_headline(const Run *run, const GPtrArray *ranked)
 {
     const Row *row = ranked->len > 0 ? ranked->pdata[0] : NULL;
@@ -79,15 +91,15 @@ char *summary_headline(const Run *run, const GPtrArray *ranked)
     GString *text = g_string_new(NULL);
     text_append_printable(text, row_title(row, run));
     const Caption depth = count_as_caption(row->deepest_queue);
+    g_autofree char *total = total_wait_in_words(run, row);
     if (load < 0)
-        g_string_append_printf(text, " keeps messages waiting most, with up to %s queued.",
-                               depth.text);
+        g_string_append_printf(text, " keeps messages waiting most: %s in total. Its queue reaches %s.",
+                               total, depth.text);
     else if (row->longest_wait > 0)
         g_string_append_printf(text,
-                               " keeps messages waiting most: up to %s, with up to %s queued. It "
-                               "is busy %s of the run.",
-                               nanos_as_duration(row->longest_wait).text, depth.text,
-                               summary_load_caption(load).text);
+                               " keeps messages waiting most: %s in total. Its queue reaches %s, "
+                               "and it is busy %s of the run.",
+                               total, depth.text, summary_load_caption(load).text);
     else
         g_string_append_printf(text, " is the busiest module, at %s of the run. No message waits.",
                                summary_load_caption(load).text);

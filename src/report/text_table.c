@@ -1,6 +1,5 @@
 #include "report/text_table.h"
 
-#include "base/timestamp.h"
 #include "report/summary.h"
 
 /* A longer cell pushes the rest of its line along instead of widening every line. */
@@ -35,6 +34,7 @@ void put_line(FILE *file, GString *line)
 struct TextTable {
     GStringChunk *storage;
     GPtrArray *cells; /* row after row, the header first */
+    const Run *run;   /* NULL unless times are on its clock */
     size_t columns;
     size_t widths[FIELD_LIMIT];
     Alignment alignments[FIELD_LIMIT];
@@ -46,19 +46,20 @@ TextTable *text_table_new(void)
                      sizeof(TextTable));
 }
 
-static Caption caption_of(Value value)
+void text_table_use_clock(TextTable *table, const Run *run)
+{
+    table->run = run;
+}
+
+static Caption caption_of(const TextTable *table, Value value)
 {
     Caption caption = {"-"};
-    Nanos precision = 10 * NANOS_MILLISECOND;
     switch (value.type) {
     case VALUE_COUNT:
         return count_as_digits((uint64_t)value.number);
     case VALUE_NANOS:
-        if (value.number >= EARLIEST_EPOCH_TIME)
-            return nanos_as_seconds(value.number);
-        while (value.number % precision != 0)
-            precision /= 10;
-        return nanos_as_clock(value.number, precision);
+        return table->run ? run_position_caption(table->run, value.number, 0)
+                          : nanos_as_seconds(value.number);
     case VALUE_DURATION:
         return nanos_as_duration(value.number);
     case VALUE_SHARE:
@@ -71,9 +72,9 @@ static Caption caption_of(Value value)
     }
 }
 
-static void add_cell(TextTable *table, size_t column, Text text)
+static void add_cell(TextTable *table, size_t column, Text text, bool inferred)
 {
-    g_autoptr(GString) printable = g_string_new(NULL);
+    g_autoptr(GString) printable = g_string_new(inferred ? "~" : "");
     text_append_printable(printable, text);
     table->widths[column] =
         MAX(table->widths[column], MIN(display_width(printable->str), WIDTH_LIMIT));
@@ -83,12 +84,12 @@ static void add_cell(TextTable *table, size_t column, Text text)
 void text_table_add(TextTable *table, const Record *record)
 {
     for (; table->columns < record->count; table->columns++)
-        add_cell(table, table->columns, text_of(record->fields[table->columns].name));
+        add_cell(table, table->columns, text_of(record->fields[table->columns].name), false);
     for (size_t i = 0; i < table->columns; i++) {
         const Value value = record->fields[i].value;
         const bool is_text = value.type == VALUE_TEXT || value.type == VALUE_WORDS;
-        const Caption caption = caption_of(value);
-        add_cell(table, i, is_text ? value.text : text_of(caption.text));
+        const Caption caption = caption_of(table, value);
+        add_cell(table, i, is_text ? value.text : text_of(caption.text), value.inferred);
         if (!is_text && value.type != VALUE_UNKNOWN)
             table->alignments[i] = ALIGN_RIGHT;
     }

@@ -1,6 +1,7 @@
 /* Aligned columns of text, for people at a terminal. */
 #pragma once
 
+#include "model/run.h"
 #include "report/value.h"
 
 #include <stdio.h>
@@ -17,6 +18,10 @@ void put_line(FILE *file, GString *line);
 typedef struct TextTable TextTable;
 
 TextTable *text_table_new(void);
+
+/* Shows times as the run does, instead of as seconds. */
+void text_table_use_clock(TextTable *table, const Run *run);
+
 void text_table_add(TextTable *table, const Record *record);
 
 /* Also frees the table. */

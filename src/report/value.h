@@ -25,6 +25,7 @@ typedef struct Record Record;
 
 struct Value {
     ValueType type;
+    bool inferred; /* only text shows this; other forms have a field for it */
     union {
         Text text;
         int64_t number;
@@ -58,6 +59,12 @@ static inline void record_add(Record *record, const char *name, Value value)
 static inline Value value_unknown(void)
 {
     return (Value){.type = VALUE_UNKNOWN};
+}
+
+static inline Value value_marked(Value value, bool inferred)
+{
+    value.inferred = inferred && value.type != VALUE_UNKNOWN;
+    return value;
 }
 
 /* Empty text is unknown. */

@@ -215,6 +215,12 @@ void writer_flush(Writer *writer)
     g_string_truncate(writer->out, 0);
 }
 
+void writer_use_clock(Writer *writer, const Run *run)
+{
+    if (writer->table)
+        text_table_use_clock(writer->table, run);
+}
+
 void writer_add(Writer *writer, const Record *record)
 {
     if (writer->table) {

@@ -1,6 +1,7 @@
 /* Writes records as a text table, as CSV, as a JSON array or as JSON Lines. */
 #pragma once
 
+#include "model/run.h"
 #include "report/value.h"
 
 #include <stdio.h>
@@ -16,6 +17,9 @@ typedef struct Writer Writer;
 Writer *writer_new(FILE *file, OutputFormat format, const Record *blank, const Record *outer,
                    const char *key);
 void writer_add(Writer *writer, const Record *record);
+
+/* Makes text show times as the run does, instead of as seconds. */
+void writer_use_clock(Writer *writer, const Run *run);
 
 /* Goes on with another array of the outer object, if the format has that. */
 void writer_next_array(Writer *writer, const char *key);

@@ -140,7 +140,7 @@ oo::class create ArrangeDialog {
     }
 
     method Listed {kind} {
-        lmap item $Items {expr {[lindex $item 0] eq $kind ? [lindex $item 1] : [continue]}}
+        lmap item $Items {if {[lindex $item 0] eq $kind} {lindex $item 1} else continue}
     }
 
     # These act on what the filter leaves listed.
@@ -148,8 +148,8 @@ oo::class create ArrangeDialog {
         set changes {}
         foreach kind [expr {[$Tabs chosen] eq "modules" ? "hiddenModules" : "hiddenMessages hiddenQueries"}] {
             set listed [my Listed $kind]
-            set others [lmap value [my Arrangement get $kind] {expr {$value in $listed ? [continue] : $value}}]
-            dict set changes $kind [expr {$isShown ? $others : [concat $others $listed]}]
+            set others [lmap value [my Arrangement get $kind] {if {$value in $listed} continue else {set value}}]
+            dict set changes $kind [either {$isShown} $others [concat $others $listed]]
         }
         my Arrangement change {*}$changes {*}[expr {$isShown && [$Tabs chosen] eq "modules" ? {filter ""} : {}}]
     }

@@ -35,7 +35,7 @@ oo::class create Arrangement {
     # Adds the item to a list, or takes it out.
     method include {key item isIncluded} {
         set others [lsearch -all -inline -exact -not [my get $key] $item]
-        my change $key [expr {$isIncluded ? [linsert $others end $item] : $others}]
+        my change $key [either {$isIncluded} [linsert $others end $item] $others]
     }
 
     method toggle {key item} {
@@ -141,7 +141,7 @@ oo::class create Arrangement {
 
     method moveRow {module before} {
         set shown [dict keys [$App chart rows]]
-        set order [concat $shown [lmap name [my get order] {expr {$name in $shown ? [continue] : $name}}]]
+        set order [concat $shown [my Without [my get order] $shown]]
         set order [lsearch -all -inline -exact -not $order $module]
         set index [lsearch -exact $order $before]
         my change sort custom order [linsert $order [expr {$index < 0 ? [llength $shown] - 1 : $index}] $module]
@@ -158,7 +158,7 @@ oo::class create Arrangement {
     # An empty title takes the modules out of their groups.
     method group {modules title} {
         set groups [dict map {name group} [my get groups] {
-            dict set group modules [lmap member [dict get $group modules] {expr {$member in $modules ? [continue] : $member}}]
+            dict set group modules [my Without [dict get $group modules] $modules]
             expr {[dict get $group modules] eq {} ? [continue] : $group}
         }]
         if {$title ne ""} {
@@ -208,7 +208,7 @@ oo::class create Arrangement {
     }
 
     method Without {items unwanted} {
-        lmap item $items {expr {$item in $unwanted ? [continue] : $item}}
+        lmap item $items {if {$item in $unwanted} continue else {set item}}
     }
 
     method IncludeAll {key items} {
@@ -228,7 +228,7 @@ oo::class create Arrangement {
         if {$new eq "" || ($new ne $old && [dict exists [my get groups] $new])} {
             throw RUNVIEW "A group needs a name that no other group has."
         }
-        my change groups [concat {*}[lmap {title group} [my get groups] {list [expr {$title eq $old ? $new : $title}] $group}]]
+        my change groups [concat {*}[lmap {title group} [my get groups] {list [either {$title eq $old} $new $title] $group}]]
     }
 
     # Messages and colours
@@ -246,7 +246,7 @@ oo::class create Arrangement {
 
     method askToColour {{query ""} {colour #eedd88}} {
         Prompt new "Colour by query" "The first rule that matches a delivery gives it its colour." \
-            [list Query [expr {$query eq "" ? [[$App part search] query] : $query}] name:imu_* Colour $colour colour] \
+            [list Query [either {$query eq ""} [[$App part search] query] $query] name:imu_* Colour $colour colour] \
             [my Callback SetRule $query] \
             [expr {[dict exists [my get rules] $query] ? [list Remove [my Callback SetRule $query "" ""]] : {}}]
     }

@@ -116,14 +116,14 @@ oo::class create BlamePane {
             return ""
         }
         dict with entry {}
-        set caption [expr {$by eq "" ? $event : "$event ($by)"}]
+        set caption [either {$by eq ""} $event "$event ($by)"]
         if {$never} {
             append caption " never"
         } elseif {$after ne "" && $after != 0} {
             append caption " after [captions::duration $after [dict get [[$App run] status] resolution]]"
         }
         set broken [concat $faults [expr {$violates ? {{the system}} : ""}]]
-        expr {$broken eq {} ? $caption : "$caption   ✕ [join $broken {, }]"}
+        either {$broken eq {}} $caption "$caption   ✕ [join $broken {, }]"
     }
 
     method Visit {index} {

@@ -182,7 +182,7 @@ oo::class create Checking {
     # A finding that the log refutes is news again if it comes back.
     method WithdrawNotice {} {
         set standing [lmap finding $Findings {
-            expr {[dict get $finding verdict] eq "undecided" ? [continue] : [dict get $finding identity]}
+            if {[dict get $finding verdict] eq "undecided"} continue else {dict get $finding identity}
         }]
         set Known [dict filter $Known script {identity isNew} {expr {$identity in $standing}}]
         if {$Notice ne {} && [lindex $Notice 0] ni $standing && [[$App part banner] isShowing [lindex $Notice 1]]} {

@@ -78,8 +78,8 @@ oo::class create FileCommands {
         }
         Prompt new "Clock offsets" "Each is added to the times of its log, to line up clocks that disagree." \
             [concat {*}[lmap path [my Session paths] {
-                set names [lmap name [list $path [captions::fileName $path]] {expr {[dict exists $offsets $name] ? $name : [continue]}}]
-                list $path [expr {[llength $names] > 0 ? [dict get $offsets [lindex $names 0]] : ""}] -1.5s
+                set names [lmap name [list $path [captions::fileName $path]] {if {[dict exists $offsets $name]} {set name} else continue}]
+                list $path [if {[llength $names] > 0} {dict get $offsets [lindex $names 0]}] -1.5s
             }]] [my Callback SetOffsets]
     }
 

@@ -44,7 +44,7 @@ oo::class create FlowPanel {
         set Lineage [[$App run] lineage [$App selected] $field]
         set last [lindex [dict get $Lineage carriers] end]
         dict set Lineage route [captions::routeQuery [$App delivery]]
-        dict set Lineage field [expr {$last eq "" ? $field : [dict get $last field]}]
+        dict set Lineage field [if {$last eq ""} {set field} else {dict get $last field}]
         dict set Lineage of [$App selected]
         set Plotted "Age of the data in [dict get [$App delivery] name]"
         $Plot show [dict get $Lineage ages]

@@ -55,7 +55,7 @@ oo::class create LiveBar {
         set Speed [string trimright [lindex [concat [my Session option -replay] 1] 0] x]
         lassign {0 0 ""} Paused Lines LastLineAt
         $App chart follow [my Session isLive]
-        set query [expr {$same ? [dict get $Stop query] : ""}]
+        set query [if {$same} {dict get $Stop query}]
         my Disarm
         $App guard [self] stopWhen $query
     }

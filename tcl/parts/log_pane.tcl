@@ -2,7 +2,7 @@
 
 oo::class create LogPane {
     superclass Part
-    variable Widget App Text Tools Finder Run First Count Shown Ranges Current AtEnd
+    variable Widget App Text Tools Finder Run First Count Shown Ranges Current AtEnd ShownPeriod
 
     constructor {app path} {
         next $app [ttk::frame $path -style Page.TFrame]
@@ -24,7 +24,7 @@ oo::class create LogPane {
         grid rowconfigure $path 0 -weight 1
         grid columnconfigure $path 0 -weight 1
         my Bind
-        lassign {"" 1 0 {} {} "" 0} Run First Count Shown Ranges Current AtEnd
+        lassign {"" 1 0 {} {} "" 0 {}} Run First Count Shown Ranges Current AtEnd ShownPeriod
         my FollowTheme
     }
 
@@ -66,7 +66,7 @@ oo::class create LogPane {
         set Run [$App run]
         set Shown {}
         if {!$same} {
-            set First 1
+            lassign {1 {}} First ShownPeriod
         }
         set AtEnd [expr {"-follow" in [[$App part session] options]}]
         my onSelected
@@ -79,8 +79,23 @@ oo::class create LogPane {
         } elseif {$AtEnd && $Count > 0} {
             set AtEnd [$App chart follow]
         }
+        my GoToPeriod
         $Finder refresh
         my refresh
+    }
+
+    # A time range that was just loaded begins at its first delivery, and not at the top of the log.
+    method GoToPeriod {} {
+        set period [concat {*}[lmap name {-from -to -last} {lmap value [[$App part session] option $name] {list $name $value}}]]
+        if {$period eq $ShownPeriod || $Run eq "" || [dict get [$Run status] state] eq "loading"} {
+            return
+        }
+        set ShownPeriod $period
+        if {$period ne {} && $Current eq "" && [$App has messages]} {
+            foreach delivery [$Run search "" 1] {
+                set First [dict get [$Run delivery [dict get $delivery id]] stage_lines sent]
+            }
+        }
     }
 
     method keepToEnd {} {
@@ -134,7 +149,7 @@ oo::class create LogPane {
 
     method copyLines {} {
         set text [[$App part side] selectedText]
-        widgets::copy [expr {$text ne "" ? $text : [my chosenText]}]
+        widgets::copy [if {$text ne ""} {set text} else {my chosenText}]
     }
 
     # The line from which a search of the text goes on.
@@ -211,7 +226,7 @@ oo::class create LogPane {
         set total [expr {double(max($Count, $room))}]
         $Widget.down set [expr {($First - 1) / $total}] [expr {($First - 1 + $room) / $total}]
         set namesFile [expr {[llength $Shown] > 0 && [llength [[$App part session] paths]] > 1}]
-        $Tools.file configure -text [expr {$namesFile ? [captions::fileName [dict get [lindex $Shown 0] file]] : ""}]
+        $Tools.file configure -text [if {$namesFile} {captions::fileName [dict get [lindex $Shown 0] file]}]
     }
 
     method InsertLines {} {

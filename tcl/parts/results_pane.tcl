@@ -103,9 +103,8 @@ oo::class create ResultsPane {
             }
             dict with delivery {}
             dict create ink [expr {[captions::isFault $delivery] ? "alarm" : "text"}] cells [list $line \
-                [expr {$sent eq "" ? "–" : [$run caption $sent]}] $name $from $to \
-                [captions::cell $queued [expr {"started" in $inferred}]] \
-                [captions::cell $took [expr {"ended" in $inferred}]] $outcome $data]
+                [expr {$sent eq "" ? "–" : "[either {{sent} in $inferred} ~ {}][$run caption $sent]"}] $name $from $to \
+                {*}[captions::durationCells $delivery] $outcome $data]
         }
     }
 

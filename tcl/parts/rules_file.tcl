@@ -14,7 +14,7 @@ oo::class create RulesFile {
     }
 
     method name {} {
-        expr {$Path eq "" ? "" : [captions::fileName $Path]}
+        captions::fileName $Path
     }
 
     method isModified {} {
@@ -22,7 +22,7 @@ oo::class create RulesFile {
     }
 
     method Folder {} {
-        expr {$Path eq "" ? [pwd] : [file dirname $Path]}
+        either {$Path eq ""} [pwd] [file dirname $Path]
     }
 
     method load {path} {
@@ -77,7 +77,7 @@ oo::class create RulesFile {
 
     method saveAs {{then {}}} {
         FileDialog new "Save the rules" [my Folder] "For runview check --rules." [my Callback Write $then] \
-            [expr {$Path eq "" ? "system.rules" : [file tail $Path]}]
+            [either {$Path eq ""} system.rules [file tail $Path]]
     }
 
     # The file keeps its kind of line end.
@@ -87,7 +87,7 @@ oo::class create RulesFile {
             throw RUNVIEW "The rules would replace the log; choose another file."
         }
         set text [my Pane text]
-        set contents [expr {[string first \r\n $OnDisk] >= 0 ? [string map {\n \r\n} $text] : $text}]
+        set contents [either {[string first \r\n $OnDisk] >= 0} [string map {\n \r\n} $text] $text]
         runview::rulefile write $path $contents
         lassign [list $path $contents $text] Path OnDisk Saved
         my Pane refresh

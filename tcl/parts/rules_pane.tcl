@@ -169,7 +169,7 @@ oo::class create RulesPane {
 
     method ShowState {} {
         set state [expr {[$Editor get] ne $Running ? "changed; F5 runs them" : [problemCaptions::tally [$Checking rules]]}]
-        set name [expr {![$File isModified] ? [$File name] : [$File name] eq "" ? "not saved" : "[$File name] (not saved)"}]
+        set name [either {![$File isModified]} [$File name] [either {[$File name] eq ""} "not saved" "[$File name] (not saved)"]]
         set mistakes [expr {$Mistakes eq {} ? "" : [captions::counted [llength $Mistakes] mistake mistakes]}]
         set parts [lsearch -all -inline [list $name $mistakes $state] ?*]
         $Tools.state configure -text [widgets::fit [join $parts "  ·  "] RunviewSmall [expr {max([winfo width $Tools.state] - [theme::px 14], 0)}]]

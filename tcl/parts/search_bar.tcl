@@ -37,7 +37,7 @@ oo::class create SearchBar {
 
     # The query that the hits are of; empty while there is none, or it has a mistake.
     method query {} {
-        expr {$Hits eq "" ? "" : $Query}
+        either {$Hits eq ""} "" $Query
     }
 
     method hits {} {

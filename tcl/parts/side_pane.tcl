@@ -273,9 +273,9 @@ oo::class create SidePane {
             set delivery [$Run delivery $hop]
             dict with delivery {}
             set indent [string repeat "  " [expr {min($depth > 0 ? $depth - $skipped : 0, 6)}]]
-            set hasInferred [expr {$hasInferred || [lsearch -regexp $inferred {^(parent|started|ended)$}] >= 0}]
+            set hasInferred [expr {$hasInferred || [lsearch -regexp $inferred {^(parent|sent|started|ended)$}] >= 0}]
             my InsertHop "$indent[expr {{parent} in $inferred && $parent ne {} ? {~} : {}}]$name → [captions::orUnknown $to]" $hop \
-                [lrange [list [captions::cell $queued [expr {"started" in $inferred}]] [captions::cell $took [expr {"ended" in $inferred}]] \
+                [lrange [list {*}[captions::durationCells $delivery] \
                     [captions::cell [expr {$blocked eq "0" ? "" : $blocked}] 0]] 0 $lastColumn]
             if {$depth == 0 && $skipped > 0} {
                 $Text put "  … [captions::counted $skipped {more cause} {more causes}]\n" {plain muted small}

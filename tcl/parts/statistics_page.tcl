@@ -70,7 +70,10 @@ oo::class create StatisticsPage {
 
     # A search that a click on the matrix began would narrow it to that one cell.
     method Query {} {
-        expr {[my IsSearchOwn] ? [dict get $Clicked before] : [[$App part search] query]}
+        if {[my IsSearchOwn]} {
+            return [dict get $Clicked before]
+        }
+        [$App part search] query
     }
 
     method SearchForLink {link} {
@@ -150,7 +153,7 @@ oo::class create StatisticsPage {
     method ShowRows {} {
         lassign [expr {$Sort eq {} ? {queued_p99 1} : $Sort}] key decreasing
         set isText [expr {$key in {name from to}}]
-        set keyed [lmap row $Rows {list [expr {!$isText && [dict get $row $key] eq "" ? -1 : [dict get $row $key]}] $row}]
+        set keyed [lmap row $Rows {list [either {!$isText && [dict get $row $key] eq ""} -1 [dict get $row $key]] $row}]
         set Rows [lmap pair [lsort -index 0 [expr {$isText ? "-dictionary" : "-real"}] \
             [expr {$decreasing ? "-decreasing" : "-increasing"}] $keyed] {lindex $pair 1}]
         set index [expr {max([lsearch -exact [lmap row $Rows {my KeyOf $row}] $Chosen], 0)}]
@@ -166,11 +169,11 @@ oo::class create StatisticsPage {
         lmap row [lrange $Rows $first [expr {$first + $wanted - 1}]] {
             dict with row {}
             dict create share [expr {double($count) / $most}] cells [list \
-                {*}[lmap key {name from to} {expr {[dict exists $row $key] ? [captions::orUnknown [dict get $row $key]] : [continue]}}] \
+                {*}[lmap key {name from to} {if {[dict exists $row $key]} {captions::routePart $key [dict get $row $key]} else continue}] \
                 [runview::look count $count] [expr {$rate eq "" ? "–" : $rate >= 1000 ? [runview::look count [expr {round($rate)}]] : [format %.3g $rate]}] \
                 [expr {$busy eq "" ? "–" : [runview::look load $busy]}] \
-                {*}[lmap value [list $queued_p50 $queued_p99 $queued_max] {captions::cell $value 0}] \
-                {*}[lmap value [list $took_p50 $took_p99 $took_max] {captions::cell $value [expr {$inferred > 0}]}] \
+                {*}[lmap value [list $queued_p50 $queued_p99 $queued_max] {captions::cell $value $queued_inferred}] \
+                {*}[lmap value [list $took_p50 $took_p99 $took_max] {captions::cell $value $took_inferred}] \
                 [expr {$faults > 0 ? [runview::look count $faults] : "–"}]]
         }
     }
@@ -223,13 +226,13 @@ oo::class create StatisticsPage {
     }
 
     method Replot {args} {
-        set measure [expr {[$Measures chosen] eq "field" ? $Field : [$Measures chosen]}]
+        set measure [either {[$Measures chosen] eq "field"} $Field [$Measures chosen]]
         set series ""
         if {$Chosen ne {} && $measure ne "" && [my IsShown]} {
             set series [$App guard [$App run] plot $measure "$Scope [captions::routeQuery $Chosen]"]
         }
         $Plot show $series [expr {[$Forms chosen] eq "histogram"}]
-        $Widget.bottom.head.caption configure -text [expr {$Chosen eq {} ? "" \
-            : "[expr {$measure eq $Field ? "$Field of " : ""}][captions::route $Chosen]"}]
+        $Widget.bottom.head.caption configure -text [either {$Chosen eq {}} "" \
+            [either {$measure eq $Field} "$Field of " ""][captions::route $Chosen]]
     }
 }

@@ -61,7 +61,7 @@ oo::class create Suggestions {
         foreach field {name module timeline value} {
             foreach value [lsort -dictionary [$run values $field]] {
                 lappend candidates [list $value "$field:[runview::look quote $value] "]
-                foreach name [expr {$field eq "name" ? [$run fields $value] : {}}] {
+                foreach name [if {$field eq "name"} {$run fields $value}] {
                     lappend candidates [list data.$name data.$name=]
                 }
             }

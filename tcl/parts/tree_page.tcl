@@ -153,7 +153,7 @@ oo::class create TreePage {
         dict with facts {}
         dict create ink [expr {$difference eq "" ? "text" : "alarm"}] cells [list \
             "[runview::look count $count] of [runview::look count $of]" \
-            "$name → [captions::orUnknown $to]" [runview::look count $size] [expr {$difference eq "" ? "usual" : $difference}]]
+            "$name → [captions::orUnknown $to]" [runview::look count $size] [either {$difference eq ""} usual $difference]]
     }
 
     method ChooseShape {row} {
@@ -245,7 +245,7 @@ oo::class create TreePage {
                 icon [expr {![dict get $node branches] ? "blank" : $id in $Collapsed ? "right" : "down"}] \
                 ink [expr {$isOdd ? "alarm" : "text"}] fill [expr {$kind eq "query" ? "query" : "handling"}] \
                 cells [list "[expr {[dict get $node unusual] ? {◆ } : {}}][expr {{parent} in $inferred && $parent ne {} ? {~} : {}}]$name → [captions::orUnknown $to]" \
-                    [captions::cell $queued [expr {"started" in $inferred}]] [captions::cell $took [expr {"ended" in $inferred}]] $outcome ""]
+                    {*}[captions::durationCells $delivery] $outcome ""]
         }
     }
 

@@ -29,8 +29,8 @@ oo::class create Banner {
         set Whole [captions::shorten $text 3000]
         set lines [split $Whole \n]
         set isLong [expr {[llength $lines] > 3}]
-        $Widget.text configure -style $kind.TLabel -text [expr {!$isLong ? $Whole
-            : [join [list {*}[lrange $lines 0 1] "… and [expr {[llength [split $text \n]] - 2}] more"] \n]}]
+        $Widget.text configure -style $kind.TLabel -text [either {!$isLong} $Whole \
+            [join [list {*}[lrange $lines 0 1] "… and [expr {[llength [split $text \n]] - 2}] more"] \n]]
         $Widget.more configure -style $kind.TButton
         widgets::showIf $isLong $Widget.more
         $Widget.close configure -style $kind.TButton

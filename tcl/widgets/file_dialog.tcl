@@ -13,7 +13,7 @@ oo::class create FileDialog {
         set Hint $hint
         set Confirmed ""
         my Build
-        my Enter [expr {[file isdirectory $folder] ? $folder : [pwd]}]
+        my Enter [either {[file isdirectory $folder]} $folder [pwd]]
         $Widget.body.name insert 0 $name
         $Widget.body.name selection range 0 end
         widgets::showDialog $Widget $Widget.body.name

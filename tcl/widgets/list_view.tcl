@@ -152,7 +152,9 @@ oo::class create ListView {
 
     method CutText {x y} {
         set cell [list [my KeyAt $x] [expr {$y - $y % [theme::px 22]}]]
-        expr {[dict exists $Cut $cell] ? [list [dict get $Cut $cell]] : {}}
+        if {[dict exists $Cut $cell]} {
+            list [dict get $Cut $cell]
+        }
     }
 
     method DrawRow {row index top} {
@@ -181,7 +183,7 @@ oo::class create ListView {
         $Canvas delete all
         set Cut {}
         set titles [lmap {key title width side} $Columns {
-            expr {$key ne [lindex $Sort 0] ? $title : [lindex $Sort 1] ? "$title ▾" : "$title ▴"}
+            string cat $title [expr {$key ne [lindex $Sort 0] ? "" : [lindex $Sort 1] ? " ▾" : " ▴"}]
         }]
         set rows [expr {$Count > 0 ? [my Tell rows $First [expr {min($room + 1, $Count - $First)}]] : {}}]
         my MeasureColumns [list [dict create cells $titles] {*}$rows]

@@ -158,7 +158,7 @@ oo::class create SideText {
     }
 
     method fact {label value tags inferred} {
-        $Text insert end $label\t {fact muted} [expr {$label in {From To} ? [captions::shorten $value 200] : $value}] [list fact {*}$tags] \
+        $Text insert end $label\t {fact muted} [either {$label in {From To}} [captions::shorten $value 200] $value] [list fact {*}$tags] \
             [expr {$inferred ? "  inferred\n" : "\n"}] {fact muted small}
     }
 

@@ -1,6 +1,7 @@
 /* Tables with a header row, whose cells are set apart by commas, tabs, semicolons or bars. */
 #include "base/error.h"
 #include "readers/reader.h"
+#include "readers/table/cell.h"
 #include "readers/table/csv_row.h"
 #include "readers/table/table.h"
 
@@ -46,7 +47,7 @@ static bool header_of_line(CsvRow *row, Text line, Header *header)
 {
     for (const char *delimiter = ",\t;|"; *delimiter && line.length < HEADER_LENGTH_LIMIT;
          delimiter++) {
-        if (csv_row_split(row, line, *delimiter, true) == CSV_ROW_WHOLE &&
+        if (csv_row_split(row, line, *delimiter, QUOTING_STRICT) == CSV_ROW_WHOLE &&
             header_of_row(row, *delimiter, header))
             return true;
     }
@@ -71,7 +72,7 @@ static Nanos time_of_line(Text line)
     g_auto(GStrv) cells = g_strsplit_set(copy, ",\t;|\"", -1);
     Timestamp stamp;
     for (char **cell = cells; *cell; cell++) {
-        if (timestamp_parse(text_trimmed(text_of(*cell)), &stamp) &&
+        if (timestamp_parse_loosely(text_trimmed(text_of(*cell)), &stamp) &&
             (strpbrk(*cell, ".:") || stamp.kind == TIMES_EPOCH))
             return timestamp_time_of_day(stamp);
     }
@@ -146,6 +147,26 @@ static void mend_decimal_commas(TableRow *row, Caption copies[STAGE_COUNT])
     }
 }
 
+/* Tables that were joined each have a header. A row may hold a column's name too, but not many. */
+static bool take_further_header(Linker *linker, LineNumber number)
+{
+    const guint width = csv_row_count(linker->row);
+    guint name = 0;
+    while (name < width && !cell_is(csv_row_value(linker->row, name), "name"))
+        name++;
+    const Header old = linker->header;
+    Header found;
+    if (name == width || !header_of_row(linker->row, old.delimiter, &found) ||
+        ((found.columns & old.columns) != old.columns &&
+         2 * (guint)__builtin_popcount(found.columns) <= width))
+        return false;
+    linker->header = found;
+    if (found.columns != old.columns || found.width != old.width ||
+        memcmp(found.places, old.places, sizeof old.places) != 0)
+        note_header(linker, number);
+    return true;
+}
+
 static void take_row(Linker *linker, Text text, const LineNumber *lines)
 {
     const Header *header = &linker->header;
@@ -154,7 +175,7 @@ static void take_row(Linker *linker, Text text, const LineNumber *lines)
     const bool is_cut = count < header->width && text.bytes[text.length - 1] != '\n';
     while (count > 0 && csv_row_value(linker->row, count - 1).length == 0)
         count--;
-    if (count == 0)
+    if (count == 0 || take_further_header(linker, lines[0]))
         return;
     if (is_cut || (count > header->width &&
                    !(has_data && header->places[COLUMN_DATA] + 1 == header->width))) {
@@ -167,12 +188,6 @@ static void take_row(Linker *linker, Text text, const LineNumber *lines)
         if (column_set_has(header->columns, column) && header->places[column] < count)
             row.cells[column] = csv_row_value(linker->row, header->places[column]);
     }
-    /* Tables that were joined repeat their header. */
-    if (column_named(row.cells[COLUMN_NAME]) == COLUMN_NAME &&
-        (column_named(row.cells[COLUMN_FROM]) == COLUMN_FROM ||
-         column_named(row.cells[COLUMN_TO]) == COLUMN_TO) &&
-        header_of_row(linker->row, header->delimiter, &linker->header))
-        return;
     Caption copies[STAGE_COUNT] = {0};
     if (header->delimiter == ';')
         mend_decimal_commas(&row, copies);
@@ -181,9 +196,21 @@ static void take_row(Linker *linker, Text text, const LineNumber *lines)
     table_add(linker->table, &row);
 }
 
+/* False if the line ends inside a quoted cell, which the next may go on with. */
+static bool split_first_line(const Linker *linker, Text line)
+{
+    const char delimiter = linker->header.delimiter;
+    if (csv_row_split(linker->row, line, delimiter, QUOTING_LENIENT) == CSV_ROW_WHOLE)
+        return true;
+    const bool has_all_cells = csv_row_count(linker->row) >= linker->header.width;
+    return (has_all_cells ||
+            csv_row_split(linker->row, line, delimiter, QUOTING_STRICT) == CSV_ROW_MALFORMED) &&
+           csv_row_split(linker->row, line, delimiter, QUOTING_LITERAL) == CSV_ROW_WHOLE;
+}
+
 static void begin_row(Linker *linker, Text line, LineNumber number)
 {
-    if (csv_row_split(linker->row, line, linker->header.delimiter, false) == CSV_ROW_WHOLE) {
+    if (split_first_line(linker, line)) {
         take_row(linker, line, &number);
         return;
     }
@@ -223,7 +250,7 @@ static void continue_row(Linker *linker, Text line, LineNumber number)
     const CsvRowState state =
         text_count(line, '"') % 2 == 0
             ? CSV_ROW_OPEN
-            : csv_row_split(linker->row, text, linker->header.delimiter, true);
+            : csv_row_split(linker->row, text, linker->header.delimiter, QUOTING_STRICT);
     if (state == CSV_ROW_WHOLE) {
         take_row(linker, text, &g_array_index(linker->open_lines, LineNumber, 0));
         forget_open_row(linker);

@@ -50,20 +50,41 @@ static Text unguarded(Text value)
     return text_skip(value, guarded);
 }
 
-static void add_cell(void *bytes, size_t length, void *data)
+static void add_value(CsvRow *row, Text value)
 {
-    CsvRow *row = data;
-    const Text value = unguarded((Text){bytes ? bytes : "", length});
     const Cell cell = {row->values->len, value.length, text_trimmed(row->written)};
     text_append(row->values, value);
     g_array_append_val(row->cells, cell);
 }
 
+static void add_cell(void *bytes, size_t length, void *row)
+{
+    add_value(row, unguarded((Text){bytes ? bytes : "", length}));
+}
+
+/* Whether the first cell of `rest` begins with a quote that does not enclose it. */
+static bool begins_with_quotation(Text rest, char delimiter)
+{
+    size_t at = 0;
+    while (at < rest.length && rest.bytes[at] == ' ')
+        at++;
+    if (at == rest.length || rest.bytes[at] != '"')
+        return false;
+    bool inside = true;
+    for (at++; at < rest.length && (inside || rest.bytes[at] != delimiter); at++) {
+        if (rest.bytes[at] == '"')
+            inside = !inside;
+        else if (!inside && !is_padding((unsigned char)rest.bytes[at]))
+            return true;
+    }
+    return inside;
+}
+
 /* The library tells no offsets, so it is fed one delimiter at a time. */
-CsvRowState csv_row_split(CsvRow *row, Text text, char delimiter, bool strict)
+CsvRowState csv_row_split(CsvRow *row, Text text, char delimiter, Quoting quoting)
 {
     struct csv_parser *parser = &row->parser;
-    csv_set_opts(parser, strict ? CSV_STRICT : 0);
+    csv_set_opts(parser, quoting == QUOTING_STRICT ? CSV_STRICT : 0);
     csv_set_delim(parser, (unsigned char)delimiter);
     csv_set_blk_size(parser, text.length + 1);
     g_string_truncate(row->values, 0);
@@ -77,7 +98,10 @@ CsvRowState csv_row_split(CsvRow *row, Text text, char delimiter, bool strict)
         const guint count = row->cells->len;
         last = !found;
         row->written = (Text){start, (size_t)(text.bytes + length - start)};
-        if (csv_parse(parser, text.bytes, length, add_cell, NULL, row) != length ||
+        if (quoting == QUOTING_LITERAL && start == text.bytes &&
+            begins_with_quotation(text, delimiter))
+            add_value(row, text_trimmed(row->written));
+        else if (csv_parse(parser, text.bytes, length, add_cell, NULL, row) != length ||
             csv_parse(parser, last ? "\n" : found, 1, add_cell, NULL, row) != 1)
             state = CSV_ROW_MALFORMED;
         else if (last && row->cells->len == count && text_trimmed(row->written).length > 0)
@@ -112,7 +136,7 @@ void csv_decode_cell(GString *cell)
         return;
     }
     g_autoptr(CsvRow) row = csv_row_new();
-    if (csv_row_split(row, text_of_string(cell), ',', true) == CSV_ROW_WHOLE &&
+    if (csv_row_split(row, text_of_string(cell), ',', QUOTING_STRICT) == CSV_ROW_WHOLE &&
         csv_row_count(row) == 1)
         text_append(g_string_truncate(cell, 0), csv_row_value(row, 0));
 }

@@ -11,12 +11,17 @@ typedef enum {
     CSV_ROW_MALFORMED, /* only when strict */
 } CsvRowState;
 
+typedef enum {
+    QUOTING_STRICT,
+    QUOTING_LENIENT, /* a quote where none belongs is taken as it is */
+    QUOTING_LITERAL, /* so is one that begins a cell, unless its partner ends the cell */
+} Quoting;
+
 CsvRow *csv_row_new(void);
 void csv_row_free(CsvRow *row);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsvRow, csv_row_free)
 
-/* Unless `strict`, a quote where none belongs is taken as it is. */
-CsvRowState csv_row_split(CsvRow *row, Text text, char delimiter, bool strict);
+CsvRowState csv_row_split(CsvRow *row, Text text, char delimiter, Quoting quoting);
 
 guint csv_row_count(const CsvRow *row);
 

@@ -197,7 +197,7 @@ static void note_row(Splitter *splitter, const TableRow *row)
 {
     splitter->is_table |= row && column_set_suffices(row->columns) && !splitter->is_trace_event;
     for (Column column = COLUMN_ENDED; row && column >= COLUMN_SENT; column--)
-        timestamp_parse(row->cells[column], &splitter->time);
+        timestamp_parse_loosely(row->cells[column], &splitter->time);
 }
 
 static bool recognise(Text head)

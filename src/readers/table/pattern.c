@@ -9,17 +9,41 @@ typedef struct {
     SourceId source;
     bool follows;
     ColumnSet columns;
+    const char *groups[COLUMN_COUNT];
+    GRegex *unchecked; /* the pattern's, until a record gives a warning its line */
     Table *table;
     RecordPattern *pattern; /* NULL if the user gave none */
 } Linker;
 
+/* GLib does not list an expression's names, so it is asked about each word that may be one. */
+static void warn_of_unread_groups(const Linker *linker, LineNumber line)
+{
+    g_auto(GStrv) words = g_strsplit_set(g_regex_get_pattern(linker->unchecked), "<>'", -1);
+    for (guint i = 0; words[i]; i++) {
+        guint first = 0;
+        while (!g_str_equal(words[first], words[i]))
+            first++;
+        const Column column =
+            g_str_equal(words[i], "time") ? COLUMN_SENT : column_named(text_of(words[i]));
+        if (first == i && record_regex_has(linker->unchecked, words[i]) &&
+            (column == COLUMN_OTHER || !g_str_equal(words[i], linker->groups[column])))
+            run_warn(linker->run, line,
+                     "The pattern's group \"%s\" is not read. The fields are name, from, to, sent "
+                     "(or time), started, ended, kind, outcome, id, parent, inferred and data.",
+                     words[i]);
+    }
+}
+
 static void add_record(void *data, const RecordPattern *pattern, LineNumber line)
 {
-    const Linker *linker = data;
+    Linker *linker = data;
+    if (linker->unchecked)
+        warn_of_unread_groups(linker, line);
+    linker->unchecked = NULL;
     TableRow row = {.line = line, .columns = linker->columns};
     for (Column column = 0; column < COLUMN_DATA; column++) {
         if (column_set_has(row.columns, column))
-            row.cells[column] = text_trimmed(record_pattern_group(pattern, column_name(column)));
+            row.cells[column] = text_trimmed(record_pattern_group(pattern, linker->groups[column]));
     }
     row.data = record_pattern_span(pattern, column_name(COLUMN_DATA), &row.last_data_line);
     table_add(linker->table, &row);
@@ -28,10 +52,13 @@ static void add_record(void *data, const RecordPattern *pattern, LineNumber line
 static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
 {
     Linker *linker = g_new(Linker, 1);
-    *linker = (Linker){run, source, options->follow, 0, table_new(run, source, options), NULL};
+    *linker = (Linker){.run = run, .source = source, .follows = options->follow, .table = table_new(run, source, options)};
     g_autoptr(GRegex) regex = options->pattern ? record_regex_new(options->pattern, NULL) : NULL;
     if (regex) {
         linker->columns = column_set_of_groups(regex);
+        for (Column column = 0; column < COLUMN_COUNT; column++)
+            linker->groups[column] = column_group(regex, column);
+        linker->unchecked = regex;
         linker->pattern = record_pattern_new(run, regex, add_record, linker);
     }
     return linker;

@@ -1,5 +1,8 @@
 #include "readers/table/table.h"
 
+#include "readers/record_pattern.h"
+#include "readers/table/cell.h"
+
 enum { QUOTED_LENGTH_LIMIT = 60 };
 
 /* What an `id` of the table stands for. */
@@ -16,7 +19,7 @@ typedef struct {
     Inferred inferred;
     LineNumber line, last_data_line;
     PayloadSpan data;
-    Symbol id, parent_id;
+    Symbol id, parent_id, reason;
     guint waiting_parent; /* as in Identity */
     bool parent_is_later, taken;
     DeliveryId parent, delivery;
@@ -26,7 +29,7 @@ struct Table {
     Run *run;
     const LoadOptions *options;
     SourceClock clock;
-    Symbols *ids;
+    Symbols *ids, *odd_outcomes;
     GArray *identities; /* by id */
     GArray *waiting;    /* of Entry: every row since one whose parent has not come */
     guint missed_count;
@@ -44,12 +47,17 @@ bool column_set_suffices(ColumnSet columns)
            (column_set_has(columns, COLUMN_FROM) || column_set_has(columns, COLUMN_TO));
 }
 
+const char *column_group(const GRegex *regex, Column column)
+{
+    const bool is_time = column == COLUMN_SENT && !record_regex_has(regex, column_names[column]);
+    return is_time ? "time" : column_names[column];
+}
+
 ColumnSet column_set_of_groups(const GRegex *regex)
 {
     ColumnSet columns = 0;
     for (Column column = 0; column < COLUMN_COUNT; column++)
-        columns |= (ColumnSet)(g_regex_get_string_number(regex, column_names[column]) >= 0)
-                   << column;
+        columns |= (ColumnSet)record_regex_has(regex, column_group(regex, column)) << column;
     return columns;
 }
 
@@ -58,15 +66,10 @@ const char *column_name(Column column)
     return column_names[column];
 }
 
-static bool is_word(Text text, const char *word)
-{
-    return text.length == strlen(word) && g_ascii_strncasecmp(text.bytes, word, text.length) == 0;
-}
-
 Column column_named(Text name)
 {
     Column column = 0;
-    while (column < COLUMN_COUNT && !is_word(name, column_names[column]))
+    while (column < COLUMN_COUNT && !cell_is(name, column_names[column]))
         column++;
     return column;
 }
@@ -77,6 +80,7 @@ Table *table_new(Run *run, SourceId source, const LoadOptions *options)
                          .options = options,
                          .clock = source_clock_new(run, source),
                          .ids = symbols_new(NULL),
+.odd_outcomes = symbols_new(NULL),
                          .identities = g_array_new(FALSE, TRUE, sizeof(Identity)),
                          .waiting = g_array_new(FALSE, FALSE, sizeof(Entry))};
     return g_memdup2(&table, sizeof table);
@@ -92,15 +96,11 @@ static Symbol symbol_of(Symbols *symbols, Text text)
     return text.length > 0 ? symbols_intern(symbols, text) : SYMBOL_NONE;
 }
 
-static bool reject_cell(const Table *table, const TableRow *row, Column column,
-                        const char *expected)
+static char *quote(Text cell)
 {
-    const Text cell = row->cells[column];
-    g_autoptr(GString) value = g_string_new(NULL);
-    text_append_printable(value, (Text){cell.bytes, MIN(cell.length, QUOTED_LENGTH_LIMIT)});
-    run_reject_line(table->run, row->line, "Expected %s for %s, not \"%s\".", expected,
-                    column_name(column), value->str);
-    return false;
+    GString *quoted = g_string_new("\"");
+    text_append_printable(quoted, (Text){cell.bytes, MIN(cell.length, QUOTED_LENGTH_LIMIT)});
+    return g_string_free(g_string_append_c(quoted, '"'), FALSE);
 }
 
 static bool read_times(const Table *table, const TableRow *row, Entry *entry)
@@ -109,31 +109,63 @@ static bool read_times(const Table *table, const TableRow *row, Entry *entry)
         const Column column = COLUMN_SENT + stage;
         const Text cell = text_trimmed(row->cells[column]);
         entry->times[stage] = TIMESTAMP_NONE;
-        if (cell.length > 0 && !timestamp_parse(cell, &entry->times[stage]))
-            return reject_cell(table, row, column, "seconds, a time of day or ISO 8601");
+        if (cell_is_unknown(cell) || timestamp_parse_loosely(cell, &entry->times[stage]))
+            continue;
+        g_autofree char *quoted = quote(cell);
+        if (cell_has_ambiguous_date(cell))
+            run_reject_line(table->run, row->line,
+                            "The date in %s is ambiguous: such dates may begin with the day or "
+                            "with the month. Write YYYY-MM-DD.",
+                            quoted);
+        else
+            run_reject_line(table->run, row->line,
+                            "Expected seconds, a time of day or ISO 8601 for %s, not %s.",
+                            column_name(column), quoted);
+        return false;
     }
     return true;
 }
 
+static void warn_of_outcome(const Table *table, const TableRow *row)
+{
+    const uint32_t known = symbols_count(table->odd_outcomes);
+    if (symbols_intern(table->odd_outcomes, row->cells[COLUMN_OUTCOME]) <= known)
+        return;
+    g_autofree char *quoted = quote(row->cells[COLUMN_OUTCOME]);
+    run_warn_of_mistake(table->run, row->line,
+                        "The outcome %s is not known, so that of such rows is inferred. Write "
+                        "done, replied, unanswered, failed, dropped, lost or open.",
+                        quoted);
+}
+
 /* A table that does not record ends would otherwise show every message as stuck. */
-static bool read_outcome(const Table *table, const TableRow *row, Entry *entry)
+static void read_outcome(const Table *table, const TableRow *row, Entry *entry)
 {
     const Text cell = row->cells[COLUMN_OUTCOME];
-    const bool is_query = is_word(row->cells[COLUMN_KIND], "query");
-    if (cell.length > 0) {
-        while (entry->outcome < OUTCOME_COUNT && !is_word(cell, outcome_name(entry->outcome)))
-            entry->outcome++;
+    const bool is_query = cell_is(row->cells[COLUMN_KIND], "query");
+    const bool is_given = !cell_is_unknown(cell);
+    const Outcome given = is_given ? cell_outcome(cell, is_query) : OUTCOME_COUNT;
+    if (given != OUTCOME_COUNT) {
+        entry->outcome = given;
+        if (outcome_is_fault(given) && !cell_is(cell, outcome_name(given)))
+            entry->reason = symbol_of(table->run->symbols, cell);
     } else if (entry->times[STAGE_ENDED].time != NANOS_UNKNOWN) {
         entry->outcome = is_query ? OUTCOME_REPLIED : OUTCOME_DONE;
     } else if (!column_set_has(row->columns, COLUMN_ENDED)) {
         entry->outcome = OUTCOME_DONE;
         entry->inferred |= INFERRED_OUTCOME;
     }
+    if (is_given && given == OUTCOME_COUNT) {
+        entry->inferred |= INFERRED_OUTCOME;
+        warn_of_outcome(table, row);
+    }
     entry->route.expects_reply =
         is_query || entry->outcome == OUTCOME_REPLIED || entry->outcome == OUTCOME_UNANSWERED;
-    return entry->outcome < OUTCOME_COUNT ||
-           reject_cell(table, row, COLUMN_OUTCOME,
-                       "done, replied, unanswered, failed, dropped, lost or open");
+}
+
+static Symbol id_of(const Table *table, Text cell)
+{
+    return cell_is_unknown(cell) ? SYMBOL_NONE : symbols_intern(table->ids, cell);
 }
 
 static Inferred inferred_of(Text words)
@@ -142,7 +174,7 @@ static Inferred inferred_of(Text words)
     while (words.length > 0) {
         const Text word = text_take_word(&words);
         for (unsigned bit = 0; bit < INFERRED_FIELD_COUNT; bit++)
-            inferred |= (Inferred)is_word(word, inferred_field_name(bit)) << bit;
+            inferred |= (Inferred)cell_is(word, inferred_field_name(bit)) << bit;
     }
     return inferred;
 }
@@ -162,16 +194,17 @@ static bool read_entry(Table *table, const TableRow *row, Entry *entry)
                      .line = row->line,
                      .last_data_line = row->last_data_line,
                      .data = row->data};
-    if (!read_times(table, row, entry) || !read_outcome(table, row, entry))
+    if (!read_times(table, row, entry))
         return false;
+    read_outcome(table, row, entry);
     Symbols *symbols = table->run->symbols;
     entry->route.kind = symbol_of(symbols, cells[COLUMN_KIND]);
     entry->route.name = symbol_of(symbols, cells[COLUMN_NAME]);
     entry->route.from = symbol_of(symbols, cells[COLUMN_FROM]);
     entry->route.to = symbol_of(symbols, cells[COLUMN_TO]);
     entry->route.source = table->clock.source;
-    entry->id = symbol_of(table->ids, cells[COLUMN_ID]);
-    entry->parent_id = symbol_of(table->ids, cells[COLUMN_PARENT]);
+    entry->id = id_of(table, cells[COLUMN_ID]);
+    entry->parent_id = id_of(table, cells[COLUMN_PARENT]);
     g_array_set_size(table->identities, symbols_count(table->ids) + 1);
     return true;
 }
@@ -214,7 +247,7 @@ static DeliveryId send_of(const Table *table, const Entry *entry, Moment sent)
     const Run *run = table->run;
     const Deliveries *all = &run->deliveries;
     if (!delivery_exists(all, table->previous) || !sent.timed ||
-        !is_word(run_text(run, entry->route.kind), "broadcast"))
+        !cell_is(run_text(run, entry->route.kind), "broadcast"))
         return DELIVERY_NONE;
     const DeliveryId send = delivery_send(all, table->previous);
     const Route *first = run_route(run, send);
@@ -244,6 +277,8 @@ static void deliver(Table *table, Entry *entry)
     deliveries_set_outcome(&run->deliveries, id, entry->outcome);
     deliveries_mark_inferred(&run->deliveries, id, entry->inferred);
     deliveries_set_payload(&run->deliveries, id, entry->data, entry->last_data_line);
+    if (entry->reason != SYMBOL_NONE)
+        run_add_remark(run, (Remark){id, REMARK_FAILURE_REASON, entry->line, 1, entry->reason});
     table->previous = entry->delivery = id;
 }
 
@@ -318,6 +353,7 @@ bool table_finish(Table *table, GError **error)
     release_waiting(table);
     const bool fits = source_clock_finish(&table->clock, error);
     symbols_free(table->ids);
+    symbols_free(table->odd_outcomes);
     g_array_unref(table->identities);
     g_array_unref(table->waiting);
     g_free(table);

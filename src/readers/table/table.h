@@ -31,6 +31,9 @@ static inline bool column_set_has(ColumnSet columns, Column column)
 /* Whether there are a name and a module. */
 bool column_set_suffices(ColumnSet columns);
 
+/* The name of the group that would hold the column. */
+const char *column_group(const GRegex *regex, Column column);
+
 /* Those that the expression has a group for. */
 ColumnSet column_set_of_groups(const GRegex *regex);
 
