@@ -101,7 +101,7 @@ static int latest_year_with(const struct tm *date)
 /* Appends the date that the text begins with, if any, as in ISO 8601. Returns the rest. */
 static const char *respell_date(GString *iso, const char *written)
 {
-    static const char *const formats[] = {"%Y-%m-%dT", "%Y-%m-%d ",  "%Y/%m/%d ",
+    static const char *const formats[] = {"%Y-%m-%dT", "%Y-%m-%d ", "%Y/%m/%d ",
                                           "%d %b %Y ", "%d/%b/%Y:", "%b %d "};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         struct tm date = {0};

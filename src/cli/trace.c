@@ -41,19 +41,24 @@ static bool begin_record(const Printer *printer, Hop hop, Record *record, GError
         return delivery_record(run, hop.id, printer->buffer, record, error);
     const Route *route = run_route(run, hop.id);
     const Inferred inferred = delivery_inferred(&run->deliveries, hop.id);
-const bool guessed = (inferred & INFERRED_PARENT) != 0;
+    const bool guessed = (inferred & INFERRED_PARENT) != 0;
     g_string_printf(printer->buffer, "%*s%s", 2 * (int)MIN(hop.depth, INDENT_LIMIT), "",
                     guessed && hop.depth > 0 ? "~" : "");
     text_append(printer->buffer, run_text(run, route->name));
     *record = place_record(run, delivery_line(&run->deliveries, hop.id, STAGE_SENT));
     if (run->sources->len == 1)
         *record = (Record){1, {record->fields[1]}};
-    record_add(record, "sent", value_marked(value_nanos(run_time(run, hop.id, STAGE_SENT)), inferred & INFERRED_SENT));
+    record_add(
+        record, "sent",
+        value_marked(value_nanos(run_time(run, hop.id, STAGE_SENT)), inferred & INFERRED_SENT));
     record_add(record, "name", value_text(text_of_string(printer->buffer)));
-    record_add(record, "from", value_marked(value_text(run_text(run, route->from)), inferred & INFERRED_FROM));
-    record_add(record, "to", value_marked(value_text(run_text(run, route->to)), inferred & INFERRED_TO));
+    record_add(record, "from",
+               value_marked(value_text(run_text(run, route->from)), inferred & INFERRED_FROM));
+    record_add(record, "to",
+               value_marked(value_text(run_text(run, route->to)), inferred & INFERRED_TO));
     record_add(record, "outcome",
-               value_marked(value_string(outcome_name(delivery_outcome(&run->deliveries, hop.id))), inferred & INFERRED_OUTCOME));
+               value_marked(value_string(outcome_name(delivery_outcome(&run->deliveries, hop.id))),
+                            inferred & INFERRED_OUTCOME));
     return true;
 }
 

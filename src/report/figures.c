@@ -14,14 +14,22 @@ Record statistics_record(const Run *run, const GroupStatistics *group, Grouping 
     record_add(&record, "count", value_count(group->count));
     record_add(&record, "rate", group->rate < 0 ? value_unknown() : value_real(group->rate));
     record_add(&record, "busy", value_share(group->busy));
-    record_add(&record, "queued_p50", value_marked(value_duration(group->queued.p50), group->queued_is_inferred));
-    record_add(&record, "queued_p90", value_marked(value_duration(group->queued.p90), group->queued_is_inferred));
-    record_add(&record, "queued_p99", value_marked(value_duration(group->queued.p99), group->queued_is_inferred));
-    record_add(&record, "queued_max", value_marked(value_duration(group->queued.max), group->queued_is_inferred));
-    record_add(&record, "took_p50", value_marked(value_duration(group->took.p50), group->took_is_inferred));
-    record_add(&record, "took_p90", value_marked(value_duration(group->took.p90), group->took_is_inferred));
-    record_add(&record, "took_p99", value_marked(value_duration(group->took.p99), group->took_is_inferred));
-    record_add(&record, "took_max", value_marked(value_duration(group->took.max), group->took_is_inferred));
+    record_add(&record, "queued_p50",
+               value_marked(value_duration(group->queued.p50), group->queued_is_inferred));
+    record_add(&record, "queued_p90",
+               value_marked(value_duration(group->queued.p90), group->queued_is_inferred));
+    record_add(&record, "queued_p99",
+               value_marked(value_duration(group->queued.p99), group->queued_is_inferred));
+    record_add(&record, "queued_max",
+               value_marked(value_duration(group->queued.max), group->queued_is_inferred));
+    record_add(&record, "took_p50",
+               value_marked(value_duration(group->took.p50), group->took_is_inferred));
+    record_add(&record, "took_p90",
+               value_marked(value_duration(group->took.p90), group->took_is_inferred));
+    record_add(&record, "took_p99",
+               value_marked(value_duration(group->took.p99), group->took_is_inferred));
+    record_add(&record, "took_max",
+               value_marked(value_duration(group->took.max), group->took_is_inferred));
     record_add(&record, "faults", value_count(group->faults));
     record_add(&record, "inferred", value_count(group->inferred_times));
     return record;
@@ -30,6 +38,16 @@ Record statistics_record(const Run *run, const GroupStatistics *group, Grouping 
 static Value value_in(const Series *series, double value)
 {
     return series->is_duration ? value_duration(llround(value)) : value_real(value);
+}
+
+static bool is_inferred(const Series *series, DeliveryId id)
+{
+    const Run *run = series->run;
+    if (g_ascii_strcasecmp(series->measure, "queued") == 0)
+        return run_queued_is_inferred(run, id);
+    if (g_ascii_strcasecmp(series->measure, "took") == 0)
+        return run_took_is_inferred(run, id);
+    return series->is_duration && (delivery_inferred(&run->deliveries, id) & INFERRED_SENT);
 }
 
 Record point_record(const Series *series, const Point *point)
@@ -43,9 +61,14 @@ Record point_record(const Series *series, const Point *point)
                                                                              point->id, STAGE_SENT))
                                          .line
                                    : 0));
-    record_add(&record, "sent",
-               value_marked(value_nanos(known ? run_time(run, point->id, STAGE_SENT) : NANOS_UNKNOWN), known && (delivery_inferred(&run->deliveries, point->id) & INFERRED_SENT)));
-    record_add(&record, "value", point ? value_in(series, point->value) : value_unknown());
+    record_add(
+        &record, "sent",
+        value_marked(value_nanos(known ? run_time(run, point->id, STAGE_SENT) : NANOS_UNKNOWN),
+                     known && (delivery_inferred(&run->deliveries, point->id) & INFERRED_SENT)));
+    record_add(&record, "value",
+               point ? value_marked(value_in(series, point->value),
+                                    known && is_inferred(series, point->id))
+                     : value_unknown());
     return record;
 }
 

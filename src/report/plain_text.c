@@ -46,8 +46,9 @@ static void put_module_table(FILE *file, const Run *run, const Timeline *timelin
             count_as_caption(row->received),
             count_as_caption(row->sent),
             load < 0 ? (Caption){"-"} : summary_load_caption(load),
-            duration_or_dash(
-                load < 0 || row->deepest_queue == 0 ? NANOS_UNKNOWN : row->longest_wait, row_wait_is_inferred(row, run)),
+            duration_or_dash(load < 0 || row->deepest_queue == 0 ? NANOS_UNKNOWN
+                                                                 : row->longest_wait,
+                             row_wait_is_inferred(row, run)),
             count_as_caption(row->deepest_queue),
             count_as_caption(row->fault_count),
             count_as_caption(row->crash_count),
@@ -159,19 +160,22 @@ DeliveryPrinter *delivery_printer_new(FILE *file, const Run *run)
     const DeliveryPrinter printer = {file,
                                      run,
                                      {0},
-                                     0, false,
+                                     0,
+                                     false,
                                      g_string_new(NULL),
                                      g_string_new(NULL),
                                      g_string_new(NULL),
                                      g_string_new(NULL),
-                                     g_string_new(NULL), g_string_new(NULL), g_string_new(NULL)};
+                                     g_string_new(NULL),
+                                     g_string_new(NULL),
+                                     g_string_new(NULL)};
     return g_memdup2(&printer, sizeof printer);
 }
 
 void delivery_printer_free(DeliveryPrinter *printer)
 {
-    GString *strings[] = {printer->line, printer->place, printer->time, printer->from, printer->to, printer->outcome,
-                          printer->payload};
+    GString *strings[] = {printer->line, printer->place,   printer->time,   printer->from,
+                          printer->to,   printer->outcome, printer->payload};
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         g_string_free(strings[i], TRUE);
     g_free(printer);
@@ -218,7 +222,8 @@ bool delivery_printer_print(DeliveryPrinter *printer, DeliveryId id, GError **er
                                           run_took_is_inferred(run, id));
     const DeliveryCells cells = {
         .place = place_of(printer->place, run, id),
-        .time = marked(printer->time, text_of(time.text), sent != NANOS_UNKNOWN && (inferred & INFERRED_SENT) != 0),
+        .time = marked(printer->time, text_of(time.text),
+                       sent != NANOS_UNKNOWN && (inferred & INFERRED_SENT) != 0),
         .name = run_text(run, route->name),
         .from = marked(printer->from, run_text(run, route->from), (inferred & INFERRED_FROM) != 0),
         .to = marked(printer->to, run_text(run, route->to), (inferred & INFERRED_TO) != 0),

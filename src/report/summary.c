@@ -13,6 +13,8 @@ static int compare_pressure(const void *a, const void *b, void *run)
     if (difference == 0)
         difference = row_load(second, run) - row_load(first, run);
     if (difference == 0)
+        difference = (double)second->deepest_queue - (double)first->deepest_queue;
+    if (difference == 0)
         difference = (double)second->received - (double)first->received;
     return (difference > 0) - (difference < 0);
 }
@@ -72,16 +74,6 @@ GStrv summary_facts(const Run *run, const Timeline *timeline)
     return (GStrv)g_ptr_array_free(facts, FALSE);
 }
 
-static char *total_wait_in_words(const Run *run, const Row *row)
-{
-    const double total = MIN(row->total_wait + row->open_wait, (double)NANOS_LIMIT);
-    if (run->axis == AXIS_TIME)
-        return g_strconcat(row_wait_is_inferred(row, run) ? "~" : "",
-                           nanos_as_duration(llround(total)).text, NULL);
-    g_autofree char *units = g_strconcat(run_order_unit(run), "s", NULL);
-    return counted((uint64_t)llround(total / ORDER_STEP), run_order_unit(run), units);
-}
-
 char *summary_headline(const Run *run, const GPtrArray *ranked)
 {
     const Row *row = ranked->len > 0 ? ranked->pdata[0] : NULL;
@@ -91,15 +83,16 @@ char *summary_headline(const Run *run, const GPtrArray *ranked)
     GString *text = g_string_new(NULL);
     text_append_printable(text, row_title(row, run));
     const Caption depth = count_as_caption(row->deepest_queue);
-    g_autofree char *total = total_wait_in_words(run, row);
+    const Nanos total = llround(MIN(row->total_wait + row->open_wait, (double)NANOS_LIMIT));
     if (load < 0)
-        g_string_append_printf(text, " keeps messages waiting most: %s in total. Its queue reaches %s.",
-                               total, depth.text);
+        g_string_append_printf(text, " has the deepest queue, with up to %s waiting.", depth.text);
     else if (row->longest_wait > 0)
         g_string_append_printf(text,
-                               " keeps messages waiting most: %s in total. Its queue reaches %s, "
+                               " keeps messages waiting most: %s%s in total. Its queue reaches %s, "
                                "and it is busy %s of the run.",
-                               total, depth.text, summary_load_caption(load).text);
+                               row_wait_is_inferred(row, run) ? "~" : "",
+                               nanos_as_duration(total).text, depth.text,
+                               summary_load_caption(load).text);
     else
         g_string_append_printf(text, " is the busiest module, at %s of the run. No message waits.",
                                summary_load_caption(load).text);

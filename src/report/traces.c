@@ -25,10 +25,14 @@ void trace_clear(Trace *trace)
 
 void record_add_durations(Record *record, const Run *run, DeliveryId id)
 {
-    record_add(record, "queued", value_marked(value_duration(run_queued(run, id)), run_queued_is_inferred(run, id)));
-    record_add(record, "took", value_marked(value_duration(run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED)), run_took_is_inferred(run, id)));
+    record_add(record, "queued",
+               value_marked(value_duration(run_queued(run, id)), run_queued_is_inferred(run, id)));
+    record_add(record, "took",
+               value_marked(value_duration(run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED)),
+                            run_took_is_inferred(run, id)));
     const Nanos blocked = flow_blocked(run, id);
-    record_add(record, "blocked", value_marked(value_duration(blocked), blocked > 0 && run_took_is_inferred(run, id)));
+    record_add(record, "blocked",
+               value_marked(value_duration(blocked), blocked > 0 && run_took_is_inferred(run, id)));
 }
 
 void record_add_hop(Record *record, const Run *run, const Trace *trace, Hop hop)

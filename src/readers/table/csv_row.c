@@ -102,7 +102,7 @@ CsvRowState csv_row_split(CsvRow *row, Text text, char delimiter, Quoting quotin
             begins_with_quotation(text, delimiter))
             add_value(row, text_trimmed(row->written));
         else if (csv_parse(parser, text.bytes, length, add_cell, NULL, row) != length ||
-            csv_parse(parser, last ? "\n" : found, 1, add_cell, NULL, row) != 1)
+                 csv_parse(parser, last ? "\n" : found, 1, add_cell, NULL, row) != 1)
             state = CSV_ROW_MALFORMED;
         else if (last && row->cells->len == count && text_trimmed(row->written).length > 0)
             state = CSV_ROW_OPEN;

@@ -52,7 +52,10 @@ static void add_record(void *data, const RecordPattern *pattern, LineNumber line
 static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
 {
     Linker *linker = g_new(Linker, 1);
-    *linker = (Linker){.run = run, .source = source, .follows = options->follow, .table = table_new(run, source, options)};
+    *linker = (Linker){.run = run,
+                       .source = source,
+                       .follows = options->follow,
+                       .table = table_new(run, source, options)};
     g_autoptr(GRegex) regex = options->pattern ? record_regex_new(options->pattern, NULL) : NULL;
     if (regex) {
         linker->columns = column_set_of_groups(regex);

@@ -80,7 +80,7 @@ Table *table_new(Run *run, SourceId source, const LoadOptions *options)
                          .options = options,
                          .clock = source_clock_new(run, source),
                          .ids = symbols_new(NULL),
-.odd_outcomes = symbols_new(NULL),
+                         .odd_outcomes = symbols_new(NULL),
                          .identities = g_array_new(FALSE, TRUE, sizeof(Identity)),
                          .waiting = g_array_new(FALSE, FALSE, sizeof(Entry))};
     return g_memdup2(&table, sizeof table);
