@@ -118,7 +118,7 @@ proc captions::facts {run delivery} {
         lappend facts Blocked "[runview::look duration $blocked] of that, awaiting replies" $tookInferred
     }
     if {$own ne "" && $own < $took - $blocked} {
-        lappend facts "Own time" "[duration $own $resolution], outside the [expr {$kind eq {span} ? {spans} : {slices}}] in it" $tookInferred
+        lappend facts "Own time" "[duration $own $resolution], outside the work nested in it" $tookInferred
     }
     lappend facts Outcome [dict get $outcomes $outcome] [expr {"outcome" in $inferred}]
     if {$reason ne ""} {

@@ -69,6 +69,7 @@ oo::class create FlowPanel {
 
     method onOpened {same} {
         lassign {{} "" ""} Lineage Reference Plotted
+        $Plot show ""
         my onSelected
     }
 
