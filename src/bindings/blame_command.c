@@ -23,8 +23,14 @@ static bool read_flag(const Call *call, Tcl_Obj *value, bool *flag)
     return is_flag;
 }
 
-static bool read_count(const Call *call, Tcl_Obj *value, uint32_t *count)
+static bool read_count(const Call *call, Tcl_Obj *value, const char *name, int least,
+                       uint32_t *count)
 {
+    Tcl_WideInt given = least;
+    if (value && Tcl_GetWideIntFromObj(call->interp, value, &given) == TCL_OK && given < least) {
+        fail(call->interp, "%s needs a number of at least %d.", name, least);
+        return false;
+    }
     return !value || count_from_tcl(call->interp, value, count);
 }
 
@@ -36,8 +42,9 @@ int handle_blame(const Call *call)
     BlameOptions options = {.state_limit = USUAL_STATE_LIMIT};
     uint32_t limit = INT32_MAX;
     g_autoptr(Monitor) monitor = NULL;
-    if (!options_from_tcl(call, names, values) || !read_count(call, values[OPTION_LIMIT], &limit) ||
-        !read_count(call, values[OPTION_STATES], &options.state_limit) ||
+    if (!options_from_tcl(call, names, values) ||
+        !read_count(call, values[OPTION_LIMIT], "-limit", 0, &limit) ||
+        !read_count(call, values[OPTION_STATES], "-states", 1, &options.state_limit) ||
         !read_flag(call, values[OPTION_PREFIXES], &options.uses_prefixes) ||
         !read_flag(call, values[OPTION_SUFFIX], &options.is_suffix) ||
         !monitor_from_tcl(call, values[OPTION_RULES], values[OPTION_RULE_TEXT], &monitor))

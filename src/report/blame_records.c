@@ -45,6 +45,7 @@ static Value witness_value(const Words *words, const Blame *blame, const Witness
         record_add(&record, "by", value_built(words, modules));
         record_add(&record, "after",
                    value_duration(step->after == NANOS_FOREVER ? NANOS_UNKNOWN : step->after));
+        record_add(&record, "later", value_flag(step->is_later));
         record_add(&record, "never", value_flag(step->after == NANOS_FOREVER));
         record_add(&record, "faults", components_value(words, blame, step->faults));
         record_add(&record, "violates", value_flag(step->violates));
@@ -70,7 +71,9 @@ static Value judgement_value(const Words *words, const Blame *blame, const Inqui
                                         [BASIS_UNFINISHED] = "unfinished",
                                         [BASIS_NO_WEAK_CAUSE] = "no weak cause",
                                         [BASIS_NO_TRACE] = "no trace",
-                                        [BASIS_LIMIT] = "limit"};
+                                        [BASIS_LIMIT] = "limit",
+                                        [BASIS_OTHER_KIND] = "other kind",
+                                        [BASIS_OPEN_CHAINS] = "open chains"};
     const Judgement *judgement = &culprit->judgements[question];
     Record record = {0};
     record_add(&record, "reason", reason_value(words, blame, inquiry, culprit, question));

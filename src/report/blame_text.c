@@ -58,9 +58,18 @@ static void append_consequence(GString *out, const Inquiry *inquiry, const Judge
 }
 
 static void explain_without_witness(GString *out, const Blame *blame, const Inquiry *inquiry,
-                                    Basis basis)
+                                    ComponentSet set, Basis basis)
 {
-    if (basis == BASIS_NO_TRACE)
+    if (basis == BASIS_OTHER_KIND && inquiry->promise)
+        g_string_append(out,
+                        "A broken guarantee may have broken the assumption that excuses a slow "
+                        "hop, but automata do not tell how long that hop would have taken.");
+    else if (basis == BASIS_OTHER_KIND)
+        g_string_append(out, "It broke only a timing contract, and automata do not tell what an "
+                             "answer in time would have changed.");
+    else if (basis == BASIS_OPEN_CHAINS)
+        g_string_append(out, "The log does not tell of every chain whether it is late.");
+    else if (basis == BASIS_NO_TRACE)
         g_string_append(out, "No complete trace fits the logs or their unaffected prefixes, and an "
                              "empty set of traces proves nothing.");
     else if (basis == BASIS_LIMIT && inquiry->promise)
@@ -70,6 +79,10 @@ static void explain_without_witness(GString *out, const Blame *blame, const Inqu
                                count_as_caption(blame->state_limit).text);
     else if (inquiry->standing.conduct < CONDUCT_POSSIBLY_VIOLATED)
         g_string_append(out, "There is no violation that its fault could have caused.");
+    else if (inquiry->late_in_chains & set)
+        g_string_append(
+            out, "Its fault came only after the system's deadline had passed. It still needs "
+                 "repair, as it may make the chain late once the earlier faults are gone.");
     else if (inquiry->promise)
         g_string_append(out, "No fault of its lies on a late chain before the system's deadline.");
     else
@@ -81,7 +94,7 @@ void judgement_explain(GString *out, const Blame *blame, const Inquiry *inquiry,
 {
     const Judgement *judgement = &culprit->judgements[question];
     if (!judgement->witness.steps) {
-        explain_without_witness(out, blame, inquiry, judgement->basis);
+        explain_without_witness(out, blame, inquiry, culprit->components, judgement->basis);
         return;
     }
     const bool still_fails = (judgement->holds == TRUTH_YES) == (question == QUESTION_SUFFICIENT);
@@ -95,7 +108,14 @@ void judgement_explain(GString *out, const Blame *blame, const Inquiry *inquiry,
                                question == QUESTION_NECESSARY ? "necessary" : "sufficient",
                                count_as_caption(judgement->chains).text,
                                count_as_caption(inquiry->late_chains).text);
-    if (judgement->basis == BASIS_PREFIXES)
+    if (inquiry->late_chains > 1) {
+        g_autofree char *place = describe_delivery(blame->ensemble->run, judgement->chain);
+        g_string_append_printf(out, " This one begins with %s.", place);
+    }
+    if (judgement->basis == BASIS_PREFIXES && inquiry->promise)
+        g_string_append(out,
+                        " Stages that the chain never reached are taken to keep their bounds.");
+    else if (judgement->basis == BASIS_PREFIXES)
         g_string_append(out, " This is decided on the unaffected prefixes of the logs, which go on "
                              "under their contracts.");
     if (judgement->basis == BASIS_UNFINISHED)
@@ -168,6 +188,7 @@ static void describe_inquiry(GString *out, const Blame *blame, const Inquiry *in
 void blame_describe(GString *out, const Blame *blame)
 {
     g_autoptr(GString) line = g_string_new(NULL);
+    bool is_undecided = false;
     if (blame->ensemble->is_suffix && blame->ensemble->event_count > 0)
         g_string_append(out, "The logs lack their beginnings, so each automaton starts in all its "
                              "reachable states.\n\n");
@@ -176,15 +197,18 @@ void blame_describe(GString *out, const Blame *blame)
         g_autofree char *title = standing_title(standing, false);
         g_string_printf(line, "%s is %s.", title, conduct_name(standing->conduct));
         append_details(line, standing);
+        is_undecided = is_undecided || standing->conduct == CONDUCT_UNDECIDED;
         put_line(out, "", line);
     }
-    bool is_undecided = false;
     for (guint i = 0; i < blame->inquiries->len; i++) {
         const Inquiry *inquiry = blame->inquiries->pdata[i];
         describe_inquiry(out, blame, inquiry);
         is_undecided = is_undecided || inquiry->standing.conduct == CONDUCT_UNDECIDED;
     }
-    if (!blame_finds_problem(blame))
+    if (blame->inquiries->len == 0)
+        g_string_append(
+            out, "\nThere is no system contract, so there is no failure to find the causes of.\n");
+    else if (!blame_finds_problem(blame))
         g_string_append_printf(out, "\nThere is nothing to blame%s.\n",
                                is_undecided ? " in what is decided" : "");
 }

@@ -2,7 +2,7 @@
 
 oo::class create BlamePane {
     superclass Part
-    variable Widget App Verdicts Traces Rows Steps Violations
+    variable Widget App Verdicts Traces Rows Steps Violations Subject AskedAt
 
     constructor {app path} {
         next $app [ttk::frame $path -style Page.TFrame]
@@ -11,10 +11,12 @@ oo::class create BlamePane {
         $Verdicts setColumns {who Component -1 w verdict Verdict 110 w}
         set Traces [ListView new $path.traces rows [my Callback StepRows] choose [my Callback Visit] \
             tooltip [$app part tooltip]]
-        $Traces setColumns {step # 30 e actual "What happened" -1 w witness "What might have" -1 w}
+        $Traces setColumns {step # 30 e actual "What happened" -1 w witness "What might have happened" -1 w}
         ttk::label $path.reason -style Muted.TLabel -width 1
+        ttk::button $path.stale -style PageLink.TButton -command [my Callback Search]
         grid $path.verdicts $path.reason -sticky nswe
         grid ^ $path.traces -sticky nswe
+        grid $path.stale - -sticky we -padx [theme::px 8]
         grid rowconfigure $path 1 -weight 1
         grid columnconfigure $path 0 -weight 1 -uniform thirds
         grid columnconfigure $path 1 -weight 2 -uniform thirds
@@ -30,9 +32,22 @@ oo::class create BlamePane {
 
     method onOpened {same} {
         lassign {{} {} {}} Rows Steps Violations
+        set AskedAt ""
+        grid remove $Widget.stale
         $Verdicts setCount 0
         $Traces setCount 0
         $Widget.reason configure -text "Choose a violated system contract among the problems, then “Who caused this?”"
+    }
+
+    method onGrew {} {
+        if {$AskedAt ne "" && [my Deliveries] != $AskedAt} {
+            $Widget.stale configure -text "As of $AskedAt deliveries; the log has grown since. Ask again"
+            grid $Widget.stale
+        }
+    }
+
+    method Deliveries {} {
+        dict get [[$App run] status] last_id
     }
 
     # Whether a finding can be asked about; without one, the chosen finding.
@@ -48,14 +63,20 @@ oo::class create BlamePane {
             set finding [[$App part problems] chosen]
         }
         [$App part problems] choose $finding blame
+        set Subject [dict get $finding subject]
+        my Search
+    }
+
+    method Search {} {
         my onOpened 0
         $Widget.reason configure -text "Searching…"
         update idletasks
         try {
-            set blame [[$App run] blame -ruletext [[$App part checking] ruleText] -of [dict get $finding subject]]
+            set blame [[$App run] blame -ruletext [[$App part checking] ruleText] -of $Subject]
         } trap RUNVIEW {problem} {
             return [$Widget.reason configure -text [captions::shorten $problem 300]]
         }
+        set AskedAt [my Deliveries]
         my Show $blame
     }
 
@@ -100,7 +121,10 @@ oo::class create BlamePane {
         $Widget.reason configure -text [captions::shorten [dict get $row reason] 400]
         set Steps [lmap actual [dict get $row actual] witness [dict get $row witness] {list $actual $witness}]
         $Traces setCount [llength $Steps]
-        $Traces setCurrent ""
+        # Making the violating step current scrolls to it.
+        update idletasks
+        set violating [lsearch -exact [lmap step [dict get $row actual] {dict get $step violates}] 1]
+        $Traces setCurrent [expr {$violating < 0 ? "" : $violating}]
         $App chart flag [lsort -integer -unique $Violations]
     }
 
@@ -116,14 +140,16 @@ oo::class create BlamePane {
             return ""
         }
         dict with entry {}
-        set caption [either {$by eq ""} $event "$event ($by)"]
+        # A faulty sender is named once, so that the cell fits a small screen.
+        set caption [either {$by eq "" || $by in $faults} $event "$event ($by)"]
         if {$never} {
             append caption " never"
         } elseif {$after ne "" && $after != 0} {
-            append caption " after [captions::duration $after [dict get [[$App run] status] resolution]]"
+            append caption [either {$later} " after more than " " after "] \
+                [captions::duration $after [dict get [[$App run] status] resolution]]
         }
         set broken [concat $faults [expr {$violates ? {{the system}} : ""}]]
-        either {$broken eq {}} $caption "$caption   ✕ [join $broken {, }]"
+        either {$broken eq {}} $caption "$caption  ✕ [join $broken {, }]"
     }
 
     method Visit {index} {

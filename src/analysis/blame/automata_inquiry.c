@@ -77,13 +77,13 @@ static Witness violation_witness(const GArray *trace)
     return witness_around(trace, trace ? violation_in(trace) : 0);
 }
 
-static void check_design(Inquiry *inquiry, const Ensemble *ensemble, const Contract *system,
-                         uint32_t state_limit)
+/* Looks for a trace that violates the target while all components keep their contracts. */
+static Exploration explore_design(const Ensemble *ensemble, const GPtrArray *assumptions,
+                                  const GPtrArray *guarantees, uint32_t state_limit)
 {
     const uint32_t events = ensemble->event_count;
     g_autoptr(Acceptor) glue = acceptor_new(NULL, ensemble->contracts->glue, events, false);
-    g_autoptr(Acceptor) target =
-        acceptor_new(system->assumptions, system->guarantees, events, false);
+    g_autoptr(Acceptor) target = acceptor_new(assumptions, guarantees, events, false);
     Scenario scenario = {ensemble, .glue = glue, .target = target, .goal = GOAL_ANY_VIOLATION,
                          .state_limit = state_limit};
     for (uint32_t c = 0; c < ensemble->contracts->components->len; c++) {
@@ -92,9 +92,26 @@ static void check_design(Inquiry *inquiry, const Ensemble *ensemble, const Contr
         scenario.roles[c] = (Role){
             0, acceptor_new(own->assumptions, own->guarantees, events, false), STATE_INITIAL};
     }
-    g_auto(Exploration) found = explore(&scenario);
+    const Exploration found = explore(&scenario);
     FOR_EACH_COMPONENT (c, scenario.cast)
         acceptor_free(scenario.roles[c].acceptor);
+    return found;
+}
+
+bool automata_ensure_assumption(const Ensemble *ensemble, uint32_t component, uint32_t state_limit)
+{
+    const GPtrArray *assumptions = ensemble->components[component].contract->assumptions;
+    if (assumptions->len == 0)
+        return true;
+    g_auto(Exploration) found = explore_design(ensemble, NULL, assumptions, state_limit);
+    return !found.violating && !found.hit_limit;
+}
+
+static void check_design(Inquiry *inquiry, const Ensemble *ensemble, const Contract *system,
+                         uint32_t state_limit)
+{
+    g_auto(Exploration) found =
+        explore_design(ensemble, system->assumptions, system->guarantees, state_limit);
     inquiry->design_holds = found.violating   ? TRUTH_NO
                             : found.hit_limit ? TRUTH_UNKNOWN
                                               : TRUTH_YES;
@@ -127,7 +144,7 @@ static void note_misfit(const Ensemble *ensemble, Standing *standing)
                 first_counts[event] = counts[event];
             if (!component_in(ensemble->owners[event], c) || counts[event] == first_counts[event])
                 continue;
-            standing_note(standing, CONDUCT_UNMATCHED,
+            standing_note(standing, CONDUCT_UNDECIDABLE,
                           "The logs do not fit together: %s has %u of the shared event %s, and %s "
                           "has %u.",
                           ensemble->components[first].name, first_counts[event],
@@ -136,7 +153,7 @@ static void note_misfit(const Ensemble *ensemble, Standing *standing)
             return;
         }
     }
-    standing_note(standing, CONDUCT_UNMATCHED,
+    standing_note(standing, CONDUCT_UNDECIDABLE,
                   "The logs do not fit together: no interleaving keeps the order of each%s.",
                   ensemble->contracts->glue->len > 0 ? " and the glue" : "");
 }
@@ -320,6 +337,9 @@ static void inquire(Proceedings *proceedings, Acceptor *target, const GArray *si
     proceedings->repairs = g_hash_table_new_full(g_int64_hash, g_int64_equal, repair_free, NULL);
     Court court = {faulty, ensemble->faulty, .judge = judge, .data = proceedings};
     assess_target(proceedings, &court, single_log);
+    if (proceedings->inquiry->standing.conduct != CONDUCT_KEPT)
+        court.foreign = faulty & ~ensemble->faulty;
+    court.unsure |= court.foreign;
     if (!proceedings->options->skips_causes)
         find_culprits(proceedings->inquiry, &court);
     g_hash_table_unref(proceedings->repairs);

@@ -8,6 +8,9 @@
  * without an excuse. */
 bool automata_assess(const Ensemble *ensemble, uint32_t component, Standing *standing);
 
+/* Whether the component's assumption holds in every trace in which all keep their automata. */
+bool automata_ensure_assumption(const Ensemble *ensemble, uint32_t component, uint32_t state_limit);
+
 /* `faulty` holds all the components that broke a contract of any kind. */
 Inquiry *automata_inquire(const Ensemble *ensemble, const Contract *system, ComponentSet faulty,
                           const BlameOptions *options);

@@ -1,6 +1,7 @@
 #include "analysis/blame/blame.h"
 
 #include "analysis/blame/automata_inquiry.h"
+#include "analysis/blame/spelling.h"
 #include "analysis/blame/timing_inquiry.h"
 #include "analysis/findings/finding.h"
 #include "base/error.h"
@@ -13,6 +14,17 @@
 static bool is_asked_about(const BlameOptions *options, const char *name)
 {
     return options->subject && g_ascii_strcasecmp(options->subject, name) == 0;
+}
+
+static void note_absence(const Ensemble *ensemble, uint32_t component, Standing *standing)
+{
+    const char *meant = module_meant_by(ensemble, component);
+    if (meant)
+        standing_note(standing, CONDUCT_UNMATCHED, "No log has it; did you mean %s?", meant);
+    else if (ensemble->components[component].contract->promises->len > 0)
+        standing_note(standing, CONDUCT_UNLOGGED, "No logged message reaches it.");
+    else
+        standing_note(standing, CONDUCT_UNLOGGED, "No log has it, so its events are free.");
 }
 
 static Blame *analyse(const Monitor *monitor, const BlameOptions *options)
@@ -33,7 +45,7 @@ static Blame *analyse(const Monitor *monitor, const BlameOptions *options)
         if (component_in(ensemble->logged, c))
             duties_assess(duties, c, &standing);
         else
-            standing_note(&standing, CONDUCT_UNLOGGED, "No log has it, so its events are free.");
+            note_absence(ensemble, c, &standing);
         faulty |= standing.conduct == CONDUCT_VIOLATED ? component_bit(c) : 0;
         if (options->subject ? is_asked_about(options, standing.name) : is_excused)
             victims |= component_bit(c);
@@ -117,7 +129,8 @@ static Finding *report_standing(const Run *run, const Standing *standing, bool i
         return NULL;
     Finding *finding = findings_add(findings, is_system ? "system_contract" : "contract",
                                     SYMBOL_NONE, SYMBOL_NONE);
-    const bool fails = conduct_is_problem(conduct) && !(grows && conduct == CONDUCT_UNMATCHED);
+    const bool fails =
+        conduct_is_problem(conduct) && !(grows && conduct < CONDUCT_POSSIBLY_VIOLATED);
     g_autofree char *title = standing_title(standing, is_system);
     finding->verdict = fails ? VERDICT_FAULT : VERDICT_UNDECIDED;
     finding->severity = !fails ? 0 : is_system ? SEVERITY_OF_SYSTEM : SEVERITY_OF_COMPONENT;

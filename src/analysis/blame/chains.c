@@ -1,5 +1,7 @@
 #include "analysis/blame/chains.h"
 
+#include "analysis/blame/spelling.h"
+
 enum { HOP_LIMIT = 1024 };
 
 /* What may come of a delivery's handling, or that of its effects. */
@@ -18,6 +20,8 @@ typedef struct {
     DeliveryId *earliest; /* by slot: the first of the system's answers among its effects */
     uint8_t *prospects;   /* by slot */
     Chains chains;
+    Bitset doubted;   /* deliveries whose effects are not all known */
+    Nanos last_stray; /* when the last answer was sent whose chain has a gap, or NANOS_UNKNOWN */
 } Pursuit;
 
 /* Whether what one contract sends is what another takes. Only where the log lacks either do their
@@ -26,8 +30,7 @@ static bool feeds(const Selector *sent, const Bitset *sendings, const Selector *
                   const Bitset *takings)
 {
     if (bitset_next(sendings, NULL, 0) == BITSET_END || bitset_next(takings, NULL, 0) == BITSET_END)
-        return g_ascii_strcasecmp(sent->name ? sent->name : sent->query->str,
-                                  taken->name ? taken->name : taken->query->str) == 0;
+        return selectors_are_namesakes(sent, taken);
     for (size_t i = 0; i < MIN(sendings->word_count, takings->word_count); i++) {
         if (sendings->words[i] & takings->words[i])
             return true;
@@ -36,19 +39,22 @@ static bool feeds(const Selector *sent, const Bitset *sendings, const Selector *
 }
 
 /* The least that the duties which take these messages promise for the whole rest. */
-static Nanos promised_after(const Pursuit *pursuit, const Selector *sent, const Bitset *sendings)
+static Nanos promised_after(const Pursuit *pursuit, const Selector *sent, const Bitset *sendings,
+                            ComponentSet barred)
 {
     Nanos least = NANOS_FOREVER;
     for (guint i = 0; i < pursuit->duties->list->len; i++) {
         const Duty *duty = duties_at(pursuit->duties, i);
         const Nanos total = delay_sum(duty->promise->bound, pursuit->onward[i]);
-        if (total < least && feeds(sent, sendings, duty->promise->request, &duty->requests))
+        if (total < least && !component_in(barred, duty->component) &&
+            feeds(sent, sendings, duty->promise->request, &duty->requests))
             least = total;
     }
     return least;
 }
 
-static void find_onward(Pursuit *pursuit)
+/* Returns what the contracts promise for the whole chain. */
+static Nanos find_onward(Pursuit *pursuit, ComponentSet barred)
 {
     const guint count = pursuit->duties->list->len;
     for (guint i = 0; i < count; i++) {
@@ -61,13 +67,13 @@ static void find_onward(Pursuit *pursuit)
         changed = false;
         for (guint i = 0; i < count; i++) {
             const Duty *duty = duties_at(pursuit->duties, i);
-            const Nanos onward = promised_after(pursuit, duty->promise->answer, &duty->given);
+            const Nanos onward =
+                promised_after(pursuit, duty->promise->answer, &duty->given, barred);
             changed = changed || onward < pursuit->onward[i];
             pursuit->onward[i] = MIN(pursuit->onward[i], onward);
         }
     }
-    pursuit->chains.promised =
-        promised_after(pursuit, pursuit->promise->request, pursuit->requests);
+    return promised_after(pursuit, pursuit->promise->request, pursuit->requests, barred);
 }
 
 static Prospect prospect_of_duty(const Pursuit *pursuit, guint duty)
@@ -91,19 +97,49 @@ static void raise_prospect(Pursuit *pursuit, DeliveryId id, Prospect prospect)
         (uint8_t)MAX(prospect_of(pursuit, id), prospect);
 }
 
-/* One pass backward, since a parent comes before what it sent. */
+/* Lists each delivery after its parent, and finds the last stray answer on the way. */
+static GArray *order_by_descent(Pursuit *pursuit)
+{
+    const Duties *duties = pursuit->duties;
+    GArray *order = g_array_new(FALSE, FALSE, sizeof(DeliveryId));
+    g_auto(Bitset) strays = {0};
+    FOR_EACH_DELIVERY (root, &duties->run->deliveries) {
+        if (parentage_parent(&duties->parentage, root) != DELIVERY_NONE)
+            continue;
+        g_array_append_val(order, root);
+        bitset_put(&strays, root, bitset_has(&duties->parentage.loose, root));
+        for (guint i = order->len - 1; i < order->len; i++) {
+            const DeliveryId id = g_array_index(order, DeliveryId, i);
+            const bool is_stray = bitset_has(&strays, id);
+            if (is_stray && bitset_has(pursuit->answers, id))
+                pursuit->last_stray = MAX(pursuit->last_stray, duties_sent(duties, id));
+            FOR_EACH_CHILD (child, duties, id) {
+                g_array_append_val(order, child);
+                if (is_stray && !bitset_has(pursuit->requests, id))
+                    bitset_put(&strays, child, true);
+            }
+        }
+    }
+    return order;
+}
+
 static void find_prospects(Pursuit *pursuit)
 {
     const Duties *duties = pursuit->duties;
-    const Deliveries *all = &duties->run->deliveries;
+    g_autoptr(GArray) order = order_by_descent(pursuit);
     for (guint i = 0; i < duties->list->len; i++) {
         BITSET_FOR_EACH (id, &duties_at(duties, i)->unanswered)
             raise_prospect(pursuit, id, prospect_of_duty(pursuit, i));
+        BITSET_FOR_EACH (id, &duties_at(duties, i)->doubted)
+            bitset_put(&pursuit->doubted, id, true);
     }
-    for (DeliveryId id = all->count; id > all->forgotten; id--) {
-        const DeliveryId parent = delivery_parent(all, id);
+    for (guint i = order->len; i-- > 0;) {
+        const DeliveryId id = g_array_index(order, DeliveryId, i);
+        const DeliveryId parent = parentage_parent(&duties->parentage, id);
         if (parent == DELIVERY_NONE || !duties_cover(duties, id))
             continue;
+        if (bitset_has(&pursuit->doubted, id))
+            bitset_put(&pursuit->doubted, parent, true);
         const bool is_answer = bitset_has(pursuit->answers, id);
         pursuit->earliest[duties_slot(duties, parent)] = duties_earlier(
             duties, earliest_after(pursuit, parent), is_answer ? id : earliest_after(pursuit, id));
@@ -114,11 +150,14 @@ static void find_prospects(Pursuit *pursuit)
 static void hold_to_duty(const Duties *duties, Hop *hop, const Duty *duty)
 {
     const Promise *promise = duty->promise;
-    if (duty_is_excused(duties, duty, hop->request) ||
-        (hop->promise && hop->promise->bound <= promise->bound))
-        return;
-    hop->promise = promise;
-    hop->is_late = duties_rule(duties, hop->request, hop->answer, promise->bound) == RULING_BROKEN;
+    const bool is_late =
+        duties_rule(duties, hop->request, hop->answer, promise->bound) == RULING_BROKEN;
+    if (duty_is_excused(duties, duty, hop->request)) {
+        hop->is_excused |= is_late;
+    } else if (!hop->promise || promise->bound < hop->promise->bound) {
+        hop->promise = promise;
+        hop->is_late = is_late;
+    }
 }
 
 static Hop answered_hop(const Pursuit *pursuit, DeliveryId request, DeliveryId answer)
@@ -173,6 +212,7 @@ static void add_hop(Pursuit *pursuit, Lead *lead, Hop hop, uint32_t before)
     hop.before = before;
     g_array_append_val(pursuit->chains.hops, hop);
     lead->chain.hop_count++;
+    lead->chain.excused |= hop.is_excused ? component_bit(hop.component) : 0;
     if (!hop.is_late)
         return;
     const Nanos began = duties_sent(pursuit->duties, hop.request) -
@@ -216,10 +256,18 @@ static void judge_chain(Pursuit *pursuit, const Root *roots, guint count, Punctu
 {
     GArray *hops = pursuit->chains.hops;
     Lead lead = {{roots[0].id, .first_hop = hops->len}, DELIVERY_NONE, PROSPECT_STALLS};
+    bool is_doubted = punctuality->is_mistyped ||
+                      (pursuit->last_stray != NANOS_UNKNOWN &&
+                       pursuit->last_stray >= duties_sent(pursuit->duties, roots[0].id));
     for (guint i = 0; i < count; i++) {
+        is_doubted = is_doubted || bitset_has(&pursuit->doubted, roots[i].id);
         lead.answer =
             duties_earlier(pursuit->duties, lead.answer, earliest_after(pursuit, roots[i].id));
         lead.prospect = MAX(lead.prospect, prospect_of(pursuit, roots[i].id));
+    }
+    if (is_doubted && lead.answer == DELIVERY_NONE) {
+        punctuality_doubt(punctuality);
+        return;
     }
     if (punctuality_add(punctuality, pursuit->duties, pursuit->promise, roots[0].id, lead.answer,
                         standing) != RULING_BROKEN)
@@ -254,17 +302,20 @@ static void judge_chains(Pursuit *pursuit, Standing *standing)
             g_array_append_vals(roots, &(Root){event_origin(duties->run, id, STAGE_SENT), id}, 1);
     }
     g_array_sort(roots, compare_roots);
-    Punctuality punctuality = {0};
+    Punctuality punctuality = {.is_mistyped =
+                                   answer_seems_mistyped(duties->ensemble, pursuit->promise)};
     for (guint first = 0, end = 0; first < roots->len; first = end) {
         const Root *root = &g_array_index(roots, Root, first);
         while (end < roots->len && g_array_index(roots, Root, end).send == root->send)
             end++;
         judge_chain(pursuit, root, end - first, &punctuality, standing);
     }
+    pursuit->chains.doubted = punctuality.doubted;
     punctuality_note(&punctuality, duties, pursuit->promise, standing);
 }
 
-Chains chains_follow(const Duties *duties, const Promise *promise, Standing *standing)
+Chains chains_follow(const Duties *duties, const Promise *promise, ComponentSet unassured,
+                     Standing *standing)
 {
     const Monitor *monitor = duties->ensemble->monitor;
     const uint32_t slots = deliveries_kept(&duties->run->deliveries) + 1;
@@ -279,10 +330,13 @@ Chains chains_follow(const Duties *duties, const Promise *promise, Standing *sta
                        earliest,
                        prospects,
                        {.late = g_array_new(FALSE, FALSE, sizeof(LateChain)),
-                        .hops = g_array_new(FALSE, FALSE, sizeof(Hop))}};
-    find_onward(&pursuit);
+                        .hops = g_array_new(FALSE, FALSE, sizeof(Hop))},
+                       .last_stray = NANOS_UNKNOWN};
+    pursuit.chains.assured = find_onward(&pursuit, unassured);
+    pursuit.chains.promised = find_onward(&pursuit, 0);
     find_prospects(&pursuit);
     judge_chains(&pursuit, standing);
+    bitset_clear(&pursuit.doubted);
     return pursuit.chains;
 }
 

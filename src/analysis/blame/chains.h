@@ -14,24 +14,28 @@ typedef struct {
     Interval kept;              /* the delays that it may take unless it is repaired */
     Nanos onward; /* if the chain can end here, the most that contracts allow for the rest */
     bool is_last, is_late;
+    bool is_excused; /* it would be late but for a broken assumption */
 } Hop;
 
 /* A chain is a tree where several ways lead to an answer. The first answer counts. */
 typedef struct {
     DeliveryId request;
     uint32_t first_hop, hop_count; /* each comes after the one before it */
-    ComponentSet faulty, weak;
+    ComponentSet faulty, weak, excused;
     bool is_too_long; /* so its hops are left out */
 } LateChain;
 
 typedef struct {
     GArray *late; /* of LateChain */
     GArray *hops;
-    Nanos promised; /* by the quickest sequence of contracts, or NANOS_FOREVER if there is none */
+    Nanos promised;   /* by the quickest sequence of contracts, or NANOS_FOREVER if there is none */
+    Nanos assured;    /* likewise, without the components whose assumptions may be broken */
+    uint32_t doubted; /* how many chains cannot be followed */
 } Chains;
 
 /* Also notes how the system's promise fared. */
-Chains chains_follow(const Duties *duties, const Promise *promise, Standing *standing);
+Chains chains_follow(const Duties *duties, const Promise *promise, ComponentSet unassured,
+                     Standing *standing);
 void chains_clear(Chains *chains);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Chains, chains_clear)
 

@@ -21,7 +21,9 @@ static Judgement ask(const Court *court, Question question, ComponentSet set, bo
     if (is_weak == TRUTH_YES)
         return court->judge(court->data, question, set, explain);
     return (Judgement){.holds = is_weak,
-                       .basis = is_weak == TRUTH_NO ? BASIS_NO_WEAK_CAUSE : court->doubt};
+                       .basis = is_weak == TRUTH_NO    ? BASIS_NO_WEAK_CAUSE
+                                : set & court->foreign ? BASIS_OTHER_KIND
+                                                       : court->doubt};
 }
 
 static void list_culprit(const Hearing *hearing, ComponentSet set)

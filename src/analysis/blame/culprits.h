@@ -9,6 +9,7 @@ typedef struct {
     ComponentSet suspects;     /* those of them whose repair may change anything */
     ComponentSet weak, unsure; /* of the latter, it is undecided whether they are */
     Basis doubt;               /* why it is */
+    ComponentSet foreign; /* those of the unsure whose fault is of the other kind of contract */
     /* The set holds a weak cause. Witnesses and counts are only wanted to `explain`. */
     Judgement (*judge)(void *data, Question question, ComponentSet set, bool explain);
     void *data;

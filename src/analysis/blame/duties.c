@@ -1,5 +1,9 @@
 #include "analysis/blame/duties.h"
 
+#include "analysis/blame/spelling.h"
+
+enum { DESCENDANT_LIMIT = 1024 };
+
 bool duties_cover(const Duties *duties, DeliveryId id)
 {
     const Deliveries *all = &duties->run->deliveries;
@@ -56,7 +60,7 @@ static void index_children(Duties *duties)
     duties->first_child = g_new0(DeliveryId, deliveries_kept(all) + 1);
     duties->next_sibling = g_new0(DeliveryId, deliveries_kept(all) + 1);
     for (DeliveryId id = all->count; id > all->forgotten; id--) {
-        const DeliveryId parent = delivery_parent(all, id);
+        const DeliveryId parent = parentage_parent(&duties->parentage, id);
         if (parent == DELIVERY_NONE || !duties_cover(duties, id))
             continue;
         DeliveryId *first = &duties->first_child[duties_slot(duties, parent)];
@@ -84,21 +88,61 @@ static void add_duty(Duties *duties, uint32_t component, const Promise *promise)
                  .excused_from = excuse_time(ensemble, &ensemble->components[component])};
     const Bitset *requests = matches_set(monitor_matches(ensemble->monitor, promise->request));
     BITSET_FOR_EACH (id, requests) {
-        if (!duties_cover(duties, id) ||
-            ensemble_component(ensemble, run_route(run, id)->to) != component)
-            continue;
-        bitset_put(&duty.requests, id, true);
-        const DeliveryId answer = duty_answer(duties, &duty, id);
+        if (duties_cover(duties, id) &&
+            ensemble_component(ensemble, run_route(run, id)->to) == component)
+            bitset_put(&duty.requests, id, true);
+    }
+    duty.is_mistyped = answer_seems_mistyped(ensemble, promise);
+    g_array_append_val(duties->list, duty);
+}
+
+static void trace_parentage(Duties *duties)
+{
+    g_autoptr(GArray) exchanges = g_array_new(FALSE, FALSE, sizeof(Exchange));
+    const Nanos end = duties->coverage.end;
+    for (guint i = 0; i < duties->list->len; i++) {
+        const Duty *duty = duties_at(duties, i);
+        const Exchange exchange = {&duty->requests, duty->answers,
+                                   end == NANOS_UNKNOWN ? end : end - duty->promise->bound};
+        g_array_append_val(exchanges, exchange);
+    }
+    duties->parentage = parentage_trace(duties->run, exchanges, duties->ensemble->is_suffix);
+}
+
+/* When the component last sent an answer whose cause is unknown, or NANOS_UNKNOWN. */
+static Nanos last_loose_answer(const Duties *duties, const Duty *duty)
+{
+    Nanos last = NANOS_UNKNOWN;
+    BITSET_FOR_EACH (id, &duties->parentage.loose) {
+        const Symbol sender = run_route(duties->run, id)->from;
+        if (bitset_has(duty->answers, id) && duties_cover(duties, id) &&
+            (sender == SYMBOL_NONE ||
+             ensemble_component(duties->ensemble, sender) == duty->component))
+            last = MAX(last, duties_sent(duties, id));
+    }
+    return last;
+}
+
+static void find_answers(const Duties *duties, Duty *duty)
+{
+    const Nanos loose = last_loose_answer(duties, duty);
+    const Nanos bound = duty->promise->bound;
+    BITSET_FOR_EACH (id, &duty->requests) {
+        const DeliveryId answer = duty_answer(duties, duty, id);
         if (answer == DELIVERY_NONE) {
-            bitset_put(&duty.unanswered, id, true);
+            const bool is_doubted =
+                duty->is_mistyped || (loose != NANOS_UNKNOWN && loose >= duties_sent(duties, id));
+            bitset_put(is_doubted ? &duty->doubted : &duty->unanswered, id, true);
             continue;
         }
+        /* The first answer keeps the contract, which then says nothing of a late copy. */
+        const bool is_late = duties_rule(duties, id, answer, bound) == RULING_BROKEN;
         FOR_EACH_CHILD (child, duties, id) {
-            if (delivery_send(&run->deliveries, child) == delivery_send(&run->deliveries, answer))
-                bitset_put(&duty.given, child, true);
+            if (bitset_has(duty->answers, child) &&
+                (is_late || duties_rule(duties, id, child, bound) != RULING_BROKEN))
+                bitset_put(&duty->given, child, true);
         }
     }
-    g_array_append_val(duties->list, duty);
 }
 
 static void duty_clear(void *data)
@@ -106,6 +150,7 @@ static void duty_clear(void *data)
     Duty *duty = data;
     bitset_clear(&duty->requests);
     bitset_clear(&duty->given);
+    bitset_clear(&duty->doubted);
     bitset_clear(&duty->unanswered);
 }
 
@@ -113,20 +158,25 @@ Duties *duties_new(const Ensemble *ensemble)
 {
     Duties *duties = g_new(Duties, 1);
     *duties = (Duties){ensemble, ensemble->run, monitor_coverage(ensemble->monitor),
+                       .parentage = {.run = ensemble->run},
                        .list = g_array_new(FALSE, FALSE, sizeof(Duty))};
     g_array_set_clear_func(duties->list, duty_clear);
-    index_children(duties);
     for (uint32_t c = 0; c < ensemble->contracts->components->len; c++) {
         const GArray *promises = ensemble->components[c].contract->promises;
         for (guint i = 0; i < promises->len; i++)
             add_duty(duties, c, &g_array_index(promises, Promise, i));
     }
+    trace_parentage(duties);
+    index_children(duties);
+    for (guint i = 0; i < duties->list->len; i++)
+        find_answers(duties, &g_array_index(duties->list, Duty, i));
     return duties;
 }
 
 void duties_free(Duties *duties)
 {
     g_array_unref(duties->list);
+    parentage_clear(&duties->parentage);
     g_free(duties->first_child);
     g_free(duties->next_sibling);
     g_free(duties);
@@ -137,8 +187,8 @@ Ruling punctuality_add(Punctuality *punctuality, const Duties *duties, const Pro
 {
     const Ruling ruling = duties_rule(duties, request, answer, promise->bound);
     punctuality->counts[ruling]++;
-    standing->inferred |= answer != DELIVERY_NONE &&
-                          (delivery_inferred(&duties->run->deliveries, answer) & INFERRED_PARENT);
+    standing->inferred |=
+        answer != DELIVERY_NONE && parentage_is_inferred(&duties->parentage, answer);
     if (ruling != RULING_BROKEN)
         return ruling;
     g_array_append_val(standing->deliveries, request);
@@ -149,7 +199,31 @@ Ruling punctuality_add(Punctuality *punctuality, const Duties *duties, const Pro
     return ruling;
 }
 
-static void note_lateness(const Punctuality *punctuality, const Duties *duties, Standing *standing)
+void punctuality_doubt(Punctuality *punctuality)
+{
+    punctuality->counts[RULING_UNDECIDED]++;
+    punctuality->doubted++;
+}
+
+/* An answer that the request set off only by way of other handlers, or DELIVERY_NONE. */
+static DeliveryId indirect_answer(const Duties *duties, const Promise *promise, DeliveryId request)
+{
+    const Bitset *answers =
+        matches_set(monitor_matches(duties->ensemble->monitor, promise->answer));
+    g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(DeliveryId));
+    g_array_append_val(queue, request);
+    for (guint i = 0; i < MIN(queue->len, DESCENDANT_LIMIT); i++) {
+        FOR_EACH_CHILD (child, duties, g_array_index(queue, DeliveryId, i)) {
+            if (bitset_has(answers, child))
+                return child;
+            g_array_append_val(queue, child);
+        }
+    }
+    return DELIVERY_NONE;
+}
+
+static void note_lateness(const Punctuality *punctuality, const Duties *duties,
+                          const Promise *promise, Standing *standing)
 {
     const DeliveryId request = punctuality->first_late;
     const DeliveryId answer = punctuality->first_late_answer;
@@ -160,6 +234,38 @@ static void note_lateness(const Punctuality *punctuality, const Duties *duties, 
         standing_note(
             standing, CONDUCT_VIOLATED, "First, %s is answered after %s.", place,
             nanos_as_duration(duties_sent(duties, answer) - duties_sent(duties, request)).text);
+    const DeliveryId indirect =
+        answer == DELIVERY_NONE ? indirect_answer(duties, promise, request) : DELIVERY_NONE;
+    if (indirect == DELIVERY_NONE)
+        return;
+    g_autofree char *other = describe_delivery(duties->run, indirect);
+    standing_note(standing, CONDUCT_VIOLATED,
+                  "There is %s, but a later handler sent it; write a contract for each handler.",
+                  other);
+}
+
+/* Returns whether there is such a reason not to count the cases. */
+static bool note_obstacle(const Punctuality *punctuality, const Duties *duties,
+                          const Promise *promise, uint32_t total, Standing *standing)
+{
+    const bool is_range = run_is_partial(duties->run) || duties->coverage.start != NANOS_UNKNOWN;
+    const char *request = promise->request->caption;
+    const char *advice = "check the spelling, or add \"if any\"";
+    if (total == 0 && promise->request->may_be_absent)
+        standing_note(standing, CONDUCT_KEPT, "It gets no %s.", request);
+    else if (total == 0 && is_range)
+        standing_note(standing, CONDUCT_UNDECIDED, "It gets no %s in this range.", request);
+    else if (total == 0)
+        standing_note(standing, CONDUCT_UNMATCHED, "It gets no %s; %s.", request, advice);
+    else if (duties->run->axis != AXIS_TIME)
+        standing_note(standing, CONDUCT_UNDECIDABLE,
+                      "The log has no times, so the answers to %s cannot be timed.", request);
+    else if (punctuality->is_mistyped)
+        standing_note(standing, CONDUCT_UNMATCHED, "The %s has no %s at all; %s.",
+                      is_range ? "range" : "log", promise->answer->caption, advice);
+    else
+        return false;
+    return true;
 }
 
 void punctuality_note(const Punctuality *punctuality, const Duties *duties, const Promise *promise,
@@ -167,13 +273,8 @@ void punctuality_note(const Punctuality *punctuality, const Duties *duties, cons
 {
     const uint32_t *counts = punctuality->counts;
     const uint32_t total = counts[RULING_KEPT] + counts[RULING_UNDECIDED] + counts[RULING_BROKEN];
-    if (total == 0) {
-        const bool may_be_absent = promise->request->may_be_absent;
-        standing_note(standing, may_be_absent ? CONDUCT_KEPT : CONDUCT_UNMATCHED,
-                      "It gets no %s%s.", promise->request->caption,
-                      may_be_absent ? "" : "; check the spelling, or add \"if any\"");
+    if (note_obstacle(punctuality, duties, promise, total, standing))
         return;
-    }
     const Ruling shown = counts[RULING_BROKEN] > 0 ? RULING_BROKEN : RULING_KEPT;
     g_autofree char *rest = counts[RULING_UNDECIDED] > 0
                                 ? g_strdup_printf(", and the log does not tell in %s",
@@ -186,7 +287,11 @@ void punctuality_note(const Punctuality *punctuality, const Duties *duties, cons
                   count_as_caption(counts[shown]).text, count_as_caption(total).text,
                   total == 1 ? "" : "s", rest);
     if (shown == RULING_BROKEN)
-        note_lateness(punctuality, duties, standing);
+        note_lateness(punctuality, duties, promise, standing);
+    if (punctuality->doubted > 0)
+        standing_note(standing, CONDUCT_UNDECIDED,
+                      "Which %s answers which %s is not logged, and cannot be inferred.",
+                      promise->answer->caption, promise->request->caption);
 }
 
 void duties_assess(const Duties *duties, uint32_t component, Standing *standing)
@@ -195,11 +300,13 @@ void duties_assess(const Duties *duties, uint32_t component, Standing *standing)
         const Duty *duty = duties_at(duties, i);
         if (duty->component != component)
             continue;
-        Punctuality punctuality = {0};
+        Punctuality punctuality = {.is_mistyped = duty->is_mistyped};
         uint32_t excused = 0;
         BITSET_FOR_EACH (id, &duty->requests) {
             if (duty_is_excused(duties, duty, id))
                 excused++;
+            else if (bitset_has(&duty->doubted, id))
+                punctuality_doubt(&punctuality);
             else
                 punctuality_add(&punctuality, duties, duty->promise, id,
                                 duty_answer(duties, duty, id), standing);
@@ -207,7 +314,9 @@ void duties_assess(const Duties *duties, uint32_t component, Standing *standing)
         if (excused == 0 || excused < bitset_count_below(&duty->requests, BITSET_END))
             punctuality_note(&punctuality, duties, duty->promise, standing);
         if (excused > 0)
-            standing_note(standing, CONDUCT_EXCUSED, "The broken assumption excuses %s of its %s.",
-                          count_as_caption(excused).text, duty->promise->request->caption);
+            standing_note(standing, CONDUCT_EXCUSED,
+                          "The broken assumption excuses it from answering %s in %s case%s.",
+                          duty->promise->request->caption, count_as_caption(excused).text,
+                          excused == 1 ? "" : "s");
     }
 }

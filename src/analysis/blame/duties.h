@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/blame/ensemble.h"
+#include "analysis/blame/parentage.h"
 
 typedef struct {
     uint32_t component;
@@ -10,6 +11,8 @@ typedef struct {
     Bitset requests;    /* the deliveries that it had to answer */
     Bitset given;       /* those with which it did */
     Bitset unanswered;  /* some of the requests */
+    Bitset doubted;     /* others, of which the log does not tell whether they were answered */
+    bool is_mistyped;   /* its answer's name, it seems */
     Nanos excused_from; /* when its assumption was broken, or NANOS_FOREVER */
 } Duty;
 
@@ -17,6 +20,7 @@ typedef struct {
     const Ensemble *ensemble;
     const Run *run;
     Coverage coverage;
+    Parentage parentage;
     GArray *list;                           /* of Duty */
     DeliveryId *first_child, *next_sibling; /* by slot */
 } Duties;
@@ -62,10 +66,13 @@ Ruling duties_rule(const Duties *duties, DeliveryId request, DeliveryId answer, 
 typedef struct {
     uint32_t counts[RULING_COUNT];
     DeliveryId first_late, first_late_answer;
+    uint32_t doubted; /* those of the undecided for which the log lacks causes */
+    bool is_mistyped;
 } Punctuality;
 
 /* Counts one request. A late one becomes a violation of the standing. */
 Ruling punctuality_add(Punctuality *punctuality, const Duties *duties, const Promise *promise,
                        DeliveryId request, DeliveryId answer, Standing *standing);
+void punctuality_doubt(Punctuality *punctuality);
 void punctuality_note(const Punctuality *punctuality, const Duties *duties, const Promise *promise,
                       Standing *standing);

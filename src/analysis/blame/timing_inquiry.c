@@ -2,12 +2,14 @@
 
 #include "analysis/blame/chains.h"
 #include "analysis/blame/culprits.h"
+#include "analysis/blame/timing_design.h"
 
 typedef struct {
     const Duties *duties;
     const Promise *promise;
     Chains chains;
     GArray *arrivals; /* of Nanos: when each hop of the chain last timed ends */
+    ComponentSet faulty;
 } Stopwatch;
 
 /* The first answer of a chain. */
@@ -51,16 +53,30 @@ static ComponentSet repaired_in(const LateChain *chain, Question question, Compo
     return chain->faulty & (question == QUESTION_NECESSARY ? set : ~set);
 }
 
+/* Those whose faults may have broken the assumption that excuses one of the chain's hops. */
+static ComponentSet upstream_of(const Stopwatch *watch, const LateChain *chain)
+{
+    return chain->excused != 0 ? watch->duties->ensemble->faulty : 0;
+}
+
 static Truth judge_chain(Stopwatch *watch, const LateChain *chain, Question question,
                          ComponentSet set)
 {
+    const ComponentSet upstream = upstream_of(watch, chain);
     if (chain->is_too_long)
         return TRUTH_UNKNOWN;
     if ((chain->weak & set) == 0)
-        return TRUTH_NO;
+        return upstream & set ? TRUTH_UNKNOWN : TRUTH_NO;
+    const ComponentSet repaired = repaired_in(chain, question, set);
     const bool is_necessity = question == QUESTION_NECESSARY;
-    const Finish finish = time_chain(watch, chain, repaired_in(chain, question, set), is_necessity);
-    return (finish.after <= watch->promise->bound) == is_necessity ? TRUTH_YES : TRUTH_NO;
+    const Nanos bound = watch->promise->bound;
+    if (time_chain(watch, chain, repaired, is_necessity).after <= bound)
+        return is_necessity ? TRUTH_YES : TRUTH_NO;
+    /* A repair upstream may take the excuse away, and the delay with it. */
+    if ((upstream & (is_necessity ? set : ~set)) &&
+        time_chain(watch, chain, repaired | chain->excused, false).after <= bound)
+        return TRUTH_UNKNOWN;
+    return is_necessity ? TRUTH_NO : TRUTH_YES;
 }
 
 static WitnessStep step_of_sending(const Run *run, DeliveryId id, Nanos after)
@@ -96,15 +112,19 @@ static Witness finish_witness(GArray *steps, Nanos bound)
 static void explain_by(Stopwatch *watch, const LateChain *chain, Question question,
                        ComponentSet set, Judgement *judgement)
 {
-    judgement->repaired = repaired_in(chain, question, set);
+    judgement->repaired = watch->faulty & (question == QUESTION_NECESSARY ? set : ~set);
+    judgement->chain = chain->request;
     const Finish finish =
-        time_chain(watch, chain, judgement->repaired, question == QUESTION_NECESSARY);
+        time_chain(watch, chain, repaired_in(chain, question, set), question == QUESTION_NECESSARY);
     g_autoptr(GArray) actual = g_array_new(FALSE, FALSE, sizeof(WitnessStep));
     g_autoptr(GArray) supposed = g_array_new(FALSE, FALSE, sizeof(WitnessStep));
     for (uint32_t i = finish.hop; i != NO_HOP; i = hop_of(watch, chain, i)->before) {
         WitnessStep step = logged_step(watch, chain, hop_of(watch, chain, i));
         g_array_prepend_val(actual, step);
         step.after = g_array_index(watch->arrivals, Nanos, i);
+        step.is_later =
+            question == QUESTION_SUFFICIENT && step.delivery == DELIVERY_NONE &&
+            !component_in(repaired_in(chain, question, set), hop_of(watch, chain, i)->component);
         step.faults &= ~judgement->repaired;
         g_array_prepend_val(supposed, step);
     }
@@ -116,6 +136,7 @@ static void explain_by(Stopwatch *watch, const LateChain *chain, Question questi
         WitnessStep end = {watch->promise->answer->caption, "", .after = NANOS_FOREVER};
         g_array_append_val(actual, end);
         end.after = finish.after;
+        end.is_later = g_array_index(supposed, WitnessStep, supposed->len - 1).is_later;
         g_array_append_val(supposed, end);
     }
     /* What never happened has no logged delay to keep. */
@@ -133,38 +154,55 @@ static Judgement judge(void *data, Question question, ComponentSet set, bool exp
     const Truth decisive = question == QUESTION_NECESSARY ? TRUTH_NO : TRUTH_YES;
     const LateChain *deciding = NULL;
     const LateChain *typical = NULL;
-    bool is_unsure = false;
+    bool is_unsure = watch->chains.doubted > 0;
+    Basis doubt = BASIS_OPEN_CHAINS;
     Judgement judgement = {0};
     for (guint i = 0; i < watch->chains.late->len && (explain || !deciding); i++) {
         const LateChain *chain = &g_array_index(watch->chains.late, LateChain, i);
         const Truth truth = judge_chain(watch, chain, question, set);
         judgement.chains += truth == TRUTH_YES;
         is_unsure = is_unsure || truth == TRUTH_UNKNOWN;
+        if (truth == TRUTH_UNKNOWN)
+            doubt = chain->is_too_long ? BASIS_LIMIT : BASIS_OTHER_KIND;
         deciding = !deciding && truth == decisive ? chain : deciding;
         typical = !typical && (chain->weak & set) ? chain : typical;
     }
     if (!deciding && (is_unsure || !typical))
-        return (Judgement){.holds = TRUTH_UNKNOWN, .basis = BASIS_LIMIT};
+        return (Judgement){.holds = TRUTH_UNKNOWN, .basis = doubt};
     judgement.holds = deciding ? decisive : decisive == TRUTH_NO ? TRUTH_YES : TRUTH_NO;
     if (explain)
         explain_by(watch, deciding ? deciding : typical, question, set, &judgement);
     return judgement;
 }
 
-static void check_design(Inquiry *inquiry, Nanos promised)
+static Court convene(Stopwatch *watch, Standing *standing)
 {
-    const Promise *promise = inquiry->promise;
-    inquiry->design_holds = promised <= promise->bound ? TRUTH_YES : TRUTH_NO;
-    if (promised == NANOS_FOREVER)
-        g_string_printf(inquiry->design_text,
-                        "The design is at fault: no sequence of contracts leads from %s to %s.",
-                        promise->request->caption, promise->answer->caption);
-    else
-        g_string_printf(inquiry->design_text,
-                        "The design is %s: the components' bounds add up to %s, and the system's "
-                        "is %s.",
-                        promised <= promise->bound ? "sound" : "at fault",
-                        nanos_as_duration(promised).text, nanos_as_duration(promise->bound).text);
+    Court court = {watch->faulty, .doubt = BASIS_OPEN_CHAINS, .judge = judge, .data = watch};
+    if (watch->chains.doubted > 0 ||
+        (standing->conduct != CONDUCT_KEPT && standing->conduct != CONDUCT_VIOLATED))
+        court.unsure = watch->faulty;
+    uint32_t blameless = 0;
+    uint32_t excused = 0;
+    for (guint i = 0; i < watch->chains.late->len; i++) {
+        const LateChain *chain = &g_array_index(watch->chains.late, LateChain, i);
+        court.suspects |= chain->faulty;
+        court.weak |= chain->weak;
+        court.foreign |= upstream_of(watch, chain);
+        court.unsure |= chain->is_too_long ? watch->faulty : court.foreign;
+        court.doubt = chain->is_too_long ? BASIS_LIMIT : court.doubt;
+        excused += chain->excused != 0;
+        blameless += chain->weak == 0 && chain->excused == 0 && !chain->is_too_long;
+    }
+    if (excused > 0)
+        standing_note(standing, CONDUCT_VIOLATED,
+                      "In %s of the late chains, a broken assumption excuses a slow hop.",
+                      count_as_caption(excused).text);
+    if (blameless > 0)
+        standing_note(
+            standing, CONDUCT_VIOLATED,
+            "In %s of the late chains, no hop is known to have broken its contract by then.",
+            count_as_caption(blameless).text);
+    return court;
 }
 
 Inquiry *timing_inquire(const Duties *duties, const Contract *system, ComponentSet faulty,
@@ -173,23 +211,14 @@ Inquiry *timing_inquire(const Duties *duties, const Contract *system, ComponentS
     Inquiry *inquiry = inquiry_new(system->name);
     inquiry->promise = &g_array_index(system->promises, Promise, 0);
     g_autoptr(GArray) arrivals = g_array_new(FALSE, FALSE, sizeof(Nanos));
+    const ComponentSet unassured = timing_find_unassured(duties, options->state_limit);
     Stopwatch watch = {duties, inquiry->promise,
-                       chains_follow(duties, inquiry->promise, &inquiry->standing), arrivals};
+                       chains_follow(duties, inquiry->promise, unassured, &inquiry->standing),
+                       arrivals, faulty};
     inquiry->late_chains = watch.chains.late->len;
-    check_design(inquiry, watch.chains.promised);
-    Court court = {faulty, .doubt = BASIS_LIMIT, .judge = judge, .data = &watch};
-    uint32_t blameless = 0;
-    for (guint i = 0; i < watch.chains.late->len; i++) {
-        const LateChain *chain = &g_array_index(watch.chains.late, LateChain, i);
-        court.suspects |= chain->faulty;
-        court.weak |= chain->weak;
-        court.unsure |= chain->is_too_long ? faulty : 0;
-        blameless += chain->weak == 0 && !chain->is_too_long;
-    }
-    if (blameless > 0)
-        standing_note(&inquiry->standing, CONDUCT_VIOLATED,
-                      "In %s of the late chains, no component had broken its contract by then.",
-                      count_as_caption(blameless).text);
+    timing_check_design(inquiry, duties, &watch.chains, unassured);
+    const Court court = convene(&watch, &inquiry->standing);
+    inquiry->late_in_chains = court.suspects;
     if (!options->skips_causes)
         find_culprits(inquiry, &court);
     chains_clear(&watch.chains);

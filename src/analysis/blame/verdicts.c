@@ -98,7 +98,8 @@ void witness_describe(GString *out, const Witness *witness)
         if (step->after == NANOS_FOREVER)
             g_string_append(out, " never");
         else if (i > 0 && step->after != NANOS_UNKNOWN)
-            g_string_append_printf(out, " after %s", nanos_as_duration(step->after).text);
+            g_string_append_printf(out, " after %s%s", step->is_later ? "more than " : "",
+                                   nanos_as_duration(step->after).text);
     }
     if (witness->later > 0)
         g_string_append(out, " …");
@@ -106,10 +107,13 @@ void witness_describe(GString *out, const Witness *witness)
 
 const char *conduct_name(Conduct conduct)
 {
-    static const char *const names[] = {
-        [CONDUCT_KEPT] = "kept",           [CONDUCT_UNLOGGED] = "unlogged",
-        [CONDUCT_UNDECIDED] = "undecided", [CONDUCT_EXCUSED] = "excused",
-        [CONDUCT_UNMATCHED] = "unmatched", [CONDUCT_POSSIBLY_VIOLATED] = "possibly violated",
-        [CONDUCT_VIOLATED] = "violated"};
+    static const char *const names[] = {[CONDUCT_KEPT] = "kept",
+                                        [CONDUCT_UNLOGGED] = "unlogged",
+                                        [CONDUCT_UNDECIDED] = "undecided",
+                                        [CONDUCT_EXCUSED] = "excused",
+                                        [CONDUCT_UNMATCHED] = "unmatched",
+                                        [CONDUCT_POSSIBLY_VIOLATED] = "possibly violated",
+                                        [CONDUCT_UNDECIDABLE] = "undecided",
+                                        [CONDUCT_VIOLATED] = "violated"};
     return names[conduct];
 }

@@ -34,7 +34,8 @@ typedef enum {
     CONDUCT_UNLOGGED,
     CONDUCT_UNDECIDED,
     CONDUCT_EXCUSED,           /* its assumption was broken first */
-    CONDUCT_UNMATCHED,         /* the logs lack its messages, or do not fit together */
+    CONDUCT_UNMATCHED,         /* the logs lack its messages */
+    CONDUCT_UNDECIDABLE,       /* they lack times, or do not fit together */
     CONDUCT_POSSIBLY_VIOLATED, /* in some interleavings of the logs */
     CONDUCT_VIOLATED,
 } Conduct;
@@ -55,6 +56,7 @@ typedef struct {
     ComponentSet faults; /* who breaks its contract here */
     Nanos after;         /* since the chain began; NANOS_FOREVER for never, or NANOS_UNKNOWN */
     DeliveryId delivery; /* if it is logged */
+    bool is_later;       /* than `after`, which is only where the log ends */
     bool violates;       /* the contract in question */
 } WitnessStep;
 
@@ -72,8 +74,10 @@ typedef enum {
     BASIS_PREFIXES,   /* the unaffected ones */
     BASIS_UNFINISHED, /* traces that use those up, since none of them can be completed */
     BASIS_NO_WEAK_CAUSE,
-    BASIS_NO_TRACE, /* undecided, as is the next */
+    BASIS_NO_TRACE, /* undecided, as are the rest */
     BASIS_LIMIT,
+    BASIS_OTHER_KIND,  /* of contract: automata beside timing */
+    BASIS_OPEN_CHAINS, /* which may or may not be late */
 } Basis;
 
 typedef struct {
@@ -82,7 +86,8 @@ typedef struct {
     ComponentSet repaired;
     ComponentSet stopped; /* their prefixes hold their own faults, so they cannot go on */
     Witness witness, actual;
-    uint32_t chains; /* of a timing contract: for how many of the late ones it holds */
+    uint32_t chains;  /* of a timing contract: for how many of the late ones it holds */
+    DeliveryId chain; /* where that of the witness begins */
 } Judgement;
 
 typedef struct {
@@ -97,6 +102,7 @@ typedef struct {
     bool is_horizontal;     /* about a component's guarantee, and not a system contract */
     const Promise *promise; /* NULL for automata */
     uint32_t late_chains;
+    ComponentSet late_in_chains; /* those with a late hop in any of them */
     Truth design_holds;
     GString *design_text; /* empty if it is horizontal */
     GArray *culprits;

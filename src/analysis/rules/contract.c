@@ -1,5 +1,7 @@
 #include "analysis/rules/contract.h"
 
+#include "base/likeness.h"
+
 static void contract_free(void *data)
 {
     Contract *contract = data;
@@ -39,6 +41,39 @@ void contracts_free(Contracts *contracts)
     g_free(contracts);
 }
 
+/* A dead end may be meant, but hardly beside a state of nearly its name that nothing leads to, or
+ * beside one whose name it merely stutters. */
+static bool check_dead_ends(RuleSet *set, const Automaton *automaton)
+{
+    g_auto(Bitset) left = {0};
+    g_auto(Bitset) entered = {0};
+    for (guint i = 0; i < automaton->transitions->len; i++) {
+        const Transition *transition = &g_array_index(automaton->transitions, Transition, i);
+        bitset_put(&left, transition->source, true);
+        if (transition->target != transition->source)
+            bitset_put(&entered, transition->target, true);
+    }
+    for (uint32_t end = 0; end < automaton->states->len; end++) {
+        if (bitset_has(&left, end) || bitset_has(&automaton->resting, end))
+            continue;
+        const char *name = automaton->states->pdata[end];
+        BITSET_FOR_EACH (state, &left) {
+            const char *other = automaton->states->pdata[state];
+            const bool is_cut_off = state != 0 && !bitset_has(&entered, state);
+            /* From ten states on, s11 beside s1 is plain counting. */
+            const bool stutters = automaton->states->len < 10 && strlen(name) > strlen(other) &&
+                                  g_str_has_prefix(name, other) &&
+                                  g_str_has_suffix(other, name + strlen(other));
+            if ((is_cut_off || stutters) && names_differ_by_slip(name, other))
+                return rule_set_fail(set, automaton->first_mention,
+                                     "Expected a transition from %s. Is it %s? If it is meant as "
+                                     "an end, add \"rests in %s\".",
+                                     name, other, name);
+        }
+    }
+    return true;
+}
+
 void contracts_finish(RuleSet *set)
 {
     Contracts *contracts = set->contracts;
@@ -47,6 +82,7 @@ void contracts_finish(RuleSet *set)
         return;
     for (guint i = 0; i < contracts->automata->len; i++) {
         const Automaton *automaton = contracts->automata->pdata[i];
+        contracts->has_mistakes |= !check_dead_ends(set, automaton);
         if (automaton->states->len > 0)
             continue;
         contracts->has_mistakes = true;
@@ -82,6 +118,12 @@ Automaton *contracts_add_automaton(Contracts *contracts, const char *name, Query
     bitset_put(&automaton->resting, 0, true);
     g_ptr_array_add(contracts->automata, automaton);
     return automaton;
+}
+
+bool selectors_are_namesakes(const Selector *a, const Selector *b)
+{
+    return g_ascii_strcasecmp(a->name ? a->name : a->query->str,
+                              b->name ? b->name : b->query->str) == 0;
 }
 
 bool automata_hear(const GPtrArray *automata, EventId event)

@@ -74,5 +74,8 @@ static inline const NamedEvent *contracts_event(const Contracts *contracts, Even
     return &g_array_index(contracts->events, NamedEvent, event);
 }
 
+/* Whether both are of messages of one name, or else the same query. */
+bool selectors_are_namesakes(const Selector *a, const Selector *b);
+
 /* Whether the event is in the alphabet of any of the automata. */
 bool automata_hear(const GPtrArray *automata, EventId event);
