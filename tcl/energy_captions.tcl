@@ -15,6 +15,25 @@ proc energyCaptions::ink {comparison otherwise} {
     expr {[dict get $comparison verdict] eq "more" ? "alarm" : $otherwise}
 }
 
+# The version since which the rise at `index` is undone, or empty. A tenth of it may remain.
+proc energyCaptions::fixedIn {points index} {
+    set rise [lindex $points $index]
+    if {[dict get $rise verdict] ne "more"} {
+        return ""
+    }
+    set before [dict get [lindex $points $index-1] median]
+    set limit [expr {$before + ([dict get $rise median] - $before) / 10}]
+    set fixed ""
+    foreach point [lrange $points $index+1 end] {
+        if {[dict get $point verdict] eq "less" && $fixed eq "" && [dict get $point median] <= $limit} {
+            set fixed [dict get $point version]
+        } elseif {[dict get $point verdict] eq "more" && [dict get $point median] > $limit} {
+            set fixed ""
+        }
+    }
+    return $fixed
+}
+
 proc energyCaptions::term {term} {
     return "[dict get $term term] of [dict get $term function]"
 }

@@ -61,9 +61,15 @@ static ExitStatus keep(const Request *request, const Recording *recording, GErro
 {
     if (!history_store(folder_of(request), recording, error))
         return EXIT_TROUBLE;
-    g_autofree char *message =
-        g_strdup_printf("Recorded %u run%s of %s in version %s.", recording->runs->len,
-                        recording->runs->len == 1 ? "" : "s", recording->test, recording->version);
+    double unread = 0;
+    for (guint i = 0; i < recording->runs->len; i++)
+        unread += ((const Profile *)recording->runs->pdata[i])->unread_lines;
+    const char *gap =
+        unread > 0 ? intern_printf(", without %.0f unread line%s", unread, unread == 1 ? "" : "s")
+                   : "";
+    g_autofree char *message = g_strdup_printf(
+        "Recorded %u run%s of %s in version %s%s.", recording->runs->len,
+        recording->runs->len == 1 ? "" : "s", recording->test, recording->version, gap);
     complain(message);
     return EXIT_FINE;
 }

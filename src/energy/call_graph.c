@@ -82,7 +82,7 @@ CallNode *call_graph_node(CallGraph *graph, const char *symbol, const char *obje
     const bool in_library = is_library(name, object);
     /* Addresses move from version to version. */
     if (!in_library && g_str_has_prefix(name, "0x"))
-        name = g_intern_string("(code without symbols)");
+        name = g_intern_string(PROFILE_NO_SYMBOLS);
     GHashTable *table = in_library ? graph->libraries : graph->own;
     CallNode *node = g_hash_table_lookup(table, name);
     if (!node) {

@@ -2,6 +2,8 @@
 
 #include "analysis/findings/outliers.h"
 #include "analysis/significance.h"
+#include "base/nanos.h"
+#include "energy/captures.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sf_gamma.h>
@@ -190,7 +192,7 @@ static double weigh(Comparison *comparison, guint test_count)
         comparison->chance =
             significance_rank_test(values_of(old), old->len, values_of(new), new->len).chance;
     } else {
-        comparison->basis = "means; too few runs to rank";
+        comparison->basis = "averages of few runs";
         comparison->chance = chance_by_means(comparison, old, new);
         if (!is_local(comparison, gap))
             return MAX(model->least_change, LEAST_CHANGE_OF_FEW_RUNS);
@@ -198,12 +200,102 @@ static double weigh(Comparison *comparison, guint test_count)
     return model->least_change;
 }
 
+/* How far apart a version's recordings are, of those that repeat in themselves; or else 0. */
+static double disagreement(const Measurement *measurement, const CostModel *model)
+{
+    g_autoptr(GArray) estimates = measurement_estimates(measurement, model);
+    const Profile *const *runs = (const Profile *const *)measurement->runs->pdata;
+    double lowest = INFINITY;
+    double highest = 0;
+    for (guint start = 0, end = 0; start < estimates->len; start = end) {
+        while (end < estimates->len && runs[end]->recording == runs[start]->recording)
+            end++;
+        double least = 0;
+        double most = 0;
+        gsl_stats_minmax(&least, &most, values_of(estimates) + start, 1, end - start);
+        if (end - start > 1 && least > 0 &&
+            most - least <= STEADY_SHARE * model->least_change * least) {
+            lowest = fmin(lowest, least);
+            highest = fmax(highest, least);
+        }
+    }
+    const double gap = highest / lowest - 1;
+    return gap >= MAX(model->least_change, LEAST_CHANGE_OF_FEW_RUNS) ? gap : 0;
+}
+
+static void add_note(Comparison *comparison, const char *sentence)
+{
+    comparison->note =
+        intern_printf("%s%s%s", comparison->note, *comparison->note ? " " : "", sentence);
+}
+
+static void note_version(Comparison *comparison, const Measurement *measurement, const char *side)
+{
+    double unread = 0;
+    const Profile *scaled = NULL;
+    for (guint i = 0; i < measurement->runs->len; i++) {
+        const Profile *run = measurement->runs->pdata[i];
+        unread += run->unread_lines;
+        scaled = run->scale != 1 ? run : scaled;
+    }
+    const double gap = disagreement(measurement, &comparison->model);
+    if (gap > 0)
+        add_note(comparison,
+                 intern_printf(
+                     "The %s version's recordings disagree by %.0f%%, though each repeats. "
+                     "If the code changed between them, delete the stale one from the history.",
+                     side, 100 * gap));
+    if (scaled)
+        add_note(comparison,
+                 intern_printf("A log of the %s version %s %.2f times as long as an earlier one, "
+                               "at the same rates, so its counts are scaled to that length.",
+                               side, scaled->seconds > 0 ? "is" : "seems", 1 / scaled->scale));
+    if (unread > 0)
+        add_note(comparison,
+                 intern_printf("The estimate of the %s version leaves out %s unread line%s.", side,
+                               count_as_caption((uint64_t)fmin(unread, UINT32_MAX)).text,
+                               unread == 1 ? "" : "s"));
+}
+
+/* The part of the change that a coarse clock can explain. */
+static double rounded_change(const Comparison *comparison)
+{
+    const GPtrArray *functions = comparison->new->mean->functions;
+    double seconds = 0;
+    for (guint i = 0; i < functions->len; i++)
+        seconds += capture_rounding(comparison->old->mean, comparison->new->mean,
+                                    ((const Function *)functions->pdata[i])->name);
+    return seconds * comparison->model.joules.of[COST_BUSY] /
+           measurement_median(comparison->old, &comparison->model);
+}
+
+/* Why neither a change nor its absence is established; or NULL. */
+static const char *doubt(const Comparison *comparison, double least, bool is_flagged)
+{
+    const CostModel *model = &comparison->model;
+    const double change = comparison->change;
+    if (is_flagged)
+        return fabs(change) - copysign(1, change) * rounded_change(comparison) < least / 2
+                   ? "the clock's tick can explain the change"
+                   : NULL;
+    if (disagreement(comparison->old, model) > 0 || disagreement(comparison->new, model) > 0)
+        return "the recordings of one version disagree";
+    return fabs(change) >= 2 * MAX(least, LEAST_CHANGE_OF_FEW_RUNS)
+               ? "the runs vary too much to tell"
+               : NULL;
+}
+
 static void conclude(Comparison *comparison, double least)
 {
     const double size = fabs(comparison->change);
-    if (isnan(size)) {
-        comparison->basis = "the old estimate is zero";
-    } else if (size >= least && comparison->chance <= comparison->model.significance) {
+    const bool is_flagged = size >= least && comparison->chance <= comparison->model.significance;
+    const char *reason =
+        isnan(size) ? "the old estimate is zero" : doubt(comparison, least, is_flagged);
+    note_version(comparison, comparison->old, "old");
+    note_version(comparison, comparison->new, "new");
+    if (reason) {
+        comparison->basis = reason;
+    } else if (is_flagged) {
         comparison->verdict = comparison->change > 0 ? ENERGY_MORE : ENERGY_LESS;
         comparison->group = comparison->change > 0 ? GROUP_BAD : GROUP_GOOD;
     } else {
@@ -240,7 +332,8 @@ GArray *compare_versions(const History *history, const char *old, const char *ne
                                        NAN,
                                        1,
                                        obstacle(before, after),
-                                       history->model};
+                                       history->model,
+                                       ""};
         g_array_append_val(comparisons, comparison);
         if (!comparison.basis)
             judged[count++] = i;

@@ -15,6 +15,7 @@ typedef struct {
     double chance;     /* that it is noise, corrected for the number of tests */
     const char *basis; /* how it was judged, or why it cannot be */
     CostModel model;   /* without a price for waiting where the waits differ only by noise */
+    const char *note;  /* sentences on what else bears on the verdict; may be empty */
 } Comparison;
 
 const char *energy_verdict_name(EnergyVerdict verdict);

@@ -11,7 +11,7 @@
 #define LEAST_COVERAGE 0.45
 #define ROWS_PER_CONSTANT 0.5
 
-enum { CLAUSE_LIMIT = 3 };
+enum { CLAUSE_LIMIT = 3, ALTERNATIVE_LIMIT = 3, LEAST_ROWS_OF_ALTERNATIVE = 4 };
 
 typedef struct {
     const Observations *seen;
@@ -190,37 +190,59 @@ static void keep_values_taken(Claim *set, const GArray *rows)
     }
 }
 
-char *condition_find(const Observations *seen, const char *rows)
+/* Describes the clauses that together narrow the search's rows to mostly bad ones. */
+static bool find_alternative(Search *search, GString *text)
 {
-    g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint row = 0; row < seen->rows->len; row++) {
-        if (observations_kind(seen, row) != ROW_OLD)
-            g_array_append_val(taken, row);
-    }
-    Search search = {.seen = seen, .rows = taken};
-    memcpy(search.counts, seen->counts, sizeof search.counts);
-    const guint *counts = search.counts;
+    const guint *counts = search->counts;
     Claim clauses[CLAUSE_LIMIT];
     guint count = 0;
     for (guint step = 0; step < CLAUSE_LIMIT && counts[ROW_BAD] > 0 &&
-                         counts[ROW_GOOD] > counts[ROW_BAD] / 20 && find_clause(&search);
+                         counts[ROW_GOOD] > counts[ROW_BAD] / 20 && find_clause(search);
          step++) {
-        narrow(&search);
+        narrow(search);
         const bool refines_set = count > 0 && clauses[count - 1].kind == CLAIM_ONE_OF &&
-                                 clauses[count - 1].x == search.best.x && !search.best.y;
+                                 clauses[count - 1].x == search->best.x && !search->best.y;
         if (refines_set)
-            keep_values_taken(&clauses[count - 1], taken);
+            keep_values_taken(&clauses[count - 1], search->rows);
         else
-            clauses[count++] = search.best;
+            clauses[count++] = search->best;
     }
-    g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < count; i++) {
         g_string_append(text, i > 0 ? " and " : "");
-        claim_describe(&clauses[i], seen, text);
+        claim_describe(&clauses[i], search->seen, text);
     }
-    if (text->len == 0 || counts[ROW_BAD] < LEAST_COVERAGE * seen->counts[ROW_BAD] ||
-        counts[ROW_BAD] < LEAST_PURITY * taken->len)
+    return count > 0 && counts[ROW_BAD] >= LEAST_PURITY * search->rows->len;
+}
+
+char *condition_find(const Observations *seen, const char *rows)
+{
+    g_autofree bool *explained = g_new0(bool, seen->rows->len + 1);
+    g_autoptr(GString) text = g_string_new(NULL);
+    guint bad = 0;
+    guint good = 0;
+    for (guint round = 0; round < ALTERNATIVE_LIMIT; round++) {
+        g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(guint));
+        Search search = {.seen = seen, .rows = taken};
+        for (guint row = 0; row < seen->rows->len; row++) {
+            if (observations_kind(seen, row) != ROW_OLD && !explained[row]) {
+                g_array_append_val(taken, row);
+                search.counts[observations_kind(seen, row)]++;
+            }
+        }
+        /* Something always fits the last few rows. */
+        const guint least =
+            round == 0 ? 1 : MAX(LEAST_ROWS_OF_ALTERNATIVE, seen->counts[ROW_BAD] / 10);
+        g_autoptr(GString) alternative = g_string_new(round > 0 ? ", or " : "");
+        if (!find_alternative(&search, alternative) || search.counts[ROW_BAD] < least)
+            break;
+        g_string_append(text, alternative->str);
+        bad += search.counts[ROW_BAD];
+        good += search.counts[ROW_GOOD];
+        for (guint i = 0; i < taken->len; i++)
+            explained[g_array_index(taken, guint, i)] = true;
+    }
+    if (text->len == 0 || bad < LEAST_COVERAGE * seen->counts[ROW_BAD])
         return NULL;
-    return g_strdup_printf("%s (%u of %u bad %s, %u of %u good)", text->str, counts[ROW_BAD],
-                           seen->counts[ROW_BAD], rows, counts[ROW_GOOD], seen->counts[ROW_GOOD]);
+    return g_strdup_printf("%s (%u of %u bad %s, %u of %u good)", text->str, bad,
+                           seen->counts[ROW_BAD], rows, good, seen->counts[ROW_GOOD]);
 }

@@ -53,13 +53,14 @@ static Record comparison_record(const Comparison *comparison)
     record_add(&record, "chance", value_finite(judged ? comparison->chance : NAN));
     record_add(&record, "basis", value_string(comparison->basis ? comparison->basis : ""));
     record_add(&record, "parameters", value_string(inputs_caption(present->inputs)));
+    record_add(&record, "note", value_string(comparison->note));
     return record;
 }
 
 static Value changes_value(const EnergyReport *report, const TestHistory *test, GPtrArray *memory)
 {
     Value versions = list_new(memory, report->steps->len);
-    for (guint i = 0; i < report->steps->len; i++) {
+    for (guint i = report->first_step; i <= report->last_step; i++) {
         const EnergyVerdict verdict = energy_report_step(report, test, i)->verdict;
         if (verdict == ENERGY_MORE || verdict == ENERGY_LESS)
             list_push(&versions, value_string(report->history->versions->pdata[i]));

@@ -58,6 +58,7 @@ static bool diagnose(EnergyReport *report, const char *test, GError **error)
 {
     g_autoptr(GPtrArray) changed = g_ptr_array_new();
     EnergyVerdict explained = ENERGY_SAME;
+    g_autoptr(GPtrArray) same = g_ptr_array_new();
     bool found = !test;
     for (guint i = 0; i < report->comparisons->len; i++) {
         Comparison *comparison = &g_array_index(report->comparisons, Comparison, i);
@@ -65,6 +66,8 @@ static bool diagnose(EnergyReport *report, const char *test, GError **error)
         if (test && !g_str_equal(test, comparison->test->name))
             continue;
         found = true;
+        if (verdict == ENERGY_SAME)
+            g_ptr_array_add(same, comparison);
         if ((verdict == ENERGY_MORE || verdict == ENERGY_LESS) &&
             (changed->len == 0 || verdict == explained)) {
             explained = verdict;
@@ -74,6 +77,8 @@ static bool diagnose(EnergyReport *report, const char *test, GError **error)
     report->suspects =
         suspects_find(&(Inquiry){report->comparisons, changed, explained == ENERGY_LESS ? -1 : 1,
                                  report->old_model, report->new_model});
+    for (guint i = 0; i < same->len; i++)
+        suspects_add_minor(same->pdata[i], report->suspects);
     if (!found)
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
                     "Neither %s nor %s has a test \"%s\".", report->old, report->new, test);
@@ -93,6 +98,8 @@ EnergyReport *energy_report_new(const History *history, const char *old, const c
     *report = (EnergyReport){.history = history,
                              .old = history->versions->pdata[old_index],
                              .new = history->versions->pdata[new_index],
+                             .first_step = MIN(old_index, new_index) + 1,
+                             .last_step = MAX(old_index, new_index),
                              .comparisons = g_array_new(FALSE, FALSE, sizeof(Comparison)),
                              .steps = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                              .test_indexes = g_hash_table_new(NULL, NULL)};

@@ -10,8 +10,9 @@ typedef struct {
     GArray *comparisons; /* of Comparison, for the tests that either version has */
     GPtrArray *suspects; /* of Suspect */
     Regression *old_model, *new_model;
-    GPtrArray *steps;         /* for each version, each test's Comparison with the one before */
-    GHashTable *test_indexes; /* a TestHistory's place in a step */
+    GPtrArray *steps;            /* for each version, each test's Comparison with the one before */
+    GHashTable *test_indexes;    /* a TestHistory's place in a step */
+    guint first_step, last_step; /* those that lie between the two versions */
     guint counts[ENERGY_INCOMPARABLE + 1];
 } EnergyReport;
 

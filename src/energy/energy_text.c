@@ -30,7 +30,7 @@ static void write_tests(const EnergyReport *report, FILE *file)
     for (guint i = 0; i < report->comparisons->len; i++) {
         const Comparison *comparison = &g_array_index(report->comparisons, Comparison, i);
         g_autoptr(GString) changes = g_string_new(NULL);
-        for (guint k = 0; k < report->steps->len; k++) {
+        for (guint k = report->first_step; k <= report->last_step; k++) {
             const Comparison *step = energy_report_step(report, comparison->test, k);
             if (step->verdict == ENERGY_MORE || step->verdict == ENERGY_LESS)
                 g_string_append_printf(changes, "%s%s", changes->len > 0 ? ", " : "",
@@ -48,6 +48,11 @@ static void write_tests(const EnergyReport *report, FILE *file)
         text_table_add(table, &record);
     }
     text_table_finish(table, file);
+    for (guint i = 0; i < report->comparisons->len; i++) {
+        const Comparison *comparison = &g_array_index(report->comparisons, Comparison, i);
+        if (*comparison->note)
+            say(file, "%s: %s", comparison->test->name, comparison->note);
+    }
 }
 
 static void write_suspect(const Suspect *suspect, guint rank, FILE *file)
@@ -80,7 +85,10 @@ static void write_model(const Regression *model, const Regression *other, bool i
         const RegressionTerm *term = &g_array_index(model->terms, RegressionTerm, i);
         const RegressionTerm *same = regression_find(other, term);
         const Caption change = percentage(same ? term->coefficient / same->coefficient - 1 : NAN);
-        const char *remark = !same ? (is_new ? "new term" : "dropped") : is_new ? change.text : "";
+        const char *remark = other->terms->len == 0 ? ""
+                             : !same                ? (is_new ? "new term" : "dropped")
+                             : is_new               ? change.text
+                                                    : "";
         say(file, "   %s%s%s", regression_term_caption(term), *remark ? "  " : "", remark);
     }
 }
@@ -91,12 +99,22 @@ void energy_report_write_text(const EnergyReport *report, FILE *file)
     say(file, "Energy estimates, %s to %s: %u more, %u less, %u the same, %u incomparable.",
         report->old, report->new, counts[ENERGY_MORE], counts[ENERGY_LESS], counts[ENERGY_SAME],
         counts[ENERGY_INCOMPARABLE]);
+    if (counts[ENERGY_INCOMPARABLE] == report->comparisons->len)
+        say(file, "Nothing was compared; the basis of each test says why.");
     fputc('\n', file);
     write_tests(report, file);
-    if (report->suspects->len > 0)
-        fputs(counts[ENERGY_MORE] > 0 ? "\nSuspects\n" : "\nWhere the saving is\n", file);
-    for (guint i = 0; i < report->suspects->len; i++)
-        write_suspect(report->suspects->pdata[i], i + 1, file);
+    const char *last_heading = "";
+    for (guint i = 0; i < report->suspects->len; i++) {
+        const Suspect *suspect = report->suspects->pdata[i];
+        const char *heading = suspect->is_minor
+                                  ? "Slower for some values, with little effect on the total"
+                              : counts[ENERGY_MORE] > 0 ? "Suspects"
+                                                        : "Where the saving is";
+        if (!g_str_equal(heading, last_heading))
+            fprintf(file, "\n%s\n", heading);
+        last_heading = heading;
+        write_suspect(suspect, i + 1, file);
+    }
     fputs("\nRegression on call counts (c)\n", file);
     write_model(report->old_model, report->new_model, false, file);
     write_model(report->new_model, report->old_model, true, file);

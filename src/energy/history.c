@@ -1,6 +1,7 @@
 #include "energy/history.h"
 
 #include "base/error.h"
+#include "energy/captures.h"
 
 #include <errno.h>
 
@@ -155,17 +156,31 @@ static void add_entry(TestHistory *test, const Entry *entry)
         measurement = g_memdup2(&blank, sizeof blank);
         g_hash_table_insert(test->measurements, (void *)recording->version, measurement);
     }
+    for (guint i = 0; i < recording->runs->len; i++) {
+        Profile *run = recording->runs->pdata[i];
+        run->recording = measurement->paths->len;
+        if (run->tick == 0 && profile_is_log(run))
+            run->tick = capture_guess_tick(run);
+    }
     g_ptr_array_add(measurement->paths, g_strdup(entry->path));
     g_ptr_array_extend_and_steal(measurement->runs, g_ptr_array_ref(recording->runs));
 }
 
-static void average(void *version, void *value, void *unused)
+static void average(const TestHistory *test, const GPtrArray *versions)
 {
-    (void)version;
-    (void)unused;
-    const Measurement *measurement = value;
-    for (guint i = 0; i < measurement->runs->len; i++)
-        profile_add(measurement->mean, measurement->runs->pdata[i], 1.0 / measurement->runs->len);
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    for (guint i = 0; i < versions->len; i++) {
+        const Measurement *measurement = test_measurement(test, versions->pdata[i]);
+        if (measurement)
+            g_ptr_array_extend(runs, measurement->runs, NULL, NULL);
+    }
+    captures_match_lengths(runs);
+    for (guint i = 0; i < versions->len; i++) {
+        const Measurement *measurement = test_measurement(test, versions->pdata[i]);
+        for (guint k = 0; measurement && k < measurement->runs->len; k++)
+            profile_add(measurement->mean, measurement->runs->pdata[k],
+                        1.0 / measurement->runs->len);
+    }
 }
 
 static void arrange(History *history, GArray *entries)
@@ -194,8 +209,7 @@ static void arrange(History *history, GArray *entries)
     }
     g_ptr_array_sort(history->tests, by_name);
     for (guint i = 0; i < history->tests->len; i++)
-        g_hash_table_foreach(((TestHistory *)history->tests->pdata[i])->measurements, average,
-                             NULL);
+        average(history->tests->pdata[i], history->versions);
 }
 
 History *history_read(const char *folder, GError **error)

@@ -4,6 +4,8 @@
 #include "model/delivery_text.h"
 #include "query/payload.h"
 
+#include <math.h>
+
 enum { INVOCATION_LIMIT = 2000, PAYLOAD_FIELD_LIMIT = 32, VALUE_LENGTH_LIMIT = 200 };
 
 typedef struct {
@@ -165,6 +167,27 @@ static bool finish_function(const Tabulation *table, Function *function, const c
     return true;
 }
 
+/* The length is that of the sending, since a backlog is worked off after it. */
+static void note_capture(Profile *profile, const Run *run)
+{
+    for (guint i = 0; i < run->sources->len; i++)
+        profile->unread_lines += run_source(run, (SourceId)i)->unread_lines;
+    if (run->axis != AXIS_TIME)
+        return;
+    double first = INFINITY;
+    double last = -INFINITY;
+    FOR_EACH_DELIVERY (id, &run->deliveries) {
+        const Nanos sent = run_time(run, id, STAGE_SENT);
+        const Nanos time = sent != NANOS_UNKNOWN ? sent : run_time(run, id, STAGE_STARTED);
+        if (time != NANOS_UNKNOWN && run_lists(run, id)) {
+            first = fmin(first, (double)time);
+            last = fmax(last, (double)time);
+        }
+    }
+    profile->seconds = fmax(last - first, 0) / NANOS_SECOND;
+    profile->tick = (double)run_tick(run) / NANOS_SECOND;
+}
+
 Profile *log_profile(const Run *run, const char *path, GError **error)
 {
     if (run_listed_count(run) == 0) {
@@ -188,6 +211,7 @@ Profile *log_profile(const Run *run, const char *path, GError **error)
         const Outcome outcome = delivery_outcome(&run->deliveries, id);
         failed |= outcome == OUTCOME_FAILED || outcome == OUTCOME_LOST;
     }
+    note_capture(profile, run);
     profile->outcome = g_intern_string(failed ? "failures" : "no failures");
     for (guint i = 0; i < profile->functions->len; i++) {
         if (!finish_function(&table, profile->functions->pdata[i], path, error))

@@ -55,9 +55,11 @@ static void function_free(void *data)
 
 Profile *profile_new(const char *method)
 {
-    const Profile profile = {g_intern_string(method), g_intern_string(""),
-                             g_ptr_array_new_with_free_func(function_free),
-                             g_hash_table_new(NULL, NULL)};
+    const Profile profile = {.method = g_intern_string(method),
+                             .outcome = g_intern_string(""),
+                             .functions = g_ptr_array_new_with_free_func(function_free),
+                             .by_name = g_hash_table_new(NULL, NULL),
+                             .scale = 1};
     return g_memdup2(&profile, sizeof profile);
 }
 
@@ -90,6 +92,7 @@ const Function *profile_find(const Profile *profile, const char *name)
 
 void profile_add(Profile *sum, const Profile *more, double factor)
 {
+    sum->tick = MAX(sum->tick, more->tick);
     for (guint i = 0; i < more->functions->len; i++) {
         const Function *from = more->functions->pdata[i];
         Function *to = profile_function(sum, from->name);

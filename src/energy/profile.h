@@ -6,6 +6,7 @@
 
 /* Holds what no function of the program accounts for. */
 #define PROFILE_OUTSIDE "(start-up and exit)"
+#define PROFILE_NO_SYMBOLS "(code without symbols)"
 #define PROFILE_METHOD_LOG "log"
 
 typedef struct {
@@ -48,6 +49,10 @@ typedef struct {
     const char *outcome; /* a digest of the output, or a log's faults; empty if unknown */
     GPtrArray *functions;
     GHashTable *by_name;
+    double seconds, tick; /* a log's length and its clock's resolution; 0 if unknown */
+    double unread_lines;
+    double scale;    /* by which its counts were multiplied, to match an earlier log's length */
+    guint recording; /* its place among those of a Measurement */
 } Profile;
 
 Profile *profile_new(const char *method);

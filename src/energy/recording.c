@@ -125,6 +125,11 @@ bool recording_write(const Recording *recording, const char *path, GError **erro
         const Profile *run = recording->runs->pdata[i];
         begin_line(file, "run", run->method);
         put_text(file, run->outcome);
+        if (profile_is_log(run)) {
+            put_number(file, run->seconds);
+            put_number(file, run->tick);
+            put_number(file, run->unread_lines);
+        }
         for (guint k = 0; k < run->functions->len; k++)
             put_function(file, run->functions->pdata[k]);
     }
@@ -196,6 +201,9 @@ static bool take_words(Reading *reading, char **words, guint count)
         reading->run->outcome = g_intern_string(count > 2 ? words[2] : "");
         reading->function = NULL;
         g_ptr_array_add(recording->runs, reading->run);
+        return count < 6 || (parse_amount(words[3], &reading->run->seconds) &&
+                             parse_amount(words[4], &reading->run->tick) &&
+                             parse_amount(words[5], &reading->run->unread_lines));
     } else if (g_str_equal(words[0], "function")) {
         return take_function(reading, words, count);
     } else {

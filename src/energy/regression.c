@@ -74,7 +74,8 @@ static void choose_terms(Regression *regression, const gsl_matrix *terms, const 
            lars_step(lars))
         regression->adjusted_fit =
             1 - (1 - lars_refit(lars, &fitted.vector)) * (tests - 1) / (tests - active->len - 1);
-    for (guint i = 0; i < active->len; i++) {
+    /* The terms of a model that does not fit are arbitrary. */
+    for (guint i = 0; i < active->len && regression->adjusted_fit >= WANTED_FIT; i++) {
         const size_t row = g_array_index(active, size_t, i);
         const double mean = gsl_stats_mean(gsl_matrix_const_ptr(terms, row, 0), 1, terms->size2);
         const RegressionTerm term = {g_array_index(functions, Share, row / GROWTH_COUNT).name,
@@ -87,15 +88,18 @@ static void choose_terms(Regression *regression, const gsl_matrix *terms, const 
 static const char *caution_for(const Regression *regression)
 {
     if (regression->test_count < LEAST_TESTS)
-        return intern_printf("too few tests for a model: %u of at least %d", regression->test_count,
-                             LEAST_TESTS);
+        return intern_printf("a model needs %d comparable tests, and this has %u", LEAST_TESTS,
+                             regression->test_count);
+    if (regression->adjusted_fit < WANTED_FIT)
+        return intern_printf(
+            "no model fits (adjusted R² %.3f, below %.2f), so call counts are no evidence",
+            regression->adjusted_fit, WANTED_FIT);
     if (regression->terms->len == 0)
         return "no call count follows the estimates";
     if (regression->test_count < TRUSTED_TESTS)
-        return intern_printf("too few tests to rule out a fit by chance: %u of %d",
+        return intern_printf("with only %u tests the fit may be chance; %d would rule that out",
                              regression->test_count, TRUSTED_TESTS);
-    return regression->adjusted_fit < WANTED_FIT ? "call counts do not explain the estimates"
-                                                 : NULL;
+    return NULL;
 }
 
 Regression *regression_new(const GPtrArray *tests, const char *version, const CostModel *model)

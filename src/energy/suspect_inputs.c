@@ -13,10 +13,15 @@
 #define USUAL_QUANTILE 0.98
 #define SLOWER_FACTOR 1.25
 
+/* Where the total gives no reason to look, only calls that are far slower count. */
+#define MINOR_MARGIN 1.6
+
+enum { LEAST_MINOR_STRETCHES = 5 };
 enum { LEAST_BAD_CALLS = 3, KIND_LIMIT = 32, LEAST_CALLS_OF_KIND = 5 };
 
 typedef struct {
     GPtrArray *old, *new; /* of Invocation */
+    double tick;
 } Calls;
 
 static void put_parameters(Observations *seen, const GPtrArray *inputs)
@@ -141,24 +146,64 @@ static void observe_call(Observations *seen, RowKind kind, const Invocation *cal
         observations_put_input(seen, word[0], word[1]);
 }
 
+typedef struct {
+    const char *field;
+    GHashTable *overall, *by_kind;
+    double tick, margin;
+} Limits;
+
+/* The same work can span one tick more. */
+static double limit_for(const Limits *limits, const Invocation *call)
+{
+    const Share *kind = g_hash_table_lookup(limits->by_kind, field_of(call, limits->field));
+    const double limit = kind ? kind->amount : shares_amount(limits->overall, "");
+    return limits->margin * MAX(limit, limit / SLOWER_FACTOR + limits->tick);
+}
+
+static bool is_slow(const Limits *limits, const Invocation *call)
+{
+    return call->seconds > limit_for(limits, call) + limits->tick / 1000;
+}
+
+/* A stall slows calls in a row, and counts once. */
+static guint slow_stretches(const Limits *limits, const GPtrArray *calls)
+{
+    guint count = 0;
+    for (guint i = 0; i < calls->len; i++)
+        count +=
+            is_slow(limits, calls->pdata[i]) && (i == 0 || !is_slow(limits, calls->pdata[i - 1]));
+    return count;
+}
+
+/* Rare values that were always slow lie above the usual time in the old calls too. */
+static bool is_newly_slow(const Limits *limits, const Calls *calls)
+{
+    const double after = slow_stretches(limits, calls->new);
+    return after >= LEAST_MINOR_STRETCHES &&
+           after / calls->new->len > 3.0 * slow_stretches(limits, calls->old) / calls->old->len;
+}
+
 static void examine_calls(Suspect *suspect, const Calls *calls)
 {
     double sum = 0;
     const char *field = deciding_field(calls->old);
     g_autoptr(GHashTable) overall = usual_times(calls->old, NULL, &sum);
     g_autoptr(GHashTable) by_kind = usual_times(calls->old, field, &sum);
+    const Limits limits = {field, overall, by_kind, calls->tick,
+                           suspect->is_minor ? MINOR_MARGIN : 1};
+    if (suspect->is_minor && !is_newly_slow(&limits, calls))
+        return;
     g_autoptr(Observations) seen = observations_new();
     for (guint i = 0; i < calls->old->len; i++)
         observe_call(seen, ROW_OLD, calls->old->pdata[i]);
     double highest = 0;
     for (guint i = 0; i < calls->new->len; i++) {
         const Invocation *call = calls->new->pdata[i];
-        const Share *kind = g_hash_table_lookup(by_kind, field_of(call, field));
-        const double limit = kind ? kind->amount : shares_amount(overall, "");
-        highest = MAX(highest, limit);
-        observe_call(seen, call->seconds > limit ? ROW_BAD : ROW_GOOD, call);
+        highest = fmax(highest, limit_for(&limits, call));
+        observe_call(seen, is_slow(&limits, call) ? ROW_BAD : ROW_GOOD, call);
     }
-    if (seen->counts[ROW_BAD] < MAX(LEAST_BAD_CALLS, (1 - USUAL_QUANTILE) * calls->new->len / 4))
+    if (!suspect->is_minor &&
+        seen->counts[ROW_BAD] < MAX(LEAST_BAD_CALLS, (1 - USUAL_QUANTILE) * calls->new->len / 4))
         return;
     const char *limit =
         field ? intern_printf("what is usual for its %s", field)
@@ -195,16 +240,54 @@ static GPtrArray *calls_in(const GPtrArray *recordings, const char *name)
     return calls;
 }
 
+static bool is_listed(const GPtrArray *suspects, const char *name)
+{
+    for (guint i = 0; i < suspects->len; i++) {
+        if (((const Suspect *)suspects->pdata[i])->name == name)
+            return true;
+    }
+    return false;
+}
+
+void suspects_add_minor(const Comparison *test, GPtrArray *suspects)
+{
+    g_autoptr(GPtrArray) old = g_ptr_array_new_with_free_func((GDestroyNotify)recording_free);
+    g_autoptr(GPtrArray) new = g_ptr_array_new_with_free_func((GDestroyNotify)recording_free);
+    read_again(old, test->old);
+    read_again(new, test->new);
+    const Profile *mean = test->new->mean;
+    for (guint i = 0; i < mean->functions->len && old->len > 0; i++) {
+        const Function *function = mean->functions->pdata[i];
+        g_autoptr(GPtrArray) before = calls_in(old, function->name);
+        g_autoptr(GPtrArray) after = calls_in(new, function->name);
+        if (before->len == 0 || is_listed(suspects, function->name))
+            continue;
+        Suspect *suspect = suspect_blank(function->name);
+        suspect->is_minor = true;
+        suspect->source = function->place;
+        examine_calls(suspect, &(Calls){before, after, MAX(test->old->mean->tick, mean->tick)});
+        g_ptr_array_add(suspect->evidence,
+                        g_strdup_printf("the total of %s changes by only %+.1f%%", test->test->name,
+                                        100 * test->change));
+        if (suspect->inputs)
+            g_ptr_array_add(suspects, suspect);
+        else
+            suspect_free(suspect);
+    }
+}
+
 void suspects_examine_inputs(const Inquiry *inquiry, const GPtrArray *suspects)
 {
     g_autoptr(GPtrArray) old = g_ptr_array_new_with_free_func((GDestroyNotify)recording_free);
     g_autoptr(GPtrArray) new = g_ptr_array_new_with_free_func((GDestroyNotify)recording_free);
+    double tick = 0;
     for (guint i = 0; i < inquiry->comparisons->len && suspects->len > 0 && inquiry->sign > 0;
          i++) {
         const Comparison *test = &g_array_index(inquiry->comparisons, Comparison, i);
         if (test->group != GROUP_INCOMPARABLE) {
             read_again(old, test->old);
             read_again(new, test->new);
+            tick = fmax(tick, fmax(test->old->mean->tick, test->new->mean->tick));
         }
     }
     for (guint i = 0; i < suspects->len; i++) {
@@ -212,7 +295,7 @@ void suspects_examine_inputs(const Inquiry *inquiry, const GPtrArray *suspects)
         g_autoptr(GPtrArray) before = calls_in(old, suspect->name);
         g_autoptr(GPtrArray) after = calls_in(new, suspect->name);
         if (before->len > 0)
-            examine_calls(suspect, &(Calls){before, after});
+            examine_calls(suspect, &(Calls){before, after, tick});
         examine_tests(inquiry, suspect, suspects);
     }
 }

@@ -1,6 +1,7 @@
 #include "energy/suspects.h"
 
 #include "base/nanos.h"
+#include "energy/captures.h"
 
 #include <math.h>
 
@@ -21,7 +22,19 @@ typedef struct {
     GHashTable *existing; /* the functions of the old version, in any test */
 } Ledger;
 
-static void suspect_free(void *data)
+Suspect *suspect_blank(const char *name)
+{
+    const Suspect suspect = {.name = name,
+                             .source = "",
+                             .callers = g_ptr_array_new(),
+                             .caller_sites = g_ptr_array_new(),
+                             .lines = g_ptr_array_new(),
+                             .evidence = g_ptr_array_new_with_free_func(g_free),
+                             .invariants = g_ptr_array_new_with_free_func(g_free)};
+    return g_memdup2(&suspect, sizeof suspect);
+}
+
+void suspect_free(void *data)
 {
     Suspect *suspect = data;
     GPtrArray *lists[] = {suspect->callers, suspect->caller_sites, suspect->lines,
@@ -62,8 +75,15 @@ static void weigh_test(const Ledger *ledger, const Comparison *test)
     g_autoptr(Profile) difference = profile_new("");
     profile_add(difference, test->new->mean, 1);
     profile_add(difference, test->old->mean, -1);
-    const Costs all = profile_costs(difference);
-    const double total = cost_model_estimate(&test->model, &all) * ledger->inquiry->changed->len;
+    /* Only what moved the same way as the test, or savings would push the shares over 100%. */
+    double total = 0;
+    for (guint i = 0; i < difference->functions->len; i++) {
+        Function *function = difference->functions->pdata[i];
+        function->costs.of[COST_BUSY] -=
+            capture_rounding(test->old->mean, test->new->mean, function->name);
+        const double change = cost_model_estimate(&test->model, &function->costs);
+        total += change * ledger->inquiry->sign > 0 ? change * ledger->inquiry->changed->len : 0;
+    }
     for (guint i = 0; i < difference->functions->len && total != 0; i++) {
         const Function *function = difference->functions->pdata[i];
         shares_add(ledger->own, function->name, "",
@@ -188,7 +208,8 @@ static void note_regression(Suspect *suspect, const Inquiry *inquiry)
     const double mean = inquiry->old_model->mean;
     const double before = regression_contribution(inquiry->old_model, suspect->name);
     const double after = regression_contribution(inquiry->new_model, suspect->name);
-    if (inquiry->sign * (after - before) <= LEAST_SHARE * mean)
+    if (inquiry->old_model->terms->len == 0 || inquiry->new_model->terms->len == 0 ||
+        inquiry->sign * (after - before) <= LEAST_SHARE * mean)
         return;
     note(suspect, g_strdup_printf("regression: its terms give %.0f%% → %.0f%% of the old estimate",
                                   100 * before / mean, 100 * after / mean));
@@ -202,20 +223,19 @@ static Suspect *suspect_new(const Ledger *ledger, const char *name, double score
     const Function *new = profile_find(ledger->new, name);
     const double own = shares_amount(ledger->own, name);
     const double caused = shares_amount(ledger->caused, name);
-    Suspect *suspect = g_new(Suspect, 1);
-    *suspect = (Suspect){.name = name,
-                         .share = own + caused,
-                         .score = score,
-                         .callers = g_ptr_array_new(),
-                         .caller_sites = g_ptr_array_new(),
-                         .lines = g_ptr_array_new(),
-                         .evidence = g_ptr_array_new_with_free_func(g_free),
-                         .invariants = g_ptr_array_new_with_free_func(g_free)};
+    Suspect *suspect = suspect_blank(name);
+    suspect->share = own + caused;
+    suspect->score = score;
+    if (g_str_equal(name, PROFILE_NO_SYMBOLS))
+        note(suspect, g_strdup("to see functions and lines, build with -g and do not strip"));
     if (own >= LEAST_SHARE)
         note(suspect, g_strdup_printf("its own cost is %.0f%% of the change", 100 * own));
     if (caused >= LEAST_SHARE)
         note(suspect, g_strdup_printf("it calls others %s often, which is %.0f%% of the change",
                                       ledger->inquiry->sign > 0 ? "more" : "less", 100 * caused));
+    if (ledger->inquiry->changed->len > 1)
+        note(suspect, g_strdup_printf("counts are sums over the %u tests that changed",
+                                      ledger->inquiry->changed->len));
     note_costs(suspect, old, new);
     note_regression(suspect, ledger->inquiry);
     list_places(suspect, old, new, ledger->inquiry->sign);

@@ -14,6 +14,7 @@ typedef struct {
     GPtrArray *evidence;     /* sentences */
     GPtrArray *invariants;   /* sentences */
     char *inputs;            /* for which it changed, or NULL */
+    bool is_minor;           /* slower for some inputs, in a test whose total is the same */
 } Suspect;
 
 /* What the diagnoses work from. */
@@ -26,6 +27,13 @@ typedef struct {
 
 /* Of Suspect, the likeliest first. */
 GPtrArray *suspects_find(const Inquiry *inquiry);
+
+/* Without evidence yet. */
+Suspect *suspect_blank(const char *name);
+void suspect_free(void *data);
+
+/* Appends the handlers that became slow for some values, though `test` costs the same. */
+void suspects_add_minor(const Comparison *test, GPtrArray *suspects);
 
 /* Adds the broken invariants and the inputs. In suspect_inputs.c. */
 void suspects_examine_inputs(const Inquiry *inquiry, const GPtrArray *suspects);

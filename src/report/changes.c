@@ -180,18 +180,38 @@ static void append_tally(GString *out, const Comparison *comparison)
     g_string_append_c(out, '.');
 }
 
+static bool have_nothing_in_common(const Pairing *pairing)
+{
+    for (guint i = 0; i < pairing->handlers->len; i++) {
+        const Handler *handler = pairing->handlers->pdata[i];
+        if (handler->sent[SIDE_OLD]->len > 0 && handler->sent[SIDE_NEW]->len > 0)
+            return false;
+    }
+    return true;
+}
+
+static void append_unread(GString *out, const Run *run, const char *side)
+{
+    uint64_t count = 0;
+    for (guint i = 0; i < run->sources->len; i++)
+        count += run_source(run, (SourceId)i)->unread_lines;
+    if (count > 0)
+        g_string_append_printf(out, "%sThe comparison leaves out %s unread line%s of the %s run.",
+                               out->len > 0 ? " " : "", count_as_caption(count).text,
+                               count == 1 ? "" : "s", side);
+}
+
+/* `out` is empty. */
 static void append_note(GString *out, const Pairing *pairing)
 {
     const Run *old = pairing->runs[SIDE_OLD].run;
     const Run *new = pairing->runs[SIDE_NEW].run;
-    guint shared = 0;
     Nanos tick = 0;
     for (guint i = 0; i < pairing->handlers->len; i++) {
         const Handler *handler = pairing->handlers->pdata[i];
-        shared += handler->sent[SIDE_OLD]->len > 0 && handler->sent[SIDE_NEW]->len > 0;
         tick = MAX(tick, handler->tick);
     }
-    if (shared == 0)
+    if (have_nothing_in_common(pairing))
         g_string_append(out, "The runs have no message and receiver in common.");
     else if (!pairing->timed)
         g_string_append_printf(out, "%s no times, so only counts are compared.",
@@ -201,6 +221,8 @@ static void append_note(GString *out, const Pairing *pairing)
     else if (tick >= NANOS_MILLISECOND)
         g_string_append_printf(out, "The clock ticks every %s, which can hide smaller changes.",
                                nanos_as_duration(tick).text);
+    append_unread(out, old, "old");
+    append_unread(out, new, "new");
 }
 
 Record comparison_record(const Comparison *comparison, GStringChunk *strings)
@@ -229,6 +251,12 @@ static void append_lines(GString *out, const Pairing *pairing, const Change *cha
 
 void comparison_describe(GString *out, const Comparison *comparison)
 {
+    g_autoptr(GString) note = g_string_new(NULL);
+    append_note(note, comparison->pairing);
+    /* It explains every line that follows. */
+    const bool note_leads = have_nothing_in_common(comparison->pairing);
+    if (note_leads)
+        g_string_append_printf(out, "%s\n", note->str);
     for (guint i = 0; i < comparison->changes->len; i++) {
         const Change *change = comparison->changes->pdata[i];
         g_string_append_printf(out, "%*s", 2 * (int)MIN(change->depth, DEEPEST_INDENT), "");
@@ -237,8 +265,6 @@ void comparison_describe(GString *out, const Comparison *comparison)
     }
     append_tally(out, comparison);
     g_string_append_c(out, '\n');
-    const gsize length = out->len;
-    append_note(out, comparison->pairing);
-    if (out->len > length)
-        g_string_append_c(out, '\n');
+    if (!note_leads && note->len > 0)
+        g_string_append_printf(out, "%s\n", note->str);
 }

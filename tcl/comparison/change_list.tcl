@@ -24,6 +24,15 @@ oo::class create ChangeList {
         $List setCurrent [expr {$changes eq {} ? "" : 0}]
     }
 
+    # Chooses what `change` is with the runs swapped, if that is listed.
+    method chooseReverse {change} {
+        dict set change measure [string map {appeared vanished vanished appeared} [dict get $change measure]]
+        set subjects [lmap each [list $change {*}$Changes] {
+            lmap key [list measure name to link {*}[expr {[dict get $each link] ? "from" : ""}]] {dict get $each $key}
+        }]
+        $List setCurrent [expr {max([lsearch -exact [lrange $subjects 1 end] [lindex $subjects 0]], 0)}]
+    }
+
     # Empty if none is chosen.
     method chosen {} {
         expr {[$List current] eq "" ? {} : [lindex $Changes [$List current]]}

@@ -141,7 +141,8 @@ oo::class create ComparisonWindow {
         }
     }
 
-    method Compare {} {
+    # `swapped` is the change that was chosen before the runs were swapped.
+    method Compare {{swapped {}}} {
         try {
             set Summary [[dict get $Runs old] diff [dict get $Runs new]]
         } trap RUNVIEW {problem} {
@@ -161,6 +162,9 @@ oo::class create ComparisonWindow {
         my Appear
         my ShowEvidence
         if {[dict get $Summary changes] ne {}} {
+            if {$swapped ne {}} {
+                $List chooseReverse $swapped
+            }
             my Choose 0
         }
         set Outcome ""
@@ -175,7 +179,7 @@ oo::class create ComparisonWindow {
     method Swap {} {
         set Requests [dict create old [dict get $Requests new] new [dict get $Requests old]]
         set Runs [dict create old [dict get $Runs new] new [dict get $Runs old]]
-        my Compare
+        my Compare [$List chosen]
     }
 
     method Choose {index} {

@@ -38,12 +38,17 @@ oo::class create EnergySuspects {
             $Text card "These versions cannot be compared: $basis."
         } elseif {$verdict eq "same"} {
             $Text card "The estimate ([energyCaptions::change $Point]) shows no change beyond the noise."
+        } elseif {$fixed ne ""} {
+            $Text card "It cost an estimated [format %.1f%% [expr {100 * $change}]] more, until $fixed fixed that."
         } else {
             $Text card "It costs an estimated [format %.1f%% [expr {abs(100 * $change)}]] $verdict." \
                 [expr {$verdict eq "more" ? "troubled" : ""}]
         }
         if {$verdict ne "incomparable"} {
             $Text fact Basis $basis {} 0
+        }
+        if {$note ne ""} {
+            $Text fact Note $note {} 0
         }
         if {$parameters ne ""} {
             $Text fact Inputs $parameters {} 0

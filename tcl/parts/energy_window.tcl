@@ -25,7 +25,7 @@ oo::class create EnergyWindow {
         pack [ttk::label $top.summary -width 1] -fill both -expand 1
         set panes [ttk::panedwindow $Widget.panes -orient horizontal]
         set middle [ttk::panedwindow $panes.middle -orient vertical -width [theme::px 600]]
-        set List [ListView new $panes.tests rows [my Callback TestRows] choose [my Callback ChooseTest] tooltip $tooltip]
+        set List [ListView new $panes.tests rows [my Callback TestRows] choose [my Callback ChooseTest] tooltip $tooltip middle name]
         $List setColumns {name Test -2 w  change Change 96 e  version In -1 w}
         set Plot [HistoryPlot new $middle.plot [my Callback ChoosePoint]]
         set Models [ListView new $middle.models rows [my Callback ModelRows] choose [my Callback ChooseModel] tooltip $tooltip]
@@ -53,10 +53,17 @@ oo::class create EnergyWindow {
         my Fill
     }
 
-    # The index of a test's last rise, or else of its last fall, or else of its last version.
+    # The index of a test's last rise that stands, or else of its last rise, fall or version.
     method Notable {test} {
-        set verdicts [lmap point [dict get $test points] {dict get $point verdict}]
-        lindex [concat [expr {[llength $verdicts] - 1}] [lsearch -all $verdicts less] [lsearch -all $verdicts more]] end
+        set points [dict get $test points]
+        set verdicts [lmap point $points {dict get $point verdict}]
+        set rises [lsearch -all $verdicts more]
+        set standing [lmap index $rises {expr {[energyCaptions::fixedIn $points $index] eq "" ? $index : [continue]}}]
+        lindex [concat [expr {[llength $verdicts] - 1}] [lsearch -all $verdicts less] $rises $standing] end
+    }
+
+    method FixedIn {test} {
+        energyCaptions::fixedIn [dict get $test points] [my Notable $test]
     }
 
     method NotablePoint {test} {
@@ -66,7 +73,7 @@ oo::class create EnergyWindow {
     method Fill {} {
         set sizes [lmap test [lsort -dictionary -index 1 [dict get $History tests]] {
             set point [my NotablePoint $test]
-            list $test [expr {[dict get $point verdict] in {more less} ? [dict get $point change] + 1 : 0}]
+            list $test [expr {[my FixedIn $test] ne "" ? 1 : [dict get $point verdict] in {more less} ? [dict get $point change] + 1 : 0}]
         }]
         set Tests [lmap pair [lsort -real -decreasing -index 1 $sizes] {lindex $pair 0}]
         set changed [llength [lsearch -all -not -exact -index 1 $sizes 0]]
@@ -107,7 +114,11 @@ oo::class create EnergyWindow {
             set point [my NotablePoint $test]
             set cells [expr {[dict get $point verdict] in {more less} ? [list [energyCaptions::change $point] [dict get $point version]]
                 : [dict get $point verdict] eq "same" || [dict get $point previous] eq "" ? {none ""} : [list incomparable [dict get $point version]]}]
-            dict create ink [energyCaptions::ink $point text] cells [list [dict get $test name] {*}$cells]
+            set ink [energyCaptions::ink $point text]
+            if {[my FixedIn $test] ne ""} {
+                lassign [list muted [list fixed [my FixedIn $test]]] ink cells
+            }
+            dict create ink $ink cells [list [dict get $test name] {*}$cells]
         }
     }
 
@@ -134,13 +145,13 @@ oo::class create EnergyWindow {
         $Models setCurrent [lsearch -exact -index 1 $ModelRows $version]
         set suspects {}
         try {
-            if {$verdict in {more less}} {
+            if {$verdict ne "incomparable"} {
                 set suspects [dict get [runview::energy report -history $Folder -test $name -- $previous $version] suspects]
             }
         } trap RUNVIEW {problem} {
             my Say $problem Error.TLabel
         }
-        $Suspects show $point $suspects
+        $Suspects show [dict replace $point fixed [energyCaptions::fixedIn [my Points] $index]] $suspects
     }
 }
 

@@ -136,7 +136,7 @@ oo::class create Session {
 
     # Like `open`, but asks first if the run holds lines that the files no longer do.
     method replace {paths options} {
-        if {![my HasOutlivedFiles]} {
+        if {$Run eq "" || ![my HasOutlivedFiles]} {
             return [my open $paths $options]
         }
         my Later idle AskToDiscard $paths $options

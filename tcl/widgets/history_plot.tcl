@@ -94,9 +94,10 @@ oo::class create HistoryPlot {
             $Widget create line $left [my Y $tick] $right [my Y $tick] -fill [theme::colour border]
             my Label [expr {$left - [theme::px 8]}] [my Y $tick] [format %.0f%% [expr {100 * $tick}]] muted e
         }
-        set every [expr {int(ceil([theme::px 64] / [my Pitch]))}]
+        set widest [tcl::mathfunc::max {*}[lmap point $Points {font measure RunviewSmallBold [dict get $point version]}]]
+        set every [expr {int(ceil(min($widest + 7, [theme::px 64]) / [my Pitch]))}]
         for {set index [expr {$Current % $every}]} {$index < [llength $Points]} {incr index $every} {
-            set name [widgets::fit [dict get [lindex $Points $index] version] RunviewSmallBold [expr {int($every * [my Pitch]) - 6}]]
+            set name [widgets::fitMiddle [dict get [lindex $Points $index] version] RunviewSmallBold [expr {int($every * [my Pitch]) - 6}]]
             my Label [my x $index] [expr {$bottom + [theme::px 6]}] $name \
                 {*}[expr {$index == $Current ? "text n RunviewSmallBold" : "muted n"}]
         }

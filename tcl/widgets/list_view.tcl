@@ -11,7 +11,8 @@ oo::class create ListView {
     #   sort KEY DECREASING
     #   decorate ROW EDGES TOP BOTTOM   draws more on the canvas
     #   menu INDEX X Y
-    # and `tooltip`, which shows cells that are cut, and `optional`, keys of columns that make room for text.
+    # and `tooltip`, which shows cells that are cut, and `optional`, keys of columns that make room for text,
+    # and `middle`, keys of columns that are shortened in the middle.
     constructor {path args} {
         next [ttk::frame $path -style Page.TFrame]
         set Options $args
@@ -133,7 +134,8 @@ oo::class create ListView {
             lassign [dict get $Edges $key] left right
             incr left $inset
             set inset 0
-            set text [widgets::fit $cell $font [expr {$right - $left - $pad * 3 / 2}]]
+            set fit [expr {[dict exists $Options middle] && $key in [dict get $Options middle] ? "fitMiddle" : "fit"}]
+            set text [widgets::$fit $cell $font [expr {$right - $left - $pad * 3 / 2}]]
             if {$text ne $cell} {
                 dict set Cut [list $key $top] $cell
             }

@@ -69,6 +69,22 @@ proc widgets::fit {text font width} {
     return [string range $text 0 $count-1]…
 }
 
+# Like `fit`, for names that differ at their ends.
+proc widgets::fitMiddle {text font width} {
+    set text [string map {\n ⏎} $text]
+    set whole [font measure $font $text]
+    if {$whole <= $width} {
+        return $text
+    }
+    for {set count [expr {[string length $text] * $width / $whole}]} {$count > 0} {incr count -1} {
+        set short [string range $text 0 [expr {$count / 2 - 1}]]…[string range $text end-[expr {($count - 1) / 2}] end]
+        if {[font measure $font $short] <= $width} {
+            return $short
+        }
+    }
+    return …
+}
+
 # An entry in which Ctrl+A selects everything, with a grey hint while it is empty.
 proc widgets::entry {path hint args} {
     ttk::entry $path -font RunviewText {*}$args

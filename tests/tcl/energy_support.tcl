@@ -23,6 +23,17 @@ proc addTrace {history version duration} {
     runview::energy add -history $history -version $version -test flight [writeFile trace.json "\[[join $events ,\n]\]"]
 }
 
+# A table of `count` commands, `gap` seconds apart, whose milliseconds are an expression of $i, $ch and $len.
+proc addTable {history version count duration {gap 0.02} {tail ""}} {
+    set text name,from,to,sent,started,ended,data\n
+    for {set i 0} {$i < $count} {incr i} {
+        lassign [list [expr {$i % 16}] [expr {$i * 37 % 251}] [expr {$i * $gap + 1e-6}]] ch len time
+        append text [format "cmd,a,b,%.6f,%.6f,%.6f,\"{\"\"ch\"\":%d,\"\"len\"\":%d}\"\n" \
+            $time $time [expr {$time + [expr $duration] / 1000.0}] $ch $len]
+    }
+    runview energy add --history $history --version $version --test t [writeFile table.csv $text$tail]
+}
+
 proc report {history args} {
     runview::energy report -history $history {*}$args
 }

@@ -24,13 +24,24 @@ static unsigned occasions_of(const Pairing *pairing, RunSide side, const GArray 
     return count;
 }
 
+/* The new run's length, as a multiple of the old. Counts tell it only for runs of one system. */
+static double growth_of(const Pairing *pairing)
+{
+    bool is_known = pairing->timed;
+    for (guint i = 0; i < pairing->handlers->len && !is_known; i++) {
+        const Handler *handler = pairing->handlers->pdata[i];
+        is_known = handler->sent[SIDE_OLD]->len > 0 && handler->sent[SIDE_NEW]->len > 0;
+    }
+    return is_known ? pairing->growth : 1;
+}
+
 /* `change` has its subject filled in. */
 static void add_if_one_sided(const Pairing *pairing, GArray *const sent[BOTH_SIDES], Change change,
-                             GPtrArray *changes)
+                             double growth, GPtrArray *changes)
 {
     const RunSide side = sent[SIDE_NEW]->len > 0 ? SIDE_NEW : SIDE_OLD;
     const GArray *ids = sent[side];
-    const double other_length = side == SIDE_OLD ? pairing->growth : 1 / pairing->growth;
+    const double other_length = side == SIDE_OLD ? growth : 1 / growth;
     const double occasions = occasions_of(pairing, side, ids);
     const bool comes_too_late = other_length < MUCH_SHORTER &&
                                 pairing_progress(pairing, side, id_at(ids, 0)) > other_length;
@@ -79,6 +90,7 @@ static NameUse *uses_of_names(const Pairing *pairing)
 void find_presence_changes(const Pairing *pairing, GPtrArray *changes)
 {
     g_autofree NameUse *uses = uses_of_names(pairing);
+    const double growth = growth_of(pairing);
     for (guint i = 0; i < pairing->handlers->len; i++) {
         const Handler *handler = pairing->handlers->pdata[i];
         const NameUse *use = &uses[handler->name];
@@ -86,7 +98,7 @@ void find_presence_changes(const Pairing *pairing, GPtrArray *changes)
         if (!is_in_both(handler->sent) && !use->has_unknown_receiver[lacking] &&
             !(handler->to == SYMBOL_NONE && use->seen[lacking]))
             add_if_one_sided(pairing, handler->sent,
-                             (Change){.handler = handler, .from = handler->from}, changes);
+                             (Change){.handler = handler, .from = handler->from}, growth, changes);
     }
     for (guint i = 0; i < pairing->links->len; i++) {
         const Link *link = pairing->links->pdata[i];
@@ -95,6 +107,7 @@ void find_presence_changes(const Pairing *pairing, GPtrArray *changes)
             !handler->has_unknown_sender[lacking_side(link->sent)])
             add_if_one_sided(
                 pairing, link->sent,
-                (Change){.handler = handler, .from = link->from, .detail = DETAIL_LINK}, changes);
+                (Change){.handler = handler, .from = link->from, .detail = DETAIL_LINK}, growth,
+                changes);
     }
 }
