@@ -7,11 +7,13 @@
 #include "query/token_query.h"
 #include "report/plain_text.h"
 #include "report/records.h"
+#include "report/table_fields.h"
 
 typedef struct {
     const Run *run;
     DeliveryPrinter *printer; /* for text; the writer does the other formats */
     Writer *writer;
+    TableFields *fields;
     GString *payload;
     Bitset printed;
     gint64 count, limit;
@@ -19,11 +21,14 @@ typedef struct {
 
 static Output output_new(const Run *run, OutputFormat format, gint64 limit)
 {
-    const Record blank = delivery_record_blank();
+    TableFields *fields = table_fields_new(run);
+    Record blank = delivery_record_blank();
+    table_fields_add(fields, DELIVERY_NONE, &blank);
     return (Output){
         .run = run,
         .printer = format == FORMAT_TEXT ? delivery_printer_new(stdout, run) : NULL,
         .writer = format == FORMAT_TEXT ? NULL : writer_new(stdout, format, &blank, NULL, NULL),
+        .fields = fields,
         .payload = g_string_new(NULL),
         .limit = limit > 0 ? limit : G_MAXINT64,
     };
@@ -33,6 +38,7 @@ static void output_clear(Output *output)
 {
     g_clear_pointer(&output->printer, delivery_printer_free);
     g_clear_pointer(&output->writer, writer_finish);
+    table_fields_free(output->fields);
     g_string_free(output->payload, TRUE);
     bitset_clear(&output->printed);
 }
@@ -51,6 +57,7 @@ static bool print_delivery(Output *output, DeliveryId id, GError **error)
         return delivery_printer_print(output->printer, id, error);
     if (!delivery_record(output->run, id, output->payload, &record, error))
         return false;
+    table_fields_add(output->fields, id, &record);
     writer_add(output->writer, &record);
     return true;
 }

@@ -130,6 +130,11 @@ uint64_t byte_stream_backlog(const ByteStream *stream)
     return ioctl(stream->descriptor, FIONREAD, &waiting) == 0 ? (uint64_t)waiting : 0;
 }
 
+bool byte_stream_is_followed(const ByteStream *stream)
+{
+    return stream->watch != NULL;
+}
+
 bool byte_stream_was_replaced(const ByteStream *stream)
 {
     return stream->replaced;
@@ -275,6 +280,15 @@ bool byte_stream_read(ByteStream *stream, Text *bytes, GError **error)
         return fail_to_read(stream, error);
     *bytes = (Text){data, length};
     return stream->spool < 0 || stream->substituted || spool(stream, *bytes, error);
+}
+
+bool byte_stream_holds(const ByteStream *stream, Text head)
+{
+    if (!stream->rereadable || stream->spool >= 0 || stream->consumed != head.length)
+        return false;
+    g_autofree char *bytes = g_malloc(head.length + 1);
+    return pread(stream->descriptor, bytes, head.length, 0) == (ssize_t)head.length &&
+           text_equal((Text){bytes, head.length}, head);
 }
 
 bool byte_stream_substitute(ByteStream *stream, Text text, GError **error)

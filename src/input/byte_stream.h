@@ -27,6 +27,9 @@ uint64_t byte_stream_consumed(const ByteStream *stream);
 /* How many bytes wait to be read. Any thread. */
 uint64_t byte_stream_backlog(const ByteStream *stream);
 
+/* Whether it is a file at whose end a read waits for more. */
+bool byte_stream_is_followed(const ByteStream *stream);
+
 /* Whether it ended because a new file took its name, or its contents. */
 bool byte_stream_was_replaced(const ByteStream *stream);
 
@@ -35,6 +38,9 @@ bool byte_stream_sleep(const ByteStream *stream, int milliseconds);
 
 /* Waits for the next bytes, which are valid until the next call. They are empty at the end. */
 bool byte_stream_read(ByteStream *stream, Text *bytes, GError **error);
+
+/* Whether the bytes read so far are `head`, and can be read again from the file itself. */
+bool byte_stream_holds(const ByteStream *stream, Text head);
 
 /* Keeps `text` to be read again in place of the stream's own bytes, after that of earlier calls. */
 bool byte_stream_substitute(ByteStream *stream, Text text, GError **error);

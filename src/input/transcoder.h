@@ -4,6 +4,12 @@
 
 #include "input/byte_stream.h"
 
+/* A line from which on the text can be made again, by transcoding the file from an offset. */
+typedef struct {
+    uint64_t text_offset, file_offset;
+    uint32_t state;
+} Landmark;
+
 typedef struct {
     /* Borrows the stream, from which `head` was already read, and copies the head. */
     void *(*begin)(ByteStream *stream, Text head);
@@ -12,4 +18,8 @@ typedef struct {
      * then sets the error unless the input just ended. */
     bool (*read)(void *transcription, GString *lines, GError **error);
     void (*end)(void *transcription);
+
+    /* Optional; it spares keeping a copy of the lines. An array of Landmark for those of the last
+     * read, of which the first is not after their start. */
+    const GArray *(*landmarks)(const void *transcription);
 } Transcoder;

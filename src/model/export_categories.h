@@ -6,3 +6,6 @@
 
 /* Slices that are only there because a flow must start in one. */
 #define EXPORT_ANCHOR_CATEGORY "runview.send"
+
+/* Instants at which a module connected, left or crashed, or the log starts or ends. */
+#define EXPORT_CHANGE_CATEGORY "runview.module"

@@ -11,6 +11,7 @@ typedef struct {
     int descriptor;
     uint32_t line_count;
     GString *lead;
+    PageRemaker *remake; /* NULL if the file holds the lines as they are */
 } File;
 
 struct LogText {
@@ -30,7 +31,7 @@ Page page_describe(Text lines, uint64_t offset)
 {
     const bool unterminated = lines.length > 0 && lines.bytes[lines.length - 1] != '\n';
     return (Page){offset, (uint32_t)lines.length, (uint32_t)text_count(lines, '\n') + unterminated,
-                  page_fingerprint(lines)};
+                  .fingerprint = page_fingerprint(lines)};
 }
 
 LogText *log_text_new(void)
@@ -69,6 +70,11 @@ SourceId log_text_add_source(LogText *text, const char *name, int descriptor)
 void log_text_set_lead(LogText *text, SourceId source, Text lead)
 {
     text_append(g_string_truncate(file_of(text, source)->lead, 0), lead);
+}
+
+void log_text_set_remaker(LogText *text, SourceId source, PageRemaker *remake)
+{
+    file_of(text, source)->remake = remake;
 }
 
 void log_text_add_page(LogText *text, SourceId source, Page page)
@@ -150,7 +156,8 @@ bool log_text_read_page(const LogText *text, const PageEntry *entry, char *bytes
     const Page *page = &entry->page;
     const size_t lead = entry->first_place.line == 1 ? file->lead->len : 0;
     memcpy(bytes, file->lead->str, lead);
-    return pread(file->descriptor, bytes + lead, page->length - lead, (off_t)page->offset) ==
-               (ssize_t)(page->length - lead) &&
-           page_fingerprint((Text){bytes, page->length}) == page->fingerprint;
+    const bool read = file->remake ? file->remake(file->descriptor, page, bytes)
+                                   : pread(file->descriptor, bytes + lead, page->length - lead,
+                                           (off_t)page->offset) == (ssize_t)(page->length - lead);
+    return read && page_fingerprint((Text){bytes, page->length}) == page->fingerprint;
 }

@@ -23,7 +23,12 @@ typedef struct {
     uint32_t length;
     uint32_t line_count;
     uint32_t fingerprint;
+    uint32_t skip;  /* for a PageRemaker: the text made from the offset on has so much before it */
+    uint32_t state; /* likewise: what it needs to know to begin at the offset */
 } Page;
+
+/* Makes a page's lines again from a file that holds them in another form. Any thread. */
+typedef bool PageRemaker(int descriptor, const Page *page, char *bytes);
 
 typedef struct {
     Page page;
@@ -46,6 +51,7 @@ SourceId log_text_add_source(LogText *text, const char *name, int descriptor);
 /* The start of the source's first line, which the piece before it held. It counts in the length
  * of the first page, but not in its offset. */
 void log_text_set_lead(LogText *text, SourceId source, Text lead);
+void log_text_set_remaker(LogText *text, SourceId source, PageRemaker *remake);
 void log_text_add_page(LogText *text, SourceId source, Page page);
 
 const char *log_text_source_name(const LogText *text, SourceId source);

@@ -13,9 +13,10 @@ typedef struct Plan Plan;
 typedef struct {
     Symbol kind, name, from, to;
     SourceId source;
-    /* These two fill a word, so that the struct has no padding to hash. */
+    /* These three fill a word, so that the struct has no padding to hash. */
     uint16_t expects_reply;
-    uint16_t in_background; /* its handling does not keep the receiver busy */
+    uint8_t in_background; /* its handling does not keep the receiver busy */
+    uint8_t is_incomplete; /* the log cannot show all such messages, so none counts as missing */
 } Route;
 
 /* Appends one of a payload's lines to its text. A payload of one line must come out as a

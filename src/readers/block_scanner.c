@@ -22,7 +22,8 @@ struct BlockScanner {
     const Reader *reader;
     void *transcription; /* NULL unless the reader's transcoder has begun */
     uint64_t transcribed;
-    Pacer *pacer; /* NULL unless replaying */
+    bool in_place; /* the transcoded lines are not kept, but made again when they are needed */
+    Pacer *pacer;  /* NULL unless replaying */
     bool exhausted;
 
     GMutex lock; /* guards the rest */
@@ -39,9 +40,13 @@ static void transcribe_more(BlockScanner *scanner, Block *block)
         scanner->transcription = transcoder->begin(scanner->stream, text_of(""));
     block->last = !transcoder->read(scanner->transcription, block->lines, &block->error);
     scanner->transcribed += block->lines->len;
-    if (!byte_stream_substitute(scanner->stream, text_of_string(block->lines),
-                                block->error ? NULL : &block->error))
+    if (scanner->in_place) {
+        const GArray *landmarks = transcoder->landmarks(scanner->transcription);
+        g_array_append_vals(g_array_set_size(block->landmarks, 0), landmarks->data, landmarks->len);
+    } else if (!byte_stream_substitute(scanner->stream, text_of_string(block->lines),
+                                       block->error ? NULL : &block->error)) {
         block->last = true;
+    }
 }
 
 static void read_more(BlockScanner *scanner, Block *block)
@@ -67,6 +72,8 @@ static void try_readers(BlockScanner *scanner, Block *block)
     scanner->reader = reader_recognising(head, head.length - whole);
     if (scanner->reader && scanner->reader->transcoder) {
         scanner->transcription = scanner->reader->transcoder->begin(scanner->stream, head);
+        scanner->in_place = scanner->reader->remake_page && !scanner->pacer &&
+                            byte_stream_holds(scanner->stream, head);
         block->last = block->error != NULL;
     }
     g_string_truncate(block->lines, scanner->transcription ? 0 : whole);
@@ -123,9 +130,25 @@ static uint64_t read_block(BlockScanner *scanner, Block *block)
     return end - block->lines->len - (scanner->pacer ? pacer_held(scanner->pacer) : 0);
 }
 
-static void scan_block(Block *block, uint64_t offset)
+static void cut_at_landmarks(Block *block, uint64_t offset)
 {
-    g_array_set_size(block->pages, 0);
+    const Landmark *landmarks = (const Landmark *)(const void *)block->landmarks->data;
+    for (guint i = 0; i < block->landmarks->len; i++) {
+        const uint64_t start = MAX(landmarks[i].text_offset, offset);
+        const uint64_t end = i + 1 < block->landmarks->len ? landmarks[i + 1].text_offset
+                                                           : offset + block->lines->len;
+        if (end <= start)
+            continue;
+        Page page = page_describe((Text){block->lines->str + (start - offset), end - start},
+                                  landmarks[i].file_offset);
+        page.skip = (uint32_t)(start - landmarks[i].text_offset);
+        page.state = landmarks[i].state;
+        g_array_append_val(block->pages, page);
+    }
+}
+
+static void cut_pages(Block *block, uint64_t offset)
+{
     for (Text rest = text_of_string(block->lines); rest.length > 0;) {
         const char *end = rest.length > PAGE_BYTES
                               ? memchr(rest.bytes + PAGE_BYTES, '\n', rest.length - PAGE_BYTES)
@@ -136,6 +159,15 @@ static void scan_block(Block *block, uint64_t offset)
         rest = text_skip(rest, length);
         offset += length;
     }
+}
+
+static void scan_block(Block *block, uint64_t offset)
+{
+    g_array_set_size(block->pages, 0);
+    if (block->landmarks->len > 0)
+        cut_at_landmarks(block, offset);
+    else
+        cut_pages(block, offset);
     reader_scan(block->reader, block->lines, block->records);
 }
 
@@ -185,6 +217,7 @@ BlockScanner *block_scanner_new(ByteStream *stream, ScanOptions options)
     for (size_t i = 0; i < RING_SIZE; i++) {
         scanner->ring[i].lines = g_string_new(NULL);
         scanner->ring[i].pages = g_array_new(FALSE, FALSE, sizeof(Page));
+        scanner->ring[i].landmarks = g_array_new(FALSE, FALSE, sizeof(Landmark));
         scanner->ring[i].records = g_byte_array_new();
     }
     scanner->workers = g_ptr_array_new();
@@ -208,6 +241,7 @@ void block_scanner_free(BlockScanner *scanner)
     for (size_t i = 0; i < RING_SIZE; i++) {
         g_string_free(scanner->ring[i].lines, TRUE);
         g_array_unref(scanner->ring[i].pages);
+        g_array_unref(scanner->ring[i].landmarks);
         g_byte_array_unref(scanner->ring[i].records);
         g_clear_error(&scanner->ring[i].error);
     }

@@ -8,7 +8,8 @@
 typedef struct {
     const Reader *reader; /* NULL if the format was not recognised */
     GString *lines;
-    GArray *pages; /* of Page */
+    GArray *pages;     /* of Page */
+    GArray *landmarks; /* of Landmark; empty unless the pages are to be made again from the file */
     GByteArray *records;
     uint64_t consumed; /* of the stream's size */
     bool last;

@@ -215,6 +215,8 @@ static bool begin_source(Feed *feed, Block *block, GError **error)
     };
     const SourceId source = run_add_source(feed->run, name, descriptor, description);
     feed->has_source = true;
+    if (block->landmarks->len > 0)
+        log_text_set_remaker(feed->run->text, source, reader->remake_page);
     log_text_set_lead(feed->run->text, source, text_of_string(feed->cut_line));
     g_string_truncate(feed->cut_line, 0);
     if (feed->linker && feed->reader == reader && reader->continue_with &&

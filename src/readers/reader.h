@@ -19,6 +19,7 @@ typedef struct {
     bool keys_payloads;             /* they may be JSON objects, whose keys name their fields */
     bool has_open_records;          /* nothing marks the last line of a record */
     const Transcoder *transcoder;   /* NULL if the file's own lines are read */
+    PageRemaker *remake_page;       /* goes with a transcoder that gives landmarks */
 
     /* Optional; any thread. `head` is the log's first whole lines; with a transcoder, its first
      * bytes. */

@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "model/delivery_text.h"
 #include "model/export_categories.h"
+#include "model/traits.h"
 #include "report/chrome_events.h"
 #include "report/records.h"
 
@@ -127,12 +128,6 @@ static void write_anchor(const Export *export, DeliveryId id)
     write_flow_point(export, id, "s", track, sent);
 }
 
-static void add_word(GString *words, const char *word, bool wanted)
-{
-    if (wanted)
-        g_string_append(g_string_append(words, words->len > 0 ? " " : ""), word);
-}
-
 /* A slice needs times, so those that the log does not give are written as inferred. */
 static Value inferred_fields(const Export *export, DeliveryId id)
 {
@@ -160,12 +155,15 @@ static bool write_slice(const Export *export, DeliveryId id, GError **error)
     const Route *route = run_route(run, id);
     if (!delivery_text_read(run, id, delivery_text_data(run, id), export->payload, error))
         return false;
-    GString *traits = g_string_truncate(export->words, 0);
-    add_word(traits, "request", route->expects_reply);
-    add_word(traits, "background", route->in_background);
-    add_word(traits, "unstarted", !span_was_started(all, id));
+    GString *traits = export->words;
+    route_traits_write(route, traits);
+    if (!span_was_started(all, id))
+        g_string_append(traits, traits->len > 0 ? " unstarted" : "unstarted");
     const Caption sent = nanos_as_seconds(time_of(run, id, STAGE_SENT));
     Record args = {0};
+    record_add(&args, "id", value_count(id));
+    add_known(&args, "parent", value_ordinal(delivery_parent(all, id)));
+    add_known(&args, "enclosing", value_ordinal(delivery_enclosing(all, id)));
     record_add(&args, "line",
                value_count(log_text_place(run->text, delivery_line(all, id, STAGE_SENT)).line));
     add_known(&args, "kind", value_text(run_text(run, route->kind)));
@@ -201,6 +199,35 @@ static bool write_delivery(const Export *export, DeliveryId id, GError **error)
     return true;
 }
 
+static void write_change(const Export *export, guint index)
+{
+    const Run *run = export->run;
+    const ModuleEvent *event = &g_array_index(run->module_events, ModuleEvent, index);
+    if (!module_event_is_listed(run, event) || run->extent.start > run->extent.end)
+        return;
+    const Nanos time = nanos_floor(MAX(event->position, run->extent.start), run_tick(run));
+    Record args = {0};
+    record_add(&args, "module", value_text(run_text(run, event->module)));
+    event_file_add_slice(
+        export->file,
+        (Event){"i",
+                EXPORT_CHANGE_CATEGORY,
+                text_of(module_change_name(event->change)),
+                event_file_first_track(export->file, GROUP_OF_MODULE, event->module),
+                {time, time}},
+        &args);
+}
+
+static void write_log_end(const Export *export, const char *name, Nanos time)
+{
+    const Deliveries *all = &export->run->deliveries;
+    if (time != NANOS_UNKNOWN && deliveries_kept(all) > 0)
+        event_file_add(
+            export->file,
+            (Event){"i", EXPORT_CHANGE_CATEGORY, text_of(name), export->tracks[1], {time, time}},
+            NULL);
+}
+
 static bool write_deliveries(const Run *run, EventFile *file, GError **error)
 {
     const size_t count = deliveries_kept(&run->deliveries) + 1;
@@ -212,10 +239,19 @@ static bool write_deliveries(const Run *run, EventFile *file, GError **error)
     Export export = {run, file, tracks, first_child, next_sibling, payload, words};
     assign_tracks(&export);
     list_children(&export);
+    g_autofree DeliveryId *successors = module_events_successors(run);
+    const Interval ends = run_unmarked_ends(run);
+    guint change = 0;
+    write_log_end(&export, "start", ends.start);
     FOR_EACH_DELIVERY (id, &run->deliveries) {
+        while (successors[change] == id)
+            write_change(&export, change++);
         if (run_lists(run, id) && !write_delivery(&export, id, error))
             return false;
     }
+    while (change < run->module_events->len)
+        write_change(&export, change++);
+    write_log_end(&export, "end", ends.end);
     return true;
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     guint *next_event; /* by event: the same module's next, or the count of events */
     Nanos last_sending;
     guint final_crashes, final_exits; /* once the traffic has ended */
-    LineNumber first_final_exit;
+    guint first_final_exit;           /* an event's index */
 } Roll;
 
 static const ModuleEvent *event_at(const Survey *survey, guint index)
@@ -45,7 +45,7 @@ static void call_roll(Roll *roll)
         roll->final_crashes += event->change == MODULE_CRASHED;
         roll->final_exits += event->change == MODULE_LEFT;
         if (event->change == MODULE_LEFT && roll->has_traffic[event->module])
-            roll->first_final_exit = event->line;
+            roll->first_final_exit = i;
     }
     for (guint i = 0; i < survey->unwell->len; i++) {
         const DeliveryId id = g_array_index(survey->unwell, DeliveryId, i);
@@ -60,8 +60,8 @@ static void call_roll(Roll *roll)
 /* Many programs end without saying goodbye, or are all killed at once. */
 static bool is_shut_down(const Roll *roll, guint index)
 {
-    return is_final(roll, index) && (roll->final_crashes > MAX(roll->final_exits, 1) ||
-                                     roll->first_final_exit < event_at(roll->survey, index)->line);
+    return is_final(roll, index) &&
+           (roll->final_crashes > MAX(roll->final_exits, 1) || roll->first_final_exit < index);
 }
 
 /* Moves to the latest symptom what the module lost before that line. */
@@ -132,7 +132,7 @@ void detect_crashes(const Survey *survey, Symptoms *symptoms)
                  lost,
                  next_event,
                  .last_sending = survey->period.start,
-                 .first_final_exit = LINE_LIMIT};
+                 .first_final_exit = count};
     call_roll(&roll);
     for (guint i = 0; i < count; i++) {
         const ModuleEvent *event = event_at(survey, i);

@@ -106,6 +106,16 @@ static bool is_settled(const Reading *reading, const Break *broken)
                             survey_is_stopping(survey, reading->cycle->steps[0]->log, sent)));
 }
 
+/* A message that the log cannot show leaves a gap, or makes its neighbour come twice. */
+static bool has_incomplete_step(const Cycle *cycle)
+{
+    for (uint32_t step = 0; step < cycle->length; step++) {
+        if (cycle->steps[step]->is_incomplete)
+            return true;
+    }
+    return false;
+}
+
 /* Returns the position from which the order has to be learned anew, because its timers have
  * drifted past each other, or NANOS_FOREVER. `holds` tells whether it was an order until then. */
 static Nanos judge_reading(const Search *search, const Reading *reading, bool *holds)
@@ -133,7 +143,7 @@ static Nanos judge_reading(const Search *search, const Reading *reading, bool *h
     for (uint32_t i = 0; *holds && i < count; i++) {
         const BreakKind kind = reading_judge(reading, &breaks[i], &culprit);
         /* Among races, a swap with a wide margin is only the worst of them. */
-        if (kind != BREAK_NOISE &&
+        if (kind != BREAK_NOISE && (kind == BREAK_MOVED || !has_incomplete_step(reading->cycle)) &&
             (kind != BREAK_MOVED || noise == 0 || search->membership == MEMBERS_OF_ONE_ORIGIN) &&
             is_settled(reading, &breaks[i]))
             add_break(search, reading, &breaks[i], kind, culprit);

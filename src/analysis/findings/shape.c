@@ -61,6 +61,7 @@ static void gather_children(Forest *forest)
         const DeliveryId parent = delivery_parent(all, id);
         const uint32_t stream = survey_stream(survey, id)->index;
         if (parent == DELIVERY_NONE || survey->streams[stream].is_step ||
+            survey->streams[stream].is_incomplete ||
             (parent_is_inferred(survey, id) && !forest->trusted[stream]))
             continue;
         Brood *brood = brood_of(forest, parent);

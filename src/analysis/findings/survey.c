@@ -44,6 +44,7 @@ static void make_streams(Survey *survey)
                            .to = route->to,
                            .log = key[2],
                            .is_query = route->expects_reply != 0,
+                           .is_incomplete = route->is_incomplete != 0,
                            .next_copy = stream};
         Stream **first = (Stream **)symbols_value(messages, number_of(messages, key, 4) + 1);
         *first = *first ? *first : stream;

@@ -23,6 +23,7 @@ struct Stream {
     uint32_t index;
     Symbol name, from, to;
     SourceId log;
+    bool is_incomplete; /* see Route */
     bool is_query;
     bool is_step; /* slices within or beside other handling, which are no messages */
     IdList sent;

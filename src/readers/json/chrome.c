@@ -2,15 +2,22 @@
 #include "readers/json/chrome_trace.h"
 #include "readers/json/json_fields.h"
 #include "readers/json/json_splitter.h"
+#include "readers/json/lateness.h"
 #include "readers/reader.h"
+
+static const char *const first_keys[] = {"name", "cat",  "ph",  "pid", "tid",
+                                         "ts",   "args", "dur", "id",  NULL};
+static const JsonLayout layout = {
+    .list_key = "traceEvents", .own_key = "ph", .first_keys = first_keys, .has_one_list = true};
 
 static void *begin_splitting(ByteStream *stream, Text head)
 {
-    static const char *const first_keys[] = {"name", "cat",  "ph",  "pid", "tid",
-                                             "ts",   "args", "dur", "id",  NULL};
-    static const JsonLayout layout = {
-        .list_key = "traceEvents", .own_key = "ph", .first_keys = first_keys};
     return json_splitter_begin(&layout, stream, head);
+}
+
+static bool remake_page(int descriptor, const Page *page, char *bytes)
+{
+    return json_splitter_remake(&layout, descriptor, page, bytes);
 }
 
 static bool recognise(Text head)
@@ -51,6 +58,11 @@ static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
         .parser = json_parser_new(),
         .marks = g_array_new(FALSE, FALSE, sizeof(Mark)),
         .order = g_array_new(FALSE, FALSE, sizeof(Dated)),
+        .swept_until = NANOS_UNKNOWN,
+        .batches = options->follow || options->replay_speed > 0 ? lateness_new() : NULL,
+        .exported = id_table_new(),
+        .stated_links = g_array_new(FALSE, FALSE, sizeof(StatedLinks)),
+        .changes = g_array_new(FALSE, FALSE, sizeof(ModuleEvent)),
         .operations = id_table_new(),
         .flows = id_table_new(),
         .early_ends = id_table_new(),
@@ -60,11 +72,6 @@ static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
         trace->kinds[type] =
             kinds[type] ? symbols_intern(run->symbols, text_of(kinds[type])) : SYMBOL_NONE;
     return trace;
-}
-
-static Symbol intern(const ChromeTrace *trace, Text text)
-{
-    return text.length > 0 ? symbols_intern(trace->run->symbols, text) : SYMBOL_NONE;
 }
 
 static void put_in_order(ChromeTrace *trace, Nanos time, uint32_t item)
@@ -81,7 +88,7 @@ static void add_mark(ChromeTrace *trace, const ChromeEvent *event, EventType typ
         .key = event->key,
         .line = line,
         .thread = thread,
-        .name = type == EVENT_END ? SYMBOL_NONE : intern(trace, event->name),
+        .name = type == EVENT_END ? SYMBOL_NONE : chrome_intern(trace, event->name),
         .slice =
             is_bound ? slices_count(&trace->slices) : thread_at(&trace->threads, thread)->latest,
         .type = (uint8_t)type,
@@ -91,50 +98,6 @@ static void add_mark(ChromeTrace *trace, const ChromeEvent *event, EventType typ
     thread_at(&trace->threads, thread)->has_events = true;
     g_array_append_val(trace->marks, mark);
     put_in_order(trace, event->time, mark_item(trace->marks->len));
-}
-
-static void set_data(Slice *slice, const ChromeEvent *event, Text data)
-{
-    slice->data_column = data.length > 0 ? (uint32_t)(data.bytes - event->line) : 0;
-    slice->data_length = json_is_empty(data) ? 0 : (uint32_t)data.length;
-}
-
-static bool lists(Text words, const char *word)
-{
-    g_autofree char *quoted = words.length > 0 ? g_strconcat("\"", word, "\"", NULL) : NULL;
-    return quoted && memmem(words.bytes, words.length, quoted, strlen(quoted));
-}
-
-/* Takes back what report/chrome_export.c put in the arguments. */
-static void restore_delivery(ChromeTrace *trace, const ChromeEvent *event, Slice *slice)
-{
-    enum { KIND, FROM, SENT, OUTCOME, INFERRED, TRAITS, DATA, SLOT_COUNT };
-    static const JsonKey keys[] = {
-        JSON_KEY("kind", KIND),          JSON_KEY("from", FROM),
-        JSON_KEY("sent", SENT),          JSON_KEY("outcome", OUTCOME),
-        JSON_KEY("inferred", INFERRED),  JSON_KEY("traits", TRAITS),
-        JSON_VERBATIM_KEY("data", DATA), JSON_KEYS_END,
-    };
-    Text fields[SLOT_COUNT] = {{0}};
-    Nanos sent = 0;
-    json_fields(trace->parser, event->args, keys, fields);
-    if (fields[SENT].length == 0 || !nanos_parse_seconds(fields[SENT], &sent))
-        return;
-    slice->role |= ROLE_EXPORTED;
-    slice->kind = intern(trace, fields[KIND]);
-    slice->from = intern(trace, fields[FROM]);
-    slice->sent = sent;
-    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
-        if (text_equal(fields[OUTCOME], text_of(outcome_name(outcome))))
-            slice->outcome = (uint8_t)outcome;
-    }
-    for (unsigned bit = 0; bit < INFERRED_FIELD_COUNT; bit++)
-        slice->inferred |= (uint8_t)(lists(fields[INFERRED], inferred_field_name(bit)) << bit);
-    slice->flags = (uint8_t)((lists(fields[TRAITS], "request") ? SLICE_EXPECTS_REPLY : 0) |
-                             (lists(fields[TRAITS], "background") ? SLICE_IN_BACKGROUND : 0) |
-                             (lists(fields[TRAITS], "unstarted") ? SLICE_UNSTARTED : 0));
-    set_data(slice, event, fields[DATA]);
-    run_source(trace->run, trace->slices.first_source)->decode_payload = json_unquote;
 }
 
 static void add_slice(ChromeTrace *trace, const ChromeEvent *event, LineNumber line)
@@ -154,16 +117,16 @@ static void add_slice(ChromeTrace *trace, const ChromeEvent *event, LineNumber l
         .end = duration == NANOS_UNKNOWN ? NANOS_UNKNOWN : event->time + duration,
         .line = line,
         .kind = trace->kinds[type],
-        .name = intern(trace, event->name.length > 0 ? event->name : text_of("(unnamed)")),
+        .name = chrome_intern(trace, event->name.length > 0 ? event->name : text_of("(unnamed)")),
         .to = thread_id,
         .outcome = OUTCOME_DONE,
         .flags = type == EVENT_ASYNC_BEGIN ? SLICE_IN_BACKGROUND : 0,
         .role = (uint8_t)(type | (leads ? ROLE_LEADS : 0)),
     };
-    set_data(&slice, event, event->args);
+    chrome_set_data(&slice, event, event->args);
     const SliceId id = slices_add(&trace->slices, &slice);
     if (event->exported)
-        restore_delivery(trace, event, slice_at(&trace->slices, id));
+        chrome_restore_delivery(trace, event, id);
     thread->has_events = true;
     thread->latest = takes_time ? id : thread->latest;
     put_in_order(trace, event->time, slice_item(id));
@@ -177,11 +140,40 @@ static void add_slice(ChromeTrace *trace, const ChromeEvent *event, LineNumber l
                  line);
 }
 
+static bool comes_too_late(ChromeTrace *trace, const ChromeEvent *event)
+{
+    if (event->type == EVENT_THREAD_NAME)
+        return thread_at(&trace->threads, threads_find(&trace->threads, event))->module !=
+               SYMBOL_NONE;
+    return event->type >= EVENT_COMPLETE && event->time < trace->swept_until;
+}
+
+static void note_live_events(ChromeTrace *trace, const ChromeEvent *event, LineNumber line,
+                             LineNumber end)
+{
+    Interval times = {NANOS_FOREVER, NANOS_UNKNOWN};
+    for (; line < end; line++, event++) {
+        if (event->type >= EVENT_COMPLETE)
+            times = (Interval){MIN(times.start, event->time), MAX(times.end, event->time)};
+        if (trace->warned_of_lateness || !comes_too_late(trace, event))
+            continue;
+        run_warn(trace->run, line,
+                 "This event was written after later ones were shown, so some links or names may "
+                 "be missing. "
+                 "Open the trace again once it is complete.");
+        trace->warned_of_lateness = true;
+    }
+    if (times.start <= times.end)
+        lateness_note(trace->batches, times);
+}
+
 static void link_events(void *data, const GByteArray *records, LineNumber first_line)
 {
     ChromeTrace *trace = data;
     const ChromeEvent *event = (const ChromeEvent *)(const void *)records->data;
     const LineNumber end = first_line + (LineNumber)(records->len / sizeof *event);
+    if (trace->batches)
+        note_live_events(trace, event, first_line, end);
     for (LineNumber line = first_line; line < end; line++, event++) {
         if (event->type >= EVENT_END) {
             add_mark(trace, event, event->type, line);
@@ -190,6 +182,8 @@ static void link_events(void *data, const GByteArray *records, LineNumber first_
         } else if (event->type == EVENT_DAMAGED) {
             run_reject_line(trace->run, line, "This event could not be read: %s.",
                             event->name.bytes);
+        } else if (event->type == EVENT_MODULE_CHANGE) {
+            chrome_restore_change(trace, event, line);
         } else if (event->type == EVENT_ANCHOR) {
             thread_at(&trace->threads, threads_find(&trace->threads, event))->latest = SLICE_NONE;
         } else if (event->type != EVENT_IGNORED) {
@@ -199,16 +193,18 @@ static void link_events(void *data, const GByteArray *records, LineNumber first_
     }
 }
 
-static bool settle(void *trace)
+static bool settle(void *data)
 {
-    chrome_sweep(trace, false);
-    return false;
+    ChromeTrace *trace = data;
+    const Nanos horizon = lateness_horizon(trace->batches);
+    chrome_sweep(trace, horizon, false);
+    return horizon != NANOS_FOREVER;
 }
 
 static bool linker_finish(void *data, GError **error)
 {
     ChromeTrace *trace = data;
-    chrome_sweep(trace, true);
+    chrome_sweep(trace, NANOS_FOREVER, true);
     oddity_report(
         trace->slices.strays, trace->run,
         "An event lies hours from the rest, as if by another clock; it is listed but not drawn");
@@ -225,6 +221,10 @@ static bool linker_finish(void *data, GError **error)
     g_array_unref(trace->marks);
     g_array_unref(trace->order);
     g_array_unref(trace->arrivals);
+    g_clear_pointer(&trace->batches, g_array_unref);
+    g_array_unref(trace->stated_links);
+    g_array_unref(trace->changes);
+    g_hash_table_unref(trace->exported);
     g_hash_table_unref(trace->operations);
     g_hash_table_unref(trace->flows);
     g_hash_table_unref(trace->early_ends);
@@ -237,7 +237,9 @@ const Reader chrome_reader = {
     .title = "Chrome trace",
     .tick = NANOS_MICROSECOND,
     .keys_payloads = true,
-    .transcoder = &(const Transcoder){begin_splitting, json_splitter_read, json_splitter_end},
+    .transcoder = &(const Transcoder){begin_splitting, json_splitter_read, json_splitter_end,
+                                      json_splitter_landmarks},
+    .remake_page = remake_page,
     .recognise = recognise,
     .scan = chrome_scan,
     .time_of_line = time_of_line,

@@ -65,6 +65,8 @@ static EventType type_of(const Text *fields)
     case 'p':
         return EVENT_ASYNC_INSTANT;
     case 'i':
+        return text_equal(fields[CAT], text_of(EXPORT_CHANGE_CATEGORY)) ? EVENT_MODULE_CHANGE
+                                                                        : EVENT_INSTANT;
     case 'I':
     case 'R':
         return EVENT_INSTANT;

@@ -9,6 +9,7 @@ typedef enum {
     EVENT_ANCHOR, /* an exported slice that is only there for a flow to start in */
     EVENT_THREAD_NAME,
     EVENT_PROCESS_NAME,
+    EVENT_MODULE_CHANGE, /* exported */
     EVENT_COMPLETE,
     EVENT_BEGIN,
     EVENT_ASYNC_BEGIN,

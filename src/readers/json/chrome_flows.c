@@ -62,8 +62,9 @@ void chrome_flows_match_early_ends(ChromeTrace *trace)
         Mark *start = mark_at(trace, id);
         const MarkId end = id_table_get(trace->early_ends, start->key);
         /* One thread has one clock, so there an earlier end is from an earlier use of the id. */
-        if (end <= trace->swept_marks || (mark_at(trace, end)->thread == start->thread &&
-                                          mark_at(trace, end)->time < start->time))
+        if (end == MARK_NONE || mark_at(trace, end)->time <= trace->swept_until ||
+            (mark_at(trace, end)->thread == start->thread &&
+             mark_at(trace, end)->time < start->time))
             continue;
         mark_at(trace, end)->source = id;
         start->is_followed = true;
@@ -105,7 +106,7 @@ void chrome_flows_finish(ChromeTrace *trace)
                                   .end = NANOS_UNKNOWN,
                                   .line = start->line,
                                   .name = start->name,
-                                  .flags = SLICE_UNSTARTED};
+                                  .flags = SLICE_UNSTARTED | SLICE_LINKED};
         send_from(trace, start, slices_add(&trace->slices, &unreceived));
     }
     for (ThreadId id = 1; id <= trace->threads.all->len; id++) {
@@ -141,6 +142,7 @@ static SliceId add_arrival(ChromeTrace *trace, const Mark *end)
         .to = module_of(trace, end),
         .enclosing = end->slice,
         .outcome = OUTCOME_DONE,
+        .flags = SLICE_LINKED,
     };
     return slices_add(&trace->slices, &arrival);
 }

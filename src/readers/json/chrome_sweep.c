@@ -5,6 +5,9 @@
  */
 #define OVERHANG NANOS_MICROSECOND
 
+/* In a live trace, a running slice is shown after so long at the latest. */
+#define LONGEST_UNSHOWN (3 * NANOS_SECOND)
+
 static SliceId top_of(const GArray *stack)
 {
     return stack->len > 0 ? g_array_index(stack, SliceId, stack->len - 1) : SLICE_NONE;
@@ -143,6 +146,7 @@ static void nest_slice(ChromeTrace *trace, SliceId id)
     const EventType type = slice_type(slice);
     Thread *thread = thread_at(&trace->threads, slice->to);
     slice->to = thread->module;
+    slice->flags |= SLICE_LINKED;
     if (type == EVENT_ASYNC_BEGIN || type == EVENT_ASYNC_INSTANT) {
         slice->enclosing = slice->parent;
         return;
@@ -228,23 +232,41 @@ static void nest_events(ChromeTrace *trace)
     }
 }
 
+/* A slice that is still running at the horizon may yet turn out to handle a flow. */
+static bool is_due(const Slice *slice, Nanos horizon)
+{
+    return (slice->flags & SLICE_LINKED) &&
+           (horizon == NANOS_FOREVER || !takes_time(slice) || (slice->role & ROLE_RECEIVES) ||
+            (slice->end != NANOS_UNKNOWN && slice->end < horizon) ||
+            horizon - slice->start > LONGEST_UNSHOWN);
+}
+
+static void deliver_if_due(Slices *slices, SliceId id, Nanos horizon)
+{
+    if (id != SLICE_NONE && is_due(slice_at(slices, id), horizon))
+        slices_deliver(slices, id);
+}
+
 /* A message becomes a delivery where its flow starts, so that ids are in the order of sending. */
-static void deliver_slices(ChromeTrace *trace)
+static void deliver_slices(ChromeTrace *trace, Nanos horizon)
 {
     Slices *slices = &trace->slices;
     for (guint i = 0; i < trace->order->len; i++) {
         const uint32_t item = item_at(trace, i);
         const uint32_t id = item >> 1;
-        slices_deliver(slices, item == slice_item(id) ? id : mark_at(trace, id)->delivers);
+        deliver_if_due(slices, item == slice_item(id) ? id : mark_at(trace, id)->delivers, horizon);
     }
-    for (SliceId id = trace->swept_slices + 1; id <= slices_count(slices); id++)
-        slices_deliver(slices, id);
     for (SliceId id = trace->swept_slices + 1; id <= slices_count(slices); id++) {
+        deliver_if_due(slices, id, horizon);
         const Slice *slice = slice_at(slices, id);
-        if (slice->enclosing != SLICE_NONE && slice_at(slices, slice->enclosing)->to == slice->to)
+        if (!(slice->flags & SLICE_VISITED))
+            continue;
+        if (slice->enclosing != SLICE_NONE && slice_at(slices, slice->enclosing)->to == slice->to) {
+            slices_deliver(slices, slice->enclosing);
             slices_nest(slices, id);
+        }
+        trace->swept_slices += id == trace->swept_slices + 1;
     }
-    trace->swept_slices = slices_count(slices);
 }
 
 /* Some tracers put a few events, such as a graphics processor's, on another clock. Returns the
@@ -270,11 +292,24 @@ static Interval main_stretch(ChromeTrace *trace)
     return stretch;
 }
 
-void chrome_sweep(ChromeTrace *trace, bool final)
+/* Moves the items from the horizon on into an array of their own. */
+static GArray *split_order(ChromeTrace *trace, Nanos horizon)
+{
+    GArray *order = trace->order;
+    guint count = order->len;
+    while (count > 0 && g_array_index(order, Dated, count - 1).time >= horizon)
+        count--;
+    GArray *later = g_array_new(FALSE, FALSE, sizeof(Dated));
+    if (count < order->len)
+        g_array_append_vals(later, &g_array_index(order, Dated, count), order->len - count);
+    g_array_set_size(order, count);
+    return later;
+}
+
+static void sweep_order(ChromeTrace *trace, Nanos horizon, bool final)
 {
     threads_name_modules(&trace->threads, trace->run);
-    time_sort(trace->order);
-    if (trace->swept_slices == 0)
+    if (trace->swept_until == NANOS_UNKNOWN)
         trace->slices.stretch = main_stretch(trace);
     slices_start_clock(&trace->slices, trace->order);
     pair_events(trace);
@@ -285,7 +320,19 @@ void chrome_sweep(ChromeTrace *trace, bool final)
     if (final)
         chrome_flows_finish(trace);
     chrome_flows_arrive(trace);
-    deliver_slices(trace);
-    trace->swept_marks = trace->marks->len;
-    g_array_set_size(trace->order, 0);
+    chrome_restore_links(trace);
+    deliver_slices(trace, horizon);
+    if (trace->order->len > 0)
+        trace->swept_until =
+            MAX(trace->swept_until, g_array_index(trace->order, Dated, trace->order->len - 1).time);
+}
+
+void chrome_sweep(ChromeTrace *trace, Nanos horizon, bool final)
+{
+    time_sort(trace->order);
+    GArray *later = split_order(trace, horizon);
+    if (trace->order->len > 0 || horizon == NANOS_FOREVER)
+        sweep_order(trace, horizon, final);
+    g_array_unref(trace->order);
+    trace->order = later;
 }

@@ -36,6 +36,12 @@ enum {
     ROLE_RECEIVES = 0x80, /* a flow has ended in it */
 };
 
+/* What an exported slice says of its place, by the keys of ids; 0 is none. */
+typedef struct {
+    SliceId slice;
+    uint64_t parent, enclosing;
+} StatedLinks;
+
 typedef struct {
     Run *run;
     Slices slices;
@@ -43,9 +49,14 @@ typedef struct {
     JsonParser *parser;
     Symbol kinds[EVENT_TYPE_COUNT];
     GArray *marks;
-    GArray *order; /* of Dated, for what has not been swept; see slice_item and mark_item */
-    SliceId swept_slices;
-    MarkId swept_marks;
+    GArray *order;        /* of Dated, for what has not been swept; see slice_item and mark_item */
+    SliceId swept_slices; /* all up to this are deliveries */
+    Nanos swept_until;    /* the time of the latest event that has been swept */
+    GArray *batches;      /* see lateness.h; NULL unless the trace is live */
+    bool warned_of_lateness;
+    GHashTable *exported;   /* the key of an exported id to its slice */
+    GArray *stated_links;   /* of StatedLinks, until the sweep */
+    GArray *changes;        /* of ModuleEvent, with times as logged, until the sweep */
     GHashTable *operations; /* a key to the innermost asynchronous slice that is open */
     GHashTable *flows;      /* a key to the last point of the flow that is under way */
     GHashTable *early_ends; /* a key to a flow's end that had no start */
@@ -73,8 +84,25 @@ static inline EventType slice_type(const Slice *slice)
     return (EventType)(slice->role & ROLE_TYPE);
 }
 
-/* Makes deliveries of all that has been gathered. Unless `final`, more may follow. */
-void chrome_sweep(ChromeTrace *trace, bool final);
+static inline Symbol chrome_intern(const ChromeTrace *trace, Text text)
+{
+    return text.length > 0 ? symbols_intern(trace->run->symbols, text) : SYMBOL_NONE;
+}
+
+static inline void chrome_set_data(Slice *slice, const ChromeEvent *event, Text data)
+{
+    slice->data_column = data.length > 0 ? (uint32_t)(data.bytes - event->line) : 0;
+    slice->data_length = json_is_empty(data) ? 0 : (uint32_t)data.length;
+}
+
+/* Makes deliveries of what has been gathered from before `horizon`. Unless `final`, more may
+ * follow. */
+void chrome_sweep(ChromeTrace *trace, Nanos horizon, bool final);
+
+/* For events that runview exported. What they state overrules what nesting and flows suggest. */
+void chrome_restore_delivery(ChromeTrace *trace, const ChromeEvent *event, SliceId id);
+void chrome_restore_change(ChromeTrace *trace, const ChromeEvent *event, LineNumber line);
+void chrome_restore_links(ChromeTrace *trace);
 
 /* Joins a flow's point to the one before it. Points come in the order of time. */
 void chrome_flows_follow(ChromeTrace *trace, MarkId id);

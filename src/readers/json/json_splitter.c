@@ -2,9 +2,12 @@
 
 #include "input/line_splitter.h"
 
+#include <unistd.h>
+
 enum {
     KEY_LIMIT = 40,
     HEAD_LIMIT = 1024 * 1024,
+    LANDMARK_SPACING = 16 * 1024,
     TRACKED_DEPTH = 64, /* as deep as this, a record's objects are told from its arrays */
 };
 
@@ -16,6 +19,7 @@ typedef struct {
     ByteStream *stream;
     GString *head; /* NULL once it has shown whether the records stand bare */
     bool bare;
+    bool closed; /* no record has begun since a list ended */
     Place place;
     Quoting quoting;
 
@@ -31,6 +35,9 @@ typedef struct {
     GString *held;    /* records that wait for their heading */
     bool has_heading;
     int64_t heading_depth; /* of the object that the heading and the list are in */
+
+    GArray *landmarks;
+    uint64_t file_offset, text_offset; /* of the bytes being split, and of the start of the lines */
 } Splitter;
 
 static bool is_blank(char byte)
@@ -109,6 +116,7 @@ static void end_record(Splitter *splitter, GString *lines)
 static void begin_record(Splitter *splitter)
 {
     g_string_append_c(splitter->record, '{');
+    splitter->closed = false;
     splitter->place = IN_RECORD;
     splitter->quoting = NO_STRING;
     splitter->record_depth = 1;
@@ -156,6 +164,7 @@ static void pass_in_list(Splitter *splitter, char byte)
     if (byte == '{') {
         begin_record(splitter);
     } else if (byte == ']') {
+        splitter->closed = true;
         splitter->place = splitter->bare ? IN_LIST : OUTSIDE;
     } else if (byte != ',' && byte != '[' && byte != '}' && !is_blank(byte)) {
         g_string_append_c(splitter->record, byte);
@@ -315,9 +324,23 @@ static const char *copy_record(Splitter *splitter, const char *at, const char *e
     return copy.at;
 }
 
+/* Between the records of a list, what follows depends on nothing but whether they stand bare. */
+static void note_landmark(Splitter *splitter, size_t within_bytes, const GString *lines)
+{
+    GArray *landmarks = splitter->landmarks;
+    const Landmark here = {splitter->text_offset + lines->len, splitter->file_offset + within_bytes,
+                           splitter->bare};
+    if (landmarks->len == 0 ||
+        here.text_offset - g_array_index(landmarks, Landmark, landmarks->len - 1).text_offset >=
+            LANDMARK_SPACING)
+        g_array_append_val(landmarks, here);
+}
+
 static void split(Splitter *splitter, Text bytes, GString *lines)
 {
     for (const char *at = bytes.bytes, *end = at + bytes.length; at < end;) {
+        if (splitter->place == IN_LIST)
+            note_landmark(splitter, (size_t)(at - bytes.bytes), lines);
         if (splitter->place == IN_RECORD)
             at = copy_record(splitter, at, end, lines);
         else if (splitter->place == IN_LIST)
@@ -327,6 +350,7 @@ static void split(Splitter *splitter, Text bytes, GString *lines)
         else
             pass_damage(splitter, *at++, lines);
     }
+    splitter->file_offset += bytes.length;
 }
 
 static bool begins_with_heading(const JsonLayout *layout, Text head)
@@ -347,6 +371,7 @@ static void split_head(Splitter *splitter, bool forced, GString *lines)
         return;
     splitter->bare = own && (!list || own < list) && begins_with_heading(splitter->layout, head);
     splitter->place = splitter->bare ? IN_LIST : OUTSIDE;
+    splitter->file_offset = splitter->head->len - head.length;
     split(splitter, head, lines);
     g_string_free(g_steal_pointer(&splitter->head), TRUE);
 }
@@ -362,20 +387,27 @@ void *json_splitter_begin(const JsonLayout *layout, ByteStream *stream, Text hea
         .record = g_string_new(NULL),
         .heading = g_string_new(NULL),
         .held = g_string_new(NULL),
+        .landmarks = g_array_new(FALSE, FALSE, sizeof(Landmark)),
     };
     return splitter;
 }
 
-bool json_splitter_read(void *data, GString *lines, GError **error)
+static bool is_complete(const Splitter *splitter)
 {
-    Splitter *splitter = data;
+    return splitter->layout->has_one_list && splitter->closed &&
+           byte_stream_is_followed(splitter->stream) && byte_stream_backlog(splitter->stream) == 0;
+}
+
+static bool split_more(Splitter *splitter, GString *lines, GError **error)
+{
     if (splitter->head) {
         split_head(splitter, false, lines);
         if (!splitter->head)
             return true;
     }
-    Text bytes;
-    const bool more = byte_stream_read(splitter->stream, &bytes, error) && bytes.length > 0;
+    Text bytes = {0};
+    const bool more = !is_complete(splitter) && byte_stream_read(splitter->stream, &bytes, error) &&
+                      bytes.length > 0;
     if (more && splitter->head)
         text_append(splitter->head, bytes);
     else if (more)
@@ -390,6 +422,44 @@ bool json_splitter_read(void *data, GString *lines, GError **error)
     return false;
 }
 
+bool json_splitter_read(void *data, GString *lines, GError **error)
+{
+    Splitter *splitter = data;
+    if (splitter->landmarks->len > 1)
+        g_array_remove_range(splitter->landmarks, 0, splitter->landmarks->len - 1);
+    splitter->text_offset -= lines->len;
+    const bool more = split_more(splitter, lines, error);
+    splitter->text_offset += lines->len;
+    return more;
+}
+
+const GArray *json_splitter_landmarks(const void *splitter)
+{
+    return ((const Splitter *)splitter)->landmarks;
+}
+
+bool json_splitter_remake(const JsonLayout *layout, int descriptor, const Page *page, char *bytes)
+{
+    Splitter *splitter = json_splitter_begin(layout, NULL, text_of(""));
+    splitter->bare = page->state != 0;
+    splitter->place = IN_LIST;
+    const size_t wanted = (size_t)page->skip + page->length;
+    g_autoptr(GString) lines = g_string_sized_new(wanted);
+    char piece[LANDMARK_SPACING / 4];
+    for (ssize_t count = 1; count > 0 && lines->len < wanted;) {
+        count =
+            pread(descriptor, piece, sizeof piece, (off_t)(page->offset + splitter->file_offset));
+        if (count > 0)
+            split(splitter, (Text){piece, (size_t)count}, lines);
+        else if (splitter->record->len > 0)
+            end_record(splitter, lines);
+    }
+    json_splitter_end(splitter);
+    if (lines->len >= wanted)
+        memcpy(bytes, lines->str + page->skip, page->length);
+    return lines->len >= wanted;
+}
+
 void json_splitter_end(void *data)
 {
     Splitter *splitter = data;
@@ -399,5 +469,6 @@ void json_splitter_end(void *data)
         if (strings[i])
             g_string_free(strings[i], TRUE);
     }
+    g_array_unref(splitter->landmarks);
     g_free(splitter);
 }

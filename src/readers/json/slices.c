@@ -78,6 +78,7 @@ static void add_delivery(Slices *slices, Slice *slice)
         .source = slices->clock.source,
         .expects_reply = (slice->flags & SLICE_EXPECTS_REPLY) != 0,
         .in_background = (slice->flags & SLICE_IN_BACKGROUND) != 0,
+        .is_incomplete = (slice->flags & SLICE_INCOMPLETE) != 0,
     };
     const DeliveryId parent =
         slice->parent == SLICE_NONE ? DELIVERY_NONE : slice_at(slices, slice->parent)->delivery;

@@ -12,8 +12,10 @@ typedef uint32_t SliceId;
 typedef enum {
     SLICE_EXPECTS_REPLY = 1 << 0,
     SLICE_IN_BACKGROUND = 1 << 1,
-    SLICE_UNSTARTED = 1 << 2, /* a message that no handler took */
-    SLICE_VISITED = 1 << 3,   /* it is a delivery, is about to be, or lies after the time range */
+    SLICE_UNSTARTED = 1 << 2,  /* a message that no handler took */
+    SLICE_VISITED = 1 << 3,    /* it is a delivery, is about to be, or lies after the time range */
+    SLICE_INCOMPLETE = 1 << 4, /* see Route */
+    SLICE_LINKED = 1 << 5,     /* its module and the slice around it are known */
 } SliceFlag;
 
 typedef struct {

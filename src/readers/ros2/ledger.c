@@ -4,6 +4,7 @@
  * taken even later, like a latched message, becomes a send of its own. */
 #define LEAST_HOLD (2 * NANOS_SECOND)
 #define LONGEST_HOLD (5 * NANOS_MINUTE)
+#define LONGEST_SILENT_HOLD (5 * NANOS_SECOND)
 #define RELEASE_STEP (50 * NANOS_MILLISECOND)
 
 void ledger_init(Ledger *ledger, Run *run, SourceId source, const LoadOptions *options)
@@ -153,6 +154,15 @@ void ledger_release(Ledger *ledger, Nanos now)
             return;
         release_next(ledger);
     }
+}
+
+bool ledger_release_in_silence(Ledger *ledger, Nanos now, Nanos silence)
+{
+    ledger->next_release = 0;
+    ledger_release(ledger,
+                   now + (silence < LONGEST_SILENT_HOLD ? silence : LONGEST_HOLD + silence));
+    ledger->next_release = 0;
+    return ledger->released + 1 < ledger->sends->len;
 }
 
 static void add_remarks(GArray *remarks, DeliveryId delivery, const LineNumber lines[2])

@@ -89,6 +89,10 @@ void ledger_note_end(Ledger *ledger, HandlingId id);
 /* Puts the oldest sends in the run, as far as nothing more is expected of them. */
 void ledger_release(Ledger *ledger, Nanos now);
 
+/* For a live trace that has been silent so long, which ages the sends as its own clock would.
+ * Returns whether some are still held. */
+bool ledger_release_in_silence(Ledger *ledger, Nanos now, Nanos silence);
+
 /* Whether it gets this publisher's messages without the middleware, and ignores their copies. */
 static inline bool subscription_is_local(const Endpoint *subscription, const Send *send)
 {

@@ -10,6 +10,7 @@ typedef struct {
     System system;
     uint64_t discarded;
     LineNumber first_loss_line;
+    gint64 last_read_at;
 } Linker;
 
 static bool recognise_listing(Text head)
@@ -78,6 +79,17 @@ static void link_events(void *linker, const GByteArray *records, LineNumber firs
     const RosEvent *events = (const RosEvent *)(const void *)records->data;
     for (size_t i = 0; i < records->len / sizeof(RosEvent); i++)
         link_event(linker, &events[i], first_line + events[i].index);
+    ((Linker *)linker)->last_read_at = g_get_monotonic_time();
+}
+
+static bool settle(void *data)
+{
+    Linker *linker = data;
+    /* A replay may be paused, and its own clock goes on when it does. */
+    return linker->system.ledger.options->follow &&
+           ledger_release_in_silence(&linker->system.ledger, linker->system.now.time,
+                                     (g_get_monotonic_time() - linker->last_read_at) *
+                                         NANOS_MICROSECOND);
 }
 
 static void warn_of_gaps(const Linker *linker)
@@ -127,5 +139,6 @@ const Reader ros2_text_reader = {
     .time_of_line = time_of_line,
     .linker_new = linker_new,
     .link = link_events,
+    .settle = settle,
     .linker_finish = linker_finish,
 };

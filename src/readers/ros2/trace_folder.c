@@ -66,4 +66,4 @@ static void end(void *data)
     g_free(transcription);
 }
 
-const Transcoder ros_trace_transcoder = {begin, read_events, end};
+const Transcoder ros_trace_transcoder = {begin, read_events, end, NULL};

@@ -217,7 +217,8 @@ static DeliveryId add_delivery(const History *history, const Event *event, const
                          .name = logged->name,
                          .from = sender ? host_at(history, sender->host)->module : SYMBOL_NONE,
                          .to = host_at(history, logged->host)->module,
-                         .source = logged->source};
+                         .source = logged->source,
+                         .is_incomplete = sender != NULL};
     const Moment sent = source
                             ? (Moment){source->position, started.line, source->logged.moment.timed}
                             : (Moment){started.position, started.line, started.timed && !sender};

@@ -1,5 +1,6 @@
 #include "readers/table/table.h"
 
+#include "model/traits.h"
 #include "readers/record_pattern.h"
 #include "readers/table/cell.h"
 
@@ -19,9 +20,10 @@ typedef struct {
     Inferred inferred;
     LineNumber line, last_data_line;
     PayloadSpan data;
-    Symbol id, parent_id, reason;
+    Symbol id, parent_id, enclosing_id, reason;
     guint waiting_parent; /* as in Identity */
-    bool parent_is_later, taken;
+    Timestamp until;      /* where a lost message is drawn to */
+    bool parent_is_later, taken, unstarted;
     DeliveryId parent, delivery;
 } Entry;
 
@@ -37,9 +39,9 @@ struct Table {
     bool warned_of_order;
 };
 
-static const char *const column_names[COLUMN_COUNT] = {"id",    "parent",  "kind",     "name",
-                                                       "from",  "to",      "sent",     "started",
-                                                       "ended", "outcome", "inferred", "data"};
+static const char *const column_names[COLUMN_COUNT] = {
+    "id",    "parent",  "kind",     "name",      "from",   "to",      "sent", "started",
+    "ended", "outcome", "inferred", "enclosing", "traits", "changes", "data"};
 
 bool column_set_suffices(ColumnSet columns)
 {
@@ -179,6 +181,26 @@ static Inferred inferred_of(Text words)
     return inferred;
 }
 
+/* Whether the word is the prefix and a time. */
+static bool read_timed_word(Text word, const char *prefix, Timestamp *time)
+{
+    return text_starts_with(word, text_of(prefix)) &&
+           timestamp_parse(text_skip(word, strlen(prefix)), time);
+}
+
+static void read_traits(Text words, Entry *entry)
+{
+    route_traits_read(&entry->route, words);
+    entry->until = TIMESTAMP_NONE;
+    while (words.length > 0) {
+        const Text word = text_take_word(&words);
+        Timestamp time;
+        entry->unstarted |= cell_is(word, "unstarted");
+        if (read_timed_word(word, "until@", &time))
+            entry->until = time;
+    }
+}
+
 static bool read_entry(Table *table, const TableRow *row, Entry *entry)
 {
     const Text *cells = row->cells;
@@ -205,6 +227,8 @@ static bool read_entry(Table *table, const TableRow *row, Entry *entry)
     entry->route.source = table->clock.source;
     entry->id = id_of(table, cells[COLUMN_ID]);
     entry->parent_id = id_of(table, cells[COLUMN_PARENT]);
+    entry->enclosing_id = id_of(table, cells[COLUMN_ENCLOSING]);
+    read_traits(cells[COLUMN_TRAITS], entry);
     g_array_set_size(table->identities, symbols_count(table->ids) + 1);
     return true;
 }
@@ -235,6 +259,9 @@ static void place_stages(Table *table, const Entry *entry, Moment moments[STAGE_
         }
         known = moments[stage];
     }
+    if (entry->until.time != NANOS_UNKNOWN && !moments[STAGE_ENDED].timed)
+        moments[STAGE_ENDED] =
+            moment_beside(source_clock_read(&table->clock, entry->until, entry->line), entry->line);
     if (table->run->axis == AXIS_ORDER) {
         moments[STAGE_ENDED].position += ORDER_STEP / 2;
         run_extend(table->run, moments[STAGE_ENDED].position);
@@ -267,7 +294,7 @@ static void deliver(Table *table, Entry *entry)
         return;
     const DeliveryId id = run_add_delivery(run, &entry->route, moments[STAGE_SENT], entry->parent,
                                            send_of(table, entry, moments[STAGE_SENT]));
-    const bool may_not_have_started = entry->outcome == OUTCOME_OPEN ||
+    const bool may_not_have_started = entry->unstarted || entry->outcome == OUTCOME_OPEN ||
                                       entry->outcome == OUTCOME_DROPPED ||
                                       entry->outcome == OUTCOME_LOST;
     if (moments[STAGE_STARTED].timed || !may_not_have_started)
@@ -287,6 +314,17 @@ static Entry *waiting_parent_of(const Table *table, const Entry *entry)
     const guint place = entry->parent_is_later ? identity_of(table, entry->parent_id)->waiting
                                                : entry->waiting_parent;
     return place > 0 ? &g_array_index(table->waiting, Entry, place - 1) : NULL;
+}
+
+static void nest(const Table *table, const Entry *entry)
+{
+    Deliveries *all = &table->run->deliveries;
+    Identity *outer = identity_of(table, entry->enclosing_id);
+    outer->missed = false;
+    if (delivery_exists(all, entry->delivery) && delivery_exists(all, outer->delivery) &&
+        outer->delivery != entry->delivery &&
+        run_route(table->run, outer->delivery)->to == entry->route.to)
+        deliveries_set_enclosing(all, entry->delivery, outer->delivery);
 }
 
 /* Delivers the rows in order, but each after its ancestors. */
@@ -313,8 +351,18 @@ static void release_waiting(Table *table)
         *identity_of(table, entry->id) = (Identity){.delivery = entry->delivery, .seen = true};
         identity_of(table, entry->parent_id)->missed = false;
     }
+    for (guint i = 0; i < waiting->len; i++) {
+        if (g_array_index(waiting, Entry, i).enclosing_id != SYMBOL_NONE)
+            nest(table, &g_array_index(waiting, Entry, i));
+    }
     g_array_set_size(waiting, 0);
     table->missed_count = 0;
+}
+
+static void await_row(Table *table, Identity *identity)
+{
+    table->missed_count += !identity->seen && !identity->missed;
+    identity->missed = !identity->seen;
 }
 
 static void find_parent(Table *table, Entry *entry)
@@ -323,8 +371,25 @@ static void find_parent(Table *table, Entry *entry)
     entry->parent = parent->delivery;
     entry->waiting_parent = parent->waiting;
     entry->parent_is_later = !parent->seen;
-    table->missed_count += !parent->seen && !parent->missed;
-    parent->missed = !parent->seen;
+    await_row(table, parent);
+}
+
+static void add_changes(Table *table, const TableRow *row)
+{
+    Run *run = table->run;
+    for (Text words = text_trimmed(row->cells[COLUMN_CHANGES]); words.length > 0;) {
+        ModuleEvent event = {.position = NANOS_UNKNOWN, .line = row->line};
+        Timestamp time;
+        const Text word = text_take_word(&words);
+        if (read_timed_word(word, "start@", &time) || read_timed_word(word, "end@", &time))
+            source_clock_read(&table->clock, time, row->line);
+        /* Another program's column of this name is ignored, like any other. */
+        if (!module_event_read(run, word, &event, &time))
+            continue;
+        if (time.time != NANOS_UNKNOWN || run->axis == AXIS_ORDER)
+            event.position = source_clock_read(&table->clock, time, row->line).position;
+        g_array_append_val(run->module_events, event);
+    }
 }
 
 void table_add(Table *table, const TableRow *row)
@@ -334,6 +399,9 @@ void table_add(Table *table, const TableRow *row)
         return;
     if (entry.parent_id != SYMBOL_NONE)
         find_parent(table, &entry);
+    if (entry.enclosing_id != SYMBOL_NONE)
+        await_row(table, identity_of(table, entry.enclosing_id));
+    add_changes(table, row);
     g_array_append_val(table->waiting, entry);
     Identity *identity = identity_of(table, entry.id);
     table->missed_count -= identity->missed;
