@@ -83,13 +83,22 @@ oo::class create Session {
     method openFirst {paths options whenOpen} {
         set Startup [dict create whenOpen $whenOpen]
         my open $paths $options
-        my Later 250 StopWaiting
+        my Later 250 AwaitFirstLines [expr {[clock milliseconds] + 10000}]
         while {![dict exists $Startup outcome]} {
             vwait [my varname Startup]
         }
         if {[dict get $Startup outcome] ne ""} {
             error [dict get $Startup outcome]
         }
+    }
+
+    # On a busy machine a file may not even have been looked at yet. A pipe may stay silent for long.
+    method AwaitFirstLines {deadline} {
+        if {$Coming ne {} && ([dict get [my status] progress] eq "0.0" || ![my isLoading])
+                && ![my IsEndless [dict get $Coming options]] && [clock milliseconds] < $deadline} {
+            return [my Later 50 AwaitFirstLines $deadline]
+        }
+        my StopWaiting
     }
 
     method StopWaiting {{problem ""}} {
@@ -195,7 +204,8 @@ oo::class create Session {
         if {$run ne $Run && $state eq "failed"} {
             return [my Refuse $error]
         }
-        if {$run ne $Run && $state eq "loading" && $deliveries == 0 && ![my IsEndless [dict get $Coming options]]} {
+        if {$run ne $Run && $state eq "loading" && $deliveries == 0 && !($has_plan && $progress eq "")
+                && ![my IsEndless [dict get $Coming options]]} {
             return [[$App part status] onGrew]
         }
         if {$run ne $Run} {
