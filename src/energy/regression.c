@@ -91,9 +91,8 @@ static const char *caution_for(const Regression *regression)
         return intern_printf("a model needs %d comparable tests, and this has %u", LEAST_TESTS,
                              regression->test_count);
     if (regression->adjusted_fit < WANTED_FIT)
-        return intern_printf(
-            "no model fits (adjusted R² %.3f, below %.2f), so call counts are no evidence",
-            regression->adjusted_fit, WANTED_FIT);
+        return intern_printf("no model fits (adjusted R² %.3f < %.2f): no evidence",
+                             regression->adjusted_fit, WANTED_FIT);
     if (regression->terms->len == 0)
         return "no call count follows the estimates";
     if (regression->test_count < TRUSTED_TESTS)

@@ -281,12 +281,14 @@ void suspects_examine_inputs(const Inquiry *inquiry, const GPtrArray *suspects)
     g_autoptr(GPtrArray) old = g_ptr_array_new_with_free_func((GDestroyNotify)recording_free);
     g_autoptr(GPtrArray) new = g_ptr_array_new_with_free_func((GDestroyNotify)recording_free);
     double tick = 0;
+    guint logged_tests = 0;
     for (guint i = 0; i < inquiry->comparisons->len && suspects->len > 0 && inquiry->sign > 0;
          i++) {
         const Comparison *test = &g_array_index(inquiry->comparisons, Comparison, i);
         if (test->group != GROUP_INCOMPARABLE) {
             read_again(old, test->old);
             read_again(new, test->new);
+            logged_tests += profile_is_log(test->new->mean);
             tick = fmax(tick, fmax(test->old->mean->tick, test->new->mean->tick));
         }
     }
@@ -296,6 +298,10 @@ void suspects_examine_inputs(const Inquiry *inquiry, const GPtrArray *suspects)
         g_autoptr(GPtrArray) after = calls_in(new, suspect->name);
         if (before->len > 0)
             examine_calls(suspect, &(Calls){before, after, tick});
+        if (logged_tests > 1 && suspect->invariants->len > 0)
+            g_ptr_array_add(
+                suspect->evidence,
+                g_strdup_printf("old, bad and good calls are pooled over %u tests", logged_tests));
         examine_tests(inquiry, suspect, suspects);
     }
 }

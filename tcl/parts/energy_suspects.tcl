@@ -22,6 +22,9 @@ oo::class create EnergySuspects {
             if {$Point ne ""} {
                 my WriteVerdict
             }
+            if {$Suspects ne {}} {
+                $Text put "When and Broken count over all tests; the other figures are this test’s.\n" {wrapped small}
+            }
             set rank 0
             foreach suspect $Suspects {
                 my WriteSuspect [incr rank] $suspect
