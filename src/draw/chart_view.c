@@ -38,7 +38,7 @@ Interval whole_view(const Chart *chart)
     if (length_of(chart->reach) > 0)
         return chart->reach;
     Interval period = chart->run ? run_period(chart->run) : (Interval){1, 0};
-    if (chart->plan)
+    if (chart->run && chart->plan)
         period = with_plan(chart, period);
     if (period.start > period.end)
         return (Interval){0, NANOS_SECOND};

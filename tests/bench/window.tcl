@@ -105,7 +105,9 @@ proc benchFollowing {log} {
     limit "behind, at worst" [expr {[tcl::mathfunc::max {*}$lags] * 1000.0 / $rate}] 250 ms
     limit "a click is answered, at the median" [median $answers] 33 ms
     limit "a click is answered, at worst" [tcl::mathfunc::max {*}$answers] 100 ms
-    checkIdle "idle while the log does not grow"
+    # Deadlines are checked again after 1, 4 and 16 s of silence, and then seldom.
+    pause 18000
+    checkIdle "idle once the log has been silent for 20 s"
     session close
     file delete $growing
 }

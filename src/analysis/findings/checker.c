@@ -8,6 +8,8 @@
 /* A growing run is checked for at most a fifth of the time. */
 enum { REST_PER_WORK = 4, LEAST_REST = G_USEC_PER_SEC / 5 };
 
+enum { SILENCE_GROWTH = 3, SILENT_REST_PER_WORK = 1000 };
+
 typedef struct {
     const ExaminerKind *kind;
     void *data;
@@ -32,7 +34,7 @@ struct Checker {
     Detection *detection; /* while the built-in findings are being made in steps */
     GPtrArray *detected;  /* those, until the examiners are done too */
     guint next_examiner;
-    gint64 began_at, rests_until;
+    gint64 began_at, last_work, rests_until;
 
     GPtrArray *all;               /* owns the findings */
     GPtrArray *shown, *dismissed; /* the same, in two parts */
@@ -98,6 +100,18 @@ static Sighting look(Checker *checker)
                       run_period(run).start, run->growth, run->revision};
 }
 
+/* A silent log is looked at ever more seldom, until that takes a thousandth of the time. */
+static bool has_silence_grown(const Checker *checker, const Horizon *now)
+{
+    const Horizon *seen = &checker->seen.horizon;
+    if (now->now == seen->now)
+        return false;
+    const Nanos silence = seen->now - seen->logged;
+    const Nanos rest = MIN(SILENCE_GROWTH * (silence + NANOS_SECOND),
+                           SILENT_REST_PER_WORK * checker->last_work * NANOS_MICROSECOND);
+    return silence == 0 || now->now < seen->now || now->now - seen->now >= rest;
+}
+
 bool checker_is_due(Checker *checker)
 {
     const Sighting now = look(checker);
@@ -105,8 +119,9 @@ bool checker_is_due(Checker *checker)
     if (!checker->is_current || now.horizon.final != seen->horizon.final)
         return true;
     return g_get_monotonic_time() >= checker->rests_until &&
-           (now.horizon.now != seen->horizon.now || now.start != seen->start ||
-            now.growth != seen->growth || now.revision != seen->revision);
+           (now.horizon.logged != seen->horizon.logged || now.start != seen->start ||
+            now.growth != seen->growth || now.revision != seen->revision ||
+            has_silence_grown(checker, &now.horizon));
 }
 
 static void set_dismissed_apart(Checker *checker)
@@ -173,7 +188,8 @@ static void end_pass(Checker *checker, GPtrArray *findings)
     checker->all = findings;
     set_dismissed_apart(checker);
     const gint64 now = g_get_monotonic_time();
-    checker->rests_until = now + MAX(REST_PER_WORK * (now - checker->began_at), LEAST_REST);
+    checker->last_work = now - checker->began_at;
+    checker->rests_until = now + MAX(REST_PER_WORK * checker->last_work, LEAST_REST);
     checker->in_pass = false;
 }
 
