@@ -315,7 +315,7 @@ static bool has_paused(const Feed *feed)
 
 static LoadStatus settle_if_paused(Feed *feed)
 {
-    if (feed->held_since == 0 || !has_paused(feed))
+    if (!feed->reader || feed->held_since == 0 || !has_paused(feed))
         return LOAD_WAITING;
     const Nanos start_before = time_range_resolve(&feed->options->range, feed->run).start;
     const bool holds_more = feed->reader->settle(feed->linker);
