@@ -2,11 +2,11 @@
 
 oo::class create Checking {
     superclass Part
-    variable App Checker Version Findings Dismissed Rules RuleText Trouble Known Notice HasNewRules
+    variable App Checker Version Findings Dismissed Rules RuleText Trouble Known Notice HasNewRules GrewAt
 
     constructor {app path} {
         next $app [ttk::frame $path]
-        lassign {"" ""} Checker RuleText
+        lassign {"" "" 0} Checker RuleText GrewAt
         my Forget
     }
 
@@ -85,6 +85,8 @@ oo::class create Checking {
 
     # A check of half a log would report the place where the reading has got to.
     method onGrew {} {
+        set wasSilent [my IsSilent]
+        set GrewAt [clock milliseconds]
         if {$Checker eq ""} {
             set status [[$App run] status]
             if {[dict get $status state] eq "loading"
@@ -92,7 +94,7 @@ oo::class create Checking {
                 return
             }
             my Begin
-        } elseif {[my IsGrowing]} {
+        } elseif {[my IsGrowing] && !$wasSilent} {
             return
         }
         my Later 1 Work
@@ -107,6 +109,10 @@ oo::class create Checking {
 
     method IsGrowing {} {
         expr {[dict get [[$App run] status] state] eq "loading"}
+    }
+
+    method IsSilent {} {
+        expr {[clock milliseconds] - $GrewAt > 5000}
     }
 
     method Begin {} {
@@ -130,7 +136,7 @@ oo::class create Checking {
             return [$App notify onChecked]
         }
         if {$hasMore || [my IsGrowing]} {
-            my Later [expr {$hasMore ? 1 : 200}] Work
+            my Later [expr {$hasMore ? 1 : [my IsSilent] ? 1000 : 200}] Work
         }
         if {[$Checker version] != $Version} {
             my Read 1
