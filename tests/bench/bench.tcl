@@ -10,7 +10,7 @@ set argv {}
 set runview [info nameofexecutable]
 
 file mkdir $folder
-set log [inputs::tiled $folder [expr {$copies eq "" ? 9 : $copies}]]
+set log [inputs::shaped $folder flood [expr {($copies eq "" ? 9 : $copies) * $inputs::floodDeliveries}]]
 puts "[file tail $log], [expr {[file size $log] / 1000000}] MB; [exec nproc] cores; $lnav"
 foreach part [expr {$parts ne {} ? $parts : {loading chrome ros2 searching rules blame findings drawing selecting following plans}}] {
     bench[string totitle $part] $log

@@ -2,7 +2,7 @@
 
 proc benchFindings {tiled} {
     puts "Findings"
-    foreach log [list $tiled [inputs::withoutIds $tiled] [inputs::wide $::folder]] {
+    foreach log [list $tiled [inputs::withoutIds $tiled] [inputs::shaped $::folder wide 1000000]] {
         set summaries [set checks {}]
         for {set round 0} {$round < 5} {incr round} {
             lappend summaries [milliseconds {quietly summary $log}]

@@ -2,7 +2,9 @@
 
 namespace eval inputs {
     variable flood [file normalize [file dirname [info script]]/../../sample-logs/flood.log.xz]
+    variable floodDeliveries 117024
 }
+source [file dirname [info script]]/wide.tcl
 
 proc inputs::Make {path channelName script} {
     upvar 1 $channelName channel
@@ -36,18 +38,40 @@ proc inputs::Ticks {text} {
     return $ticks
 }
 
-# The flood recording's traffic, repeated on a running clock.
-proc inputs::tiled {folder copies} {
-    variable flood
-    Make $folder/flood-$copies.log channel {
-        set ticks [lassign [Ticks [exec xz -dc $flood]] - header]
-        set period [expr {[lindex $ticks end-1] - [lindex $ticks 0] + 1}]
-        puts -nonewline $channel $header
-        for {set copy 0} {$copy < $copies} {incr copy} {
-            foreach {tick lines} $ticks {
-                puts -nonewline $channel [string map [list [Clock $tick] [Clock [expr {$tick + $copy * $period}]]] $lines]
-            }
+# Repeats pairs of a tick and its lines on a running clock.
+proc inputs::Tile {channel ticks copies} {
+    set period [expr {[lindex $ticks end-1] - [lindex $ticks 0] + 1}]
+    for {set copy 0} {$copy < $copies} {incr copy} {
+        foreach {tick lines} $ticks {
+            puts -nonewline $channel [string map [list [Clock $tick] [Clock [expr {$tick + $copy * $period}]]] $lines]
         }
+    }
+}
+
+# The flood recording's traffic, repeated or cut short to about as many deliveries.
+proc inputs::Flood {channel deliveries} {
+    variable flood
+    variable floodDeliveries
+    set ticks [lassign [Ticks [exec xz -dc $flood]] - header]
+    puts -nonewline $channel $header
+    if {$deliveries >= $floodDeliveries / 2} {
+        Tile $channel $ticks [expr {round(double($deliveries) / $floodDeliveries)}]
+        return
+    }
+    set lines [split [join [dict values $ticks] ""] \n]
+    puts $channel [join [lrange $lines 0 [expr {[llength $lines] * $deliveries / $floodDeliveries}]] \n]
+}
+
+proc inputs::Wide {channel deliveries} {
+    set copies [expr {max(1, $deliveries / 100000)}]
+    puts $channel "Logging Task Control Server 3.8.5 (Nov-09-09) on Sat Jan  2 10:00:00 2027"
+    Tile $channel [wide::traffic [expr {$deliveries / $copies}]] $copies
+}
+
+# A log of about as many deliveries. The shape is flood or wide.
+proc inputs::shaped {folder shape deliveries} {
+    Make $folder/$shape-$deliveries.log channel {
+        [string totitle $shape] $channel $deliveries
     }
 }
 
@@ -78,29 +102,11 @@ proc inputs::writeLnavFormat {folder} {
     "$schema": "https://lnav.org/schemas/format-v1.schema.json",
     "central_log": {
         "title": "CMU IPC central",
-        "regex": {"message": {"pattern": "^ {0,2}(?<kind>Broadcast|Query|Inform|Done|Reply) +(?<name>\\S+) \\{(?<id>\\d+)\\}:(?<body>[^\\n]*?) +(?<timestamp>\\d+:\\d\\d:\\d\\d\\.\\d\\d)"}},
+        "regex": {"message": {"pattern": "^ {0,2}(?<kind>Broadcast|Query|Inform|Done|Reply) +(?<name>[^ :]+)(?: \\{(?<id>\\d+)\\})?:(?<body>[^\\n]*?) +(?<timestamp>\\d+:\\d\\d:\\d\\d\\.\\d\\d)"}},
         "timestamp-format": ["%H:%M:%S.%L", "%H:%M:%S.%f"],
         "value": {"kind": {"kind": "string"}, "name": {"kind": "string", "identifier": true}, "id": {"kind": "integer"}},
         "sample": [{"line": "  Done ping {1}: 10:00:00.25"}]
     }
 }}
     close $channel
-}
-
-# A million deliveries of 2,000 periodic messages between 200 modules. Half are sent by handlers,
-# and one in a thousand of the others is skipped.
-proc inputs::wide {folder} {
-    Make $folder/wide.log out {
-        expr {srand(1)}
-        for {set tick 0} {$tick < 50000} {incr tick} {
-            set time [Clock [expr {3600000 + $tick}]]
-            for {set name [expr {$tick % 100}]} {$name < 1000} {incr name 100} {
-                if {rand() < 0.001} continue
-                lassign [list m[expr {$name % 200}] m[expr {($name * 7 + 1) % 199}] m[expr {$name * 13 % 197}]] from via to
-                puts $out "Broadcast in$name {1}: $from {-1} --> $via (Sent) $time"
-                puts $out "Broadcast out$name {2}: $via {1} --> $to (Sent) $time"
-                puts $out "  Done in$name {1}: $time\n  Done out$name {2}: $time"
-            }
-        }
-    }
 }
