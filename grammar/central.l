@@ -158,20 +158,34 @@ TASK_NOTICE    "Deleting "|"Cleaning up "|"Skipping "|"Will Terminate "|"Raising
 
 %%
 
-void central_scan(GString *lines, GByteArray *records)
+size_t central_end_lines(GString *lines)
 {
-    g_byte_array_set_size(records, 0);
     if (lines->len > 0 && lines->str[lines->len - 1] != '\n')
         g_string_append_c(lines, '\n');
-    /* Flex scans in place if the text ends in two NULs. */
     g_string_append_c(lines, '\0');
+    return g_string_truncate(lines, lines->len - 1)->len;
+}
 
-    CentralScan scan = {.records = records, .line = CENTRAL_LINE_EMPTY,
-                        .line_start = lines->str, .line_end = lines->str};
+void central_parse(char *lines, size_t length, uint32_t first_index, GByteArray *records)
+{
+    /* Flex scans in place if the text ends in two NULs. */
+    char after[2];
+    memcpy(after, lines + length, sizeof after);
+    memset(lines + length, 0, sizeof after);
+
+    CentralScan scan = {.records = records, .line = CENTRAL_LINE_EMPTY, .newlines = first_index,
+                        .line_start = lines, .line_end = lines};
+    scan.line.index = first_index;
     yyscan_t scanner = NULL;
     central_yylex_init_extra(&scan, &scanner);
-    central_yy_scan_buffer(lines->str, lines->len + 1, scanner);
+    central_yy_scan_buffer(lines, length + sizeof after, scanner);
     central_yyparse(scanner, &scan);
     central_yylex_destroy(scanner);
-    g_string_truncate(lines, lines->len - 1);
+    memcpy(lines + length, after, sizeof after);
+}
+
+void central_scan(GString *lines, GByteArray *records)
+{
+    const size_t length = central_end_lines(lines);
+    central_parse(lines->str, length, 0, g_byte_array_set_size(records, 0));
 }

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "model/plan_events.h"
 
-enum { BLOCKS_PER_UPDATE = 16, DELIVERIES_PER_STEP = 100000, KEEPING_UP_BYTES = 1 << 20 };
+enum { DELIVERIES_PER_UPDATE = 32768, DELIVERIES_PER_STEP = 100000, KEEPING_UP_BYTES = 1 << 20 };
 
 Workspace *workspace_open(const char *const *paths, const LoadOptions *options, BlockReady *ready,
                           void *data, GError **error)
@@ -74,10 +74,16 @@ static void warn_if_range_is_empty(Run *run)
 static bool update_timeline(Workspace *workspace, Freshness freshness)
 {
     slide_window(workspace, freshness);
-    workspace->blocks_since_update = 0;
+    workspace->count_at_update = workspace->run->deliveries.count;
     workspace->timeline_behind =
         timeline_update(workspace->timeline, freshness, DELIVERIES_PER_STEP);
     return workspace->timeline_behind;
+}
+
+/* An update goes over every row, so it waits for enough deliveries to be worth that. */
+static bool update_is_due(const Workspace *workspace)
+{
+    return workspace->run->deliveries.count - workspace->count_at_update >= DELIVERIES_PER_UPDATE;
 }
 
 /* Whether live logs have been read as far as they go. */
@@ -109,7 +115,7 @@ LoadStatus workspace_step(Workspace *workspace, gint64 patience, GError **error)
 {
     if (!workspace->loader)
         return update_timeline(workspace, FRESH_FINAL) ? LOAD_PROGRESSED : LOAD_FINISHED;
-    if (workspace->timeline_behind || workspace->blocks_since_update >= BLOCKS_PER_UPDATE) {
+    if (workspace->timeline_behind || update_is_due(workspace)) {
         update_timeline(workspace, FRESH_ENOUGH);
         return LOAD_PROGRESSED;
     }
@@ -123,8 +129,6 @@ LoadStatus workspace_step(Workspace *workspace, gint64 patience, GError **error)
         return LOAD_FAILED;
     if (status == LOAD_FINISHED && !run_is_only_plan(workspace->run))
         warn_if_range_is_empty(workspace->run);
-    if (status == LOAD_PROGRESSED)
-        workspace->blocks_since_update++;
     return status == LOAD_FINISHED ? LOAD_PROGRESSED : status;
 }
 

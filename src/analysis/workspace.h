@@ -13,7 +13,7 @@ typedef struct {
     TimeRange range;
     bool follows, replays, cancelled;
     bool slides_on_request; /* only workspace_release then moves the sliding window */
-    uint32_t blocks_since_update;
+    uint32_t count_at_update;
     bool timeline_behind;
 } Workspace;
 

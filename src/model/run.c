@@ -187,7 +187,7 @@ SourceId run_add_source(Run *run, const char *name, int descriptor, Source sourc
     return log_text_add_source(run->text, name, descriptor);
 }
 
-static RouteId intern_route(Run *run, const Route *route)
+RouteId run_route_id(Run *run, const Route *route)
 {
     const RouteId id =
         symbols_intern(run->route_ids, (Text){(const char *)route, sizeof *route}) - 1;
@@ -199,8 +199,14 @@ static RouteId intern_route(Run *run, const Route *route)
 DeliveryId run_add_delivery(Run *run, const Route *route, Moment sent, DeliveryId parent,
                             DeliveryId send)
 {
+    return run_add_routed_delivery(run, run_route_id(run, route), sent, parent, send);
+}
+
+DeliveryId run_add_routed_delivery(Run *run, RouteId route, Moment sent, DeliveryId parent,
+                                   DeliveryId send)
+{
     Deliveries *all = &run->deliveries;
-    const DeliveryId id = deliveries_add(all, intern_route(run, route), parent, send);
+    const DeliveryId id = deliveries_add(all, route, parent, send);
     deliveries_set_stage(all, id, STAGE_SENT, sent);
     if (id - 1 > all->forgotten && sent.position < delivery_position(all, id - 1, STAGE_SENT))
         run->in_time_order = false;
@@ -227,7 +233,7 @@ void run_set_receiver(Run *run, DeliveryId id, Symbol module, bool inferred)
     if (route.to == module)
         return;
     route.to = module;
-    DELIVERY_CELL(&run->deliveries, route, id) = intern_route(run, &route);
+    DELIVERY_CELL(&run->deliveries, route, id) = run_route_id(run, &route);
     run->revision++;
 }
 
@@ -242,7 +248,7 @@ void run_rename_module(Run *run, Symbol old_name, Symbol new_name, SourceId sour
             continue;
         route.from = route.from == old_name ? new_name : route.from;
         route.to = route.to == old_name ? new_name : route.to;
-        DELIVERY_CELL(all, route, id) = intern_route(run, &route);
+        DELIVERY_CELL(all, route, id) = run_route_id(run, &route);
     }
     run->revision++;
     run->renamings++;

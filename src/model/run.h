@@ -206,6 +206,11 @@ static inline DeliveryId run_nth_sent(const Run *run, const GArray *order, uint3
 SourceId run_add_source(Run *run, const char *name, int descriptor, Source source);
 DeliveryId run_add_delivery(Run *run, const Route *route, Moment sent, DeliveryId parent,
                             DeliveryId send);
+/* The same in two steps, for a reader that remembers routes. */
+RouteId run_route_id(Run *run, const Route *route);
+DeliveryId run_add_routed_delivery(Run *run, RouteId route, Moment sent, DeliveryId parent,
+                                   DeliveryId send);
+
 void run_set_stage(Run *run, DeliveryId id, Stage stage, Moment moment);
 void run_set_receiver(Run *run, DeliveryId id, Symbol module, bool inferred);
 

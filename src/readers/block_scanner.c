@@ -11,9 +11,16 @@ enum {
     HEAD_LIMIT = 1024 * 1024, /* a log shows its format within this much text */
 };
 
+typedef struct {
+    BlockScanner *scanner;
+    GThread *thread;
+    void *memory; /* of the reader's learning scanner */
+} Worker;
+
 struct BlockScanner {
     ScanOptions options;
-    GPtrArray *workers;
+    Worker workers[WORKER_LIMIT];
+    guint worker_count;
     Block ring[RING_SIZE];
 
     GMutex reading; /* held by the worker whose turn it is to read; guards this group */
@@ -161,14 +168,20 @@ static void cut_pages(Block *block, uint64_t offset)
     }
 }
 
-static void scan_block(Block *block, uint64_t offset)
+static void scan_block(Worker *worker, Block *block, uint64_t offset)
 {
     g_array_set_size(block->pages, 0);
     if (block->landmarks->len > 0)
         cut_at_landmarks(block, offset);
     else
         cut_pages(block, offset);
-    reader_scan(block->reader, block->lines, block->records);
+    const LearningScanner *learning = block->reader->learning_scanner;
+    if (learning && !worker->memory)
+        worker->memory = learning->new_memory();
+    if (learning)
+        learning->scan(worker->memory, block->lines, block->records);
+    else
+        reader_scan(block->reader, block->lines, block->records);
 }
 
 static Block *claim_block(BlockScanner *scanner)
@@ -183,7 +196,8 @@ static Block *claim_block(BlockScanner *scanner)
 
 static void *work(void *data)
 {
-    BlockScanner *scanner = data;
+    Worker *worker = data;
+    BlockScanner *scanner = worker->scanner;
     for (;;) {
         g_mutex_lock(&scanner->reading);
         Block *block = scanner->exhausted ? NULL : claim_block(scanner);
@@ -193,7 +207,7 @@ static void *work(void *data)
             return NULL;
 
         if (block->reader)
-            scan_block(block, offset);
+            scan_block(worker, block, offset);
         g_mutex_lock(&scanner->lock);
         scanner->scanned[block - scanner->ring] = true;
         g_mutex_unlock(&scanner->lock);
@@ -220,10 +234,12 @@ BlockScanner *block_scanner_new(ByteStream *stream, ScanOptions options)
         scanner->ring[i].landmarks = g_array_new(FALSE, FALSE, sizeof(Landmark));
         scanner->ring[i].records = g_byte_array_new();
     }
-    scanner->workers = g_ptr_array_new();
     const guint processors = g_get_num_processors();
-    for (guint i = 0; i < MIN(processors, WORKER_LIMIT); i++)
-        g_ptr_array_add(scanner->workers, g_thread_new("scan", work, scanner));
+    scanner->worker_count = MIN(processors, WORKER_LIMIT);
+    for (guint i = 0; i < scanner->worker_count; i++) {
+        scanner->workers[i].scanner = scanner;
+        scanner->workers[i].thread = g_thread_new("scan", work, &scanner->workers[i]);
+    }
     return scanner;
 }
 
@@ -234,9 +250,11 @@ void block_scanner_free(BlockScanner *scanner)
     g_cond_broadcast(&scanner->block_released);
     g_mutex_unlock(&scanner->lock);
     byte_stream_interrupt(scanner->stream);
-    for (guint i = 0; i < scanner->workers->len; i++)
-        g_thread_join(scanner->workers->pdata[i]);
-    g_ptr_array_unref(scanner->workers);
+    for (guint i = 0; i < scanner->worker_count; i++) {
+        g_thread_join(scanner->workers[i].thread);
+        if (scanner->workers[i].memory)
+            scanner->reader->learning_scanner->free_memory(scanner->workers[i].memory);
+    }
 
     for (size_t i = 0; i < RING_SIZE; i++) {
         g_string_free(scanner->ring[i].lines, TRUE);

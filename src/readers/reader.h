@@ -10,6 +10,13 @@
 #include "model/run.h"
 #include "readers/load_options.h"
 
+/* A quicker `scan`. Each worker has a memory of its own, which outlives the records. */
+typedef struct {
+    void *(*new_memory)(void);
+    void (*scan)(void *memory, GString *lines, GByteArray *records);
+    GDestroyNotify free_memory;
+} LearningScanner;
+
 typedef struct {
     const char *name;
     const char *title;
@@ -30,6 +37,7 @@ typedef struct {
     /* Optional; any thread. Replaces `records`, which may point into `lines`. May add to `lines`.
      */
     void (*scan)(GString *lines, GByteArray *records);
+    const LearningScanner *learning_scanner; /* optional */
 
     /* Optional; any thread. The time of day on one line, or NANOS_UNKNOWN; it paces a replay. */
     Nanos (*time_of_line)(Text line);

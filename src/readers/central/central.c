@@ -5,10 +5,13 @@
 #include "base/error.h"
 #include "readers/central/clock.h"
 #include "readers/central/payloads.h"
+#include "readers/central/recall.h"
 #include "readers/central/traffic.h"
 
 /* Lines held back until the next time shows whether a jump of the clock is real. */
 enum { HELD_LIMIT = 10000 };
+
+enum { LOOKAHEAD = 12 };
 
 typedef struct {
     Run *run;
@@ -115,6 +118,7 @@ static void hold(Linker *linker, const CentralLine *line, LineNumber number)
 {
     CentralLine copy = *line;
     copy.index = number;
+    copy.name_note = copy.from_note = copy.to_note = NULL;
     Text *texts[] = {&copy.class_name, &copy.name, &copy.from, &copy.to};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         if (texts[i]->length > 0)
@@ -136,11 +140,27 @@ static void release_held(Linker *linker, Nanos next_time)
     g_string_chunk_clear(linker->held_text);
 }
 
+/* With thousands of names, linking mostly waits for memory. */
+static void prefetch_notes(const CentralLine *far, const CentralLine *near)
+{
+    __builtin_prefetch(far + LOOKAHEAD);
+    __builtin_prefetch(far->name_note);
+    __builtin_prefetch(far->from_note);
+    __builtin_prefetch(far->to_note);
+    if (near->name_note) {
+        const Topic *topic = near->name_note->meaning;
+        __builtin_prefetch(topic);
+        __builtin_prefetch((const char *)topic + 64);
+    }
+}
+
 static void link_lines(void *data, const GByteArray *records, LineNumber first_line)
 {
     Linker *linker = data;
     size_t count = 0;
     for (const CentralLine *line = lines_of(records, &count); count > 0; count--, line++) {
+        if (count > LOOKAHEAD)
+            prefetch_notes(line + LOOKAHEAD, line + LOOKAHEAD / 2);
         if (linker->held->len > 0 &&
             (line->time != NANOS_UNKNOWN || linker->held->len == HELD_LIMIT))
             release_held(linker, line->time);
@@ -193,6 +213,8 @@ static bool linker_finish(void *data, GError **error)
     return !mismatched;
 }
 
+static const LearningScanner learning_scanner = {recall_new, recall_scan, recall_free};
+
 const Reader central_reader = {
     .name = "central",
     .title = "CMU IPC",
@@ -200,6 +222,7 @@ const Reader central_reader = {
     .join_payload = payloads_join,
     .recognise = recognise,
     .scan = central_scan,
+    .learning_scanner = &learning_scanner,
     .time_of_line = time_of_line,
     .completes_line = completes_line,
     .continue_with = continue_with,

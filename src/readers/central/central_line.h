@@ -36,12 +36,21 @@ typedef enum {
     CENTRAL_TERMINATE,
 } CentralLineType;
 
+/* Where the linker notes what a name that recurs stands for. Only its thread touches this. */
+typedef struct {
+    uint32_t server; /* which run of the server the rest is about, counted from 1 */
+    void *meaning;
+    const void *class;
+} CentralNote;
+
 typedef struct {
     CentralLineType type;
     uint32_t index; /* counts lines from 0 within the block */
     int32_t id, parent;
     Nanos time; /* of day, or NANOS_UNKNOWN */
     Text class_name, name, from, to;
+    CentralNote *name_note, *from_note, *to_note; /* may be NULL */
+    uint32_t further_lines;                       /* of a payload, which `name` also holds */
 } CentralLine;
 
 #define CENTRAL_LINE_EMPTY                                                                         \
@@ -59,3 +68,9 @@ static inline bool central_line_is_traffic(const CentralLine *line)
 
 /* Replaces `records` by an array of CentralLine that point into `lines`. Any thread. */
 void central_scan(GString *lines, GByteArray *records);
+
+/* Ends the last line, and makes room for two bytes after it. Returns the length. */
+size_t central_end_lines(GString *lines);
+
+/* Appends the records of some of those lines. It borrows the two bytes after them meanwhile. */
+void central_parse(char *lines, size_t length, uint32_t first_index, GByteArray *records);

@@ -58,8 +58,8 @@ static Flight *cleared_flight(Server *server, Party *module, Topic *topic)
 static void clear(const Connections *connections, Server *server, const Event *event)
 {
     const CentralLine *line = event->line;
-    Topic *topic = server_topic(server, line->name);
-    Flight *flight = server_flight_with_id(server, line->id, line->name);
+    Topic *topic = server_topic_of(server, line);
+    Flight *flight = server_flight_of(server, line);
     if (line->id == CENTRAL_ID_ABSENT && connections->closing)
         flight = cleared_flight(server, connections->closing, topic);
     if (!flight)

@@ -3,6 +3,11 @@
 /* With more handlers of one name at once, the oldest gets each ending, to keep the work linear. */
 enum { CANDIDATE_LIMIT = 512 };
 
+static guint ending_count(const Topic *topic)
+{
+    return topic->endings ? topic->endings->len : 0;
+}
+
 static const Ending *ending_at(const Topic *topic, guint index)
 {
     return &g_array_index(topic->endings, Ending, index);
@@ -26,11 +31,9 @@ static Nanos expected_end(const Flight *flight)
     return flight->started.position + MAX(flight->channel->usual_handling, 0);
 }
 
-static void give(Server *server, Flight *flight, guint index, bool certain)
+static void end_by(Server *server, Flight *flight, Ending ending, bool certain)
 {
     Channel *channel = flight->channel;
-    const Ending ending = *ending_at(channel->topic, index);
-    g_array_remove_index(channel->topic->endings, index);
     if (certain) {
         const Nanos took = ending.moment.position - flight->started.position;
         channel->usual_handling =
@@ -42,6 +45,14 @@ static void give(Server *server, Flight *flight, guint index, bool certain)
                        flight->contested ? INFERRED_ENDED : INFERRED_NOTHING);
 }
 
+static void give(Server *server, Flight *flight, guint index, bool certain)
+{
+    const Topic *topic = flight->channel->topic;
+    const Ending ending = *ending_at(topic, index);
+    g_array_remove_index(topic->endings, index);
+    end_by(server, flight, ending, certain);
+}
+
 /* When a flight is due, for ranking it against others. One with no usual time is due at this
  * ending: after those that fit it, and before those that fit the next one better. */
 static Nanos due(const Flight *flight, const Topic *topic)
@@ -49,7 +60,7 @@ static Nanos due(const Flight *flight, const Topic *topic)
     const Nanos now = ending_at(topic, 0)->moment.position;
     if (flight->channel->usual_handling == NANOS_UNKNOWN)
         return now;
-    const bool fits = topic->endings->len == 1 ||
+    const bool fits = ending_count(topic) == 1 ||
                       misfit(flight, ending_at(topic, 0)) <= misfit(flight, ending_at(topic, 1));
     return expected_end(flight) + (fits ? -NANOS_DAY : NANOS_DAY);
 }
@@ -86,10 +97,10 @@ static Flight *least_surely_alive(const Topic *topic, const Ending *ending)
 
 void endings_settle(Server *server, Topic *topic, bool all)
 {
-    for (bool certain = true; topic->endings->len > 0;) {
+    for (bool certain = true; ending_count(topic) > 0;) {
         guint candidates = 0;
         Flight *flight = likeliest(topic, &candidates);
-        if (candidates > 1 && !all && topic->endings->len < topic->handling.length)
+        if (candidates > 1 && !all && ending_count(topic) < topic->handling.length)
             return;
         certain = certain && candidates == 1;
         if (!flight)
@@ -106,9 +117,15 @@ bool endings_add(Server *server, Topic *topic, Ending ending)
     const guint candidates = topic->handling.length;
     if (candidates == 0)
         return false;
+    Flight *oldest = topic->handling.head->data;
+    if (candidates == 1 && ending_count(topic) == 0) {
+        end_by(server, oldest, ending, !oldest->contested);
+        return false;
+    }
+    if (!topic->endings)
+        topic->endings = g_array_new(FALSE, FALSE, sizeof(Ending));
     g_array_append_val(topic->endings, ending);
     if (candidates == 1 || candidates > CANDIDATE_LIMIT) {
-        Flight *oldest = topic->handling.head->data;
         oldest->contested |= candidates > 1;
         give(server, oldest, 0, !oldest->contested);
         return false;
@@ -120,7 +137,7 @@ bool endings_add(Server *server, Topic *topic, Ending ending)
 
 void endings_followed_by(Server *server, Topic *topic, Party *taker)
 {
-    const guint last = topic->endings->len - 1;
+    const guint last = ending_count(topic) - 1;
     const Ending *ending = ending_at(topic, last);
     Flight *finished = NULL;
     guint candidates = 0;
@@ -144,7 +161,7 @@ void endings_followed_by(Server *server, Topic *topic, Party *taker)
 static guint first_ending_after(const Topic *topic, LineNumber line)
 {
     guint low = 0;
-    for (guint high = topic->endings->len; low < high;) {
+    for (guint high = ending_count(topic); low < high;) {
         const guint middle = low + (high - low) / 2;
         if (ending_at(topic, middle)->moment.line <= line)
             low = middle + 1;
@@ -158,7 +175,7 @@ static guint first_ending_after(const Topic *topic, LineNumber line)
 static guint latest_feasible(const Flight *flight, guint first, guint wanted)
 {
     const Topic *topic = flight->channel->topic;
-    g_autofree guint *newly_able = g_new0(guint, topic->endings->len + 1);
+    g_autofree guint *newly_able = g_new0(guint, ending_count(topic) + 1);
     for (const GList *link = topic->handling.head; link; link = link->next) {
         if (link->data != flight)
             newly_able[first_ending_after(topic, ((const Flight *)link->data)->alive_at)]++;
@@ -175,7 +192,7 @@ static guint latest_feasible(const Flight *flight, guint first, guint wanted)
 bool endings_claim(Server *server, Flight *flight)
 {
     Topic *topic = flight->channel->topic;
-    const guint count = topic->endings->len;
+    const guint count = ending_count(topic);
     guint first = first_ending_after(topic, flight->alive_at);
     const bool certain = first + 1 == count;
     if (first == count) {

@@ -34,13 +34,14 @@ static Text trimmed(Text text)
  * not end the way that a value does. */
 static void count_quotes(Payloads *payloads)
 {
-    const Text text = trimmed(payloads->uncounted);
-    const size_t quotes = text_count(text, '"');
-    if (quotes % 2 == 1)
-        payloads->in_string = !payloads->in_string;
-    else if (quotes > 0 && !strchr("}]>\",.", text.bytes[text.length - 1]))
-        payloads->in_string = true;
-    payloads->uncounted = (Text){0};
+    while (payloads->uncounted.length > 0) {
+        const Text text = trimmed(text_take_line(&payloads->uncounted));
+        const size_t quotes = text_count(text, '"');
+        if (quotes % 2 == 1)
+            payloads->in_string = !payloads->in_string;
+        else if (quotes > 0 && !strchr("}]>\",.", text.bytes[text.length - 1]))
+            payloads->in_string = true;
+    }
 }
 
 void payloads_leave_block(Payloads *payloads)
@@ -51,10 +52,10 @@ void payloads_leave_block(Payloads *payloads)
         publish(payloads);
 }
 
-static void accept_line(Payloads *payloads, Text text, LineNumber number)
+static void accept_lines(Payloads *payloads, Text text, LineNumber last)
 {
     payloads->uncounted = text;
-    payloads->last_line = number;
+    payloads->last_line = last;
     payloads->doubtful_count = 0;
 }
 
@@ -75,13 +76,23 @@ static bool resembles_traffic(Text line)
     return memmem(line.bytes, line.length, " --> ", 5) || memmem(line.bytes, line.length, "}:", 2);
 }
 
+static void add_foreign_line(Payloads *payloads, Text line, LineNumber number)
+{
+    if (!payloads->expected && payloads->expects_output && !resembles_traffic(line))
+        run_source(payloads->run, payloads->source)->output_lines++;
+    else if (!payloads->expected)
+        run_note_unread(payloads->run, payloads->source, number, 1);
+    else if (payloads->doubtful_count++ == 0)
+        payloads->first_doubtful = number;
+}
+
 void payloads_add_text(Payloads *payloads, const CentralLine *line, LineNumber number)
 {
     const bool indented = line->type == CENTRAL_PAYLOAD;
     if (payloads->expected) {
         count_quotes(payloads);
         if (indented || (payloads->in_string && text_count(line->name, '"') > 0)) {
-            accept_line(payloads, line->name, number);
+            accept_lines(payloads, line->name, number + line->further_lines);
             return;
         }
         if (!payloads->in_string && line->type != CENTRAL_BLANK)
@@ -89,12 +100,9 @@ void payloads_add_text(Payloads *payloads, const CentralLine *line, LineNumber n
     }
     if (line->type != CENTRAL_UNREAD && !indented)
         return;
-    if (!payloads->expected && payloads->expects_output && !resembles_traffic(line->name))
-        run_source(payloads->run, payloads->source)->output_lines++;
-    else if (!payloads->expected)
-        run_note_unread(payloads->run, payloads->source, number, 1);
-    else if (payloads->doubtful_count++ == 0)
-        payloads->first_doubtful = number;
+    Text rest = line->name;
+    for (uint32_t i = 0; i <= line->further_lines; i++)
+        add_foreign_line(payloads, text_take_line(&rest), number + i);
 }
 
 void payloads_end(Payloads *payloads)

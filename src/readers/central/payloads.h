@@ -16,7 +16,7 @@ typedef struct {
     DeliveryId delivery; /* DELIVERY_NONE if the run leaves it out */
     LineNumber message_line, last_line;
 
-    /* A line's quotes are only counted if more text follows it. */
+    /* Quotes are only counted if another record of text follows. */
     Text uncounted;
     bool in_string;
 

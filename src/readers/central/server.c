@@ -12,14 +12,15 @@ static void free_topic(void *data)
 {
     Topic *topic = data;
     g_ptr_array_unref(topic->channels);
-    g_array_unref(topic->endings);
+    g_clear_pointer(&topic->endings, g_array_unref);
     g_free(topic);
 }
 
-void server_init(Server *server, Run *run)
+void server_init(Server *server, Run *run, uint32_t number)
 {
     *server = (Server){
         .run = run,
+        .number = number,
         .parties = symbols_new(free_party),
         .topics = symbols_new(free_topic),
         .channels = symbols_new(g_free),
@@ -79,14 +80,47 @@ Topic *server_topic(Server *server, Text name)
     *topic = (Topic){
         .symbol = symbols_intern(server->run->symbols, name),
         .channels = g_ptr_array_new(),
-        .endings = g_array_new(FALSE, FALSE, sizeof(Ending)),
     };
     *slot = topic;
     return topic;
 }
 
+static Party *noted_party(Server *server, Text name, CentralNote *note)
+{
+    if (!note)
+        return server_party(server, name);
+    if (note->server != server->number)
+        *note = (CentralNote){.server = server->number, .meaning = server_party(server, name)};
+    return note->meaning;
+}
+
+Party *server_origin_of(Server *server, const CentralLine *line)
+{
+    return noted_party(server, line->from, line->from_note);
+}
+
+Party *server_target_of(Server *server, const CentralLine *line)
+{
+    return noted_party(server, line->to, line->to_note);
+}
+
+Topic *server_topic_of(Server *server, const CentralLine *line)
+{
+    CentralNote *note = line->name_note;
+    if (!note)
+        return server_topic(server, line->name);
+    if (note->server != server->number)
+        *note =
+            (CentralNote){.server = server->number, .meaning = server_topic(server, line->name)};
+    return note->meaning;
+}
+
 Channel *server_channel(Server *server, Party *party, Topic *topic)
 {
+    for (size_t i = 0; i < NEAR_CHANNELS; i++) {
+        if (topic->near_parties[i] == party)
+            return topic->near_channels[i];
+    }
     const uint64_t key = (uint64_t)party->symbol << 32 | topic->symbol;
     void **slot = symbols_value(
         server->channels, symbols_intern(server->channels, (Text){(const char *)&key, sizeof key}));
@@ -95,6 +129,10 @@ Channel *server_channel(Server *server, Party *party, Topic *topic)
     Channel *channel = g_new(Channel, 1);
     *channel = (Channel){.party = party, .topic = topic, .usual_handling = NANOS_UNKNOWN};
     g_ptr_array_add(party->channels, channel);
+    if (topic->channels->len < NEAR_CHANNELS) {
+        topic->near_parties[topic->channels->len] = party;
+        topic->near_channels[topic->channels->len] = channel;
+    }
     g_ptr_array_add(topic->channels, channel);
     *slot = channel;
     return channel;
@@ -102,16 +140,19 @@ Channel *server_channel(Server *server, Party *party, Topic *topic)
 
 IdUse *server_id_use(const Server *server, int32_t id)
 {
-    return id < 0 ? NULL : g_hash_table_lookup(server->ids, GINT_TO_POINTER(id));
+    if (id < 0)
+        return NULL;
+    IdUse *recent = server->recent_ids[id % RECENT_IDS];
+    return recent && recent->id == id ? recent
+                                      : g_hash_table_lookup(server->ids, GINT_TO_POINTER(id));
 }
 
-Flight *server_flight_with_id(const Server *server, int32_t id, Text name)
+Flight *server_flight_of(Server *server, const CentralLine *line)
 {
-    const IdUse *use = server_id_use(server, id);
-    if (!use || !use->flight ||
-        !text_equal(run_text(server->run, use->flight->channel->topic->symbol), name))
-        return NULL;
-    return use->flight;
+    const IdUse *use = server_id_use(server, line->id);
+    return use && use->flight && use->flight->channel->topic == server_topic_of(server, line)
+               ? use->flight
+               : NULL;
 }
 
 Flight *server_launch(Server *server, DeliveryId delivery, int32_t id, Party *sender, bool is_query)
@@ -132,7 +173,8 @@ Flight *server_launch(Server *server, DeliveryId delivery, int32_t id, Party *se
         flight->id_use = g_new(IdUse, 1);
         g_hash_table_insert(server->ids, GINT_TO_POINTER(id), flight->id_use);
     }
-    *flight->id_use = (IdUse){.flight = flight, .delivery = delivery};
+    *flight->id_use = (IdUse){.id = id, .flight = flight, .delivery = delivery};
+    server->recent_ids[id % RECENT_IDS] = flight->id_use;
     return flight;
 }
 
@@ -155,6 +197,7 @@ void server_queue(Server *server, Flight *flight, Channel *channel)
 {
     if (flight->channel && flight->delivery != DELIVERY_NONE) {
         const Party *module = channel->party->module;
+        flight->sure_receiver = NULL;
         run_set_receiver(server->run, flight->delivery,
                          module->is_hold ? SYMBOL_NONE : module->symbol, module != channel->party);
         if (flight->handling)
@@ -171,8 +214,9 @@ void server_start(Server *server, Flight *flight, Channel *channel, Moment momen
 {
     Party *module = channel->party;
     if (flight->delivery != DELIVERY_NONE) {
-        if (flight->channel)
+        if (flight->sure_receiver != module)
             run_set_receiver(server->run, flight->delivery, module->symbol, false);
+        flight->sure_receiver = module;
         run_set_stage(server->run, flight->delivery, STAGE_STARTED, moment);
     }
     take_out(flight);

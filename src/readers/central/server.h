@@ -36,23 +36,32 @@ typedef struct {
     Symbol reason;
 } Ending;
 
+typedef struct Channel Channel;
+
+enum { NEAR_CHANNELS = 4 };
+
 /* A message name. */
 typedef struct {
     Symbol symbol;
-    GPtrArray *channels;
     GQueue handling; /* of Flight, oldest first */
-    GArray *endings; /* of Ending, that no flight has been given yet */
+    GArray *endings; /* of Ending, that no flight has been given yet; NULL until there are any */
+    GPtrArray *channels;
+    /* The first few of those, which saves most names a hash table's cache misses. */
+    const Party *near_parties[NEAR_CHANNELS];
+    Channel *near_channels[NEAR_CHANNELS];
 } Topic;
 
 /* One message name at one party. */
-typedef struct {
+struct Channel {
     Party *party;
     Topic *topic;
     GQueue waiting; /* of Flight, oldest first */
     DeliveryId last_send;
     Nanos usual_handling;            /* NANOS_UNKNOWN until one has been seen for certain */
     uint32_t idle_sends, busy_sends; /* how often the party sent it outside and inside a handler */
-} Channel;
+    Route last_route;
+    RouteId last_route_id;
+};
 
 typedef struct IdUse IdUse;
 
@@ -62,6 +71,7 @@ typedef struct {
     int32_t id;
     IdUse *id_use; /* NULL without an id */
     Party *sender;
+    const Party *sure_receiver; /* NULL unless the run has it, and not as inferred */
     Channel *channel;
     bool is_query, handling, put_back;
     bool contested; /* an ending came while others of its name were being handled too */
@@ -72,29 +82,39 @@ typedef struct {
 
 /* What an id last stood for. Ids are reused as soon as they are free. */
 struct IdUse {
+    int32_t id;
     Flight *flight; /* NULL once it has ended */
     DeliveryId delivery;
     Party *receiver;
 };
 
+enum { RECENT_IDS = 1024 };
+
 typedef struct {
     Run *run;
+    uint32_t number; /* counts the server's runs in this log from 1 */
     Symbols *parties, *topics, *channels;
     GHashTable *ids;
+    IdUse *recent_ids[RECENT_IDS]; /* by their remainder */
 } Server;
 
-void server_init(Server *server, Run *run);
+void server_init(Server *server, Run *run, uint32_t number);
 void server_clear(Server *server);
 
 Party *server_party(Server *server, Text name);
 Topic *server_topic(Server *server, Text name);
 Channel *server_channel(Server *server, Party *party, Topic *topic);
 
+/* The same for the names on a line, by its notes. */
+Party *server_origin_of(Server *server, const CentralLine *line);
+Party *server_target_of(Server *server, const CentralLine *line);
+Topic *server_topic_of(Server *server, const CentralLine *line);
+
 /* NULL if the id has not been seen. */
 IdUse *server_id_use(const Server *server, int32_t id);
 
-/* The flight that has this id now, if it is of this name. */
-Flight *server_flight_with_id(const Server *server, int32_t id, Text name);
+/* The flight that has the line's id now, if it is of the line's name. */
+Flight *server_flight_of(Server *server, const CentralLine *line);
 
 /* The flight is nowhere until it is queued or started. */
 Flight *server_launch(Server *server, DeliveryId delivery, int32_t id, Party *sender,

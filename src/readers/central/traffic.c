@@ -43,7 +43,7 @@ Traffic *traffic_new(Run *run, SourceId source, const LoadOptions *options)
 {
     Traffic *traffic = g_new(Traffic, 1);
     *traffic = (Traffic){.source = source, .options = options, .classes = symbols_new(g_free)};
-    server_init(&traffic->server, run);
+    server_init(&traffic->server, run, 1);
     return traffic;
 }
 
@@ -65,6 +65,14 @@ static const MessageClass *class_named(Traffic *traffic, Text name)
     class->is_task = !class->is_broadcast && !class->is_query && !g_str_equal(kind, "inform");
     *slot = class;
     return class;
+}
+
+static const MessageClass *class_of(Traffic *traffic, const CentralLine *line)
+{
+    CentralNote *note = line->name_note;
+    if (note && !note->class)
+        note->class = class_named(traffic, line->class_name);
+    return note ? note->class : class_named(traffic, line->class_name);
 }
 
 /* Stretches the run over an event of a delivery that it keeps. */
@@ -161,11 +169,20 @@ static bool is_wanted(const Traffic *traffic, const Event *event, bool housekeep
             event->moment.position <= time_range_resolve(range, run).end);
 }
 
+static RouteId route_id(Run *run, Channel *channel, const Route *route)
+{
+    if (memcmp(&channel->last_route, route, sizeof *route) != 0) {
+        channel->last_route = *route;
+        channel->last_route_id = run_route_id(run, route);
+    }
+    return channel->last_route_id;
+}
+
 /* `sender` is NULL if the log begins after the message was sent. */
 static Flight *launch(Traffic *traffic, const Event *event, Party *sender, Channel *channel)
 {
     Server *server = &traffic->server;
-    const MessageClass *class = class_named(traffic, event->line->class_name);
+    const MessageClass *class = class_of(traffic, event->line);
     const bool direct = event->line->type == CENTRAL_SENT;
     const Party *receiver = direct ? channel->party : channel->party->module;
     const Parent parent = sender
@@ -186,7 +203,8 @@ static Flight *launch(Traffic *traffic, const Event *event, Party *sender, Chann
         const Moment sent = {event->moment.position, event->moment.line,
                              event->moment.timed && sender};
         const DeliveryId send = earlier_delivery_of_send(traffic, sender, channel, parent.delivery);
-        id = run_add_delivery(server->run, &route, sent, parent.delivery, send);
+        id = run_add_routed_delivery(server->run, route_id(server->run, channel, &route), sent,
+                                     parent.delivery, send);
         deliveries_mark_inferred(&server->run->deliveries, id,
                                  (parent.inferred ? INFERRED_PARENT : INFERRED_NOTHING) |
                                      (receiver != channel->party ? INFERRED_TO : INFERRED_NOTHING));
@@ -194,7 +212,9 @@ static Flight *launch(Traffic *traffic, const Event *event, Party *sender, Chann
         traffic->send = (Send){class->is_broadcast && sender ? channel->last_send : DELIVERY_NONE,
                                sender, channel->topic};
     }
-    return server_launch(server, id, event->line->id, sender, class->is_query);
+    Flight *flight = server_launch(server, id, event->line->id, sender, class->is_query);
+    flight->sure_receiver = receiver == channel->party ? receiver : NULL;
+    return flight;
 }
 
 /* The resource that "Resource r" stands for, unless that is simply some module's name. */
@@ -212,7 +232,7 @@ static Flight *waiting_flight(Traffic *traffic, const CentralLine *line, Party *
 {
     if (line->id == CENTRAL_ID_ABSENT)
         return g_queue_peek_head(&server_channel(&traffic->server, resource, topic)->waiting);
-    Flight *flight = server_flight_with_id(&traffic->server, line->id, line->name);
+    Flight *flight = server_flight_of(&traffic->server, line);
     return flight && !flight->handling ? flight : NULL;
 }
 
@@ -220,10 +240,10 @@ static Flight *handling_flight(Traffic *traffic, const CentralLine *line, const 
                                const Party *sender)
 {
     if (line->id != CENTRAL_ID_ABSENT) {
-        Flight *flight = server_flight_with_id(&traffic->server, line->id, line->name);
+        Flight *flight = server_flight_of(&traffic->server, line);
         return flight && flight->handling ? flight : NULL;
     }
-    const Topic *topic = server_topic(&traffic->server, line->name);
+    const Topic *topic = server_topic_of(&traffic->server, line);
     Flight *from_unknown = NULL;
     const GList *link = module->handling.head;
     for (guint seen = 0; link && seen < SEARCH_LIMIT; link = link->next, seen++) {
@@ -268,10 +288,10 @@ static DeliveryId hand_over(Traffic *traffic, const Event *event)
 {
     Server *server = &traffic->server;
     const CentralLine *line = event->line;
-    Party *origin = server_party(server, line->from);
-    Party *module = server_party(server, line->to);
+    Party *origin = server_origin_of(server, line);
+    Party *module = server_target_of(server, line);
     Party *resource = resource_named_by(origin, line, true);
-    Channel *channel = server_channel(server, module, server_topic(server, line->name));
+    Channel *channel = server_channel(server, module, server_topic_of(server, line));
     settle_previous(traffic, resource && !resource->is_hold ? module : NULL, NULL, event->moment);
 
     Flight *flight = NULL;
@@ -302,11 +322,11 @@ static void hold_back(Traffic *traffic, const Event *event)
 {
     Server *server = &traffic->server;
     const CentralLine *line = event->line;
-    Party *origin = server_party(server, line->from);
-    Party *target = server_party(server, line->to);
+    Party *origin = server_origin_of(server, line);
+    Party *target = server_target_of(server, line);
     Party *resource = resource_named_by(target, line, false);
     Channel *channel =
-        server_channel(server, resource ? resource : target, server_topic(server, line->name));
+        server_channel(server, resource ? resource : target, server_topic_of(server, line));
     settle_previous(traffic, NULL, channel, event->moment);
 
     Flight *flight = NULL;
@@ -338,14 +358,14 @@ static void end_handler(Traffic *traffic, const Event *event)
             line->to.length > 0 ? symbols_intern(server->run->symbols, line->to) : SYMBOL_NONE,
     };
     if (line->id == CENTRAL_ID_ABSENT) {
-        Topic *topic = server_topic(server, line->name);
+        Topic *topic = server_topic_of(server, line);
         if (topic->handling.head)
             witness(traffic, topic->handling.head->data, event);
         if (endings_add(server, topic, ending))
             traffic->just_ended = topic;
         return;
     }
-    Flight *flight = server_flight_with_id(server, line->id, line->name);
+    Flight *flight = server_flight_of(server, line);
     if (flight) {
         witness(traffic, flight, event);
         server_end_handler(server, flight, ending, INFERRED_NOTHING);
@@ -356,11 +376,11 @@ static DeliveryId reply(Traffic *traffic, const Event *event)
 {
     Server *server = &traffic->server;
     const CentralLine *line = event->line;
-    Party *responder = server_party(server, line->from);
-    Flight *flight = handling_flight(traffic, line, responder, server_party(server, line->to));
+    Party *responder = server_origin_of(server, line);
+    Flight *flight = handling_flight(traffic, line, responder, server_target_of(server, line));
     /* Older servers give their own name for the responder, and a new module is renamed midway. */
     if (!flight && line->id == CENTRAL_ID_ABSENT && responder->is_server)
-        flight = g_queue_peek_head(&server_topic(server, line->name)->handling);
+        flight = g_queue_peek_head(&server_topic_of(server, line)->handling);
     if (!flight)
         return DELIVERY_NONE;
     Topic *topic = flight->channel->topic;
@@ -373,12 +393,12 @@ static DeliveryId reply(Traffic *traffic, const Event *event)
 static void drop(Traffic *traffic, const Event *event)
 {
     const CentralLine *line = event->line;
-    Flight *victim = server_flight_with_id(&traffic->server, line->id, line->name);
+    Flight *victim = server_flight_of(&traffic->server, line);
     if (line->id != CENTRAL_ID_ABSENT && !victim)
         return;
     traffic->drop = (Drop){
         .waiting = true,
-        .topic = line->name.length > 0 ? server_topic(&traffic->server, line->name) : NULL,
+        .topic = line->name.length > 0 ? server_topic_of(&traffic->server, line) : NULL,
         .victim = victim,
         .moment = event->moment,
     };
@@ -392,9 +412,9 @@ static void transfer(Traffic *traffic, const Event *event)
 {
     Server *server = &traffic->server;
     const CentralLine *line = event->line;
-    Party *old_resource = server_party(server, line->from);
-    Party *new_resource = server_party(server, line->to);
-    Topic *topic = server_topic(server, line->name);
+    Party *old_resource = server_origin_of(server, line);
+    Party *new_resource = server_target_of(server, line);
+    Topic *topic = server_topic_of(server, line);
     /* Only the module that owns a handler can move it to another of its resources. */
     serve(old_resource->module, new_resource);
     Flight *flight = waiting_flight(traffic, line, old_resource, topic);
@@ -408,7 +428,7 @@ static void transfer(Traffic *traffic, const Event *event)
  * so without an id this line tells nothing. */
 static void terminate(Traffic *traffic, const Event *event)
 {
-    Flight *flight = server_flight_with_id(&traffic->server, event->line->id, event->line->name);
+    Flight *flight = server_flight_of(&traffic->server, event->line);
     if (!flight)
         return;
     witness(traffic, flight, event);
@@ -435,9 +455,8 @@ static void restart(Traffic *traffic, Moment moment)
         for (guint j = 0; j < flights->len; j++)
             server_end(server, flights->pdata[j], OUTCOME_OPEN, unlogged(moment), INFERRED_NOTHING);
     }
-    Run *run = server->run;
     server_clear(server);
-    server_init(server, run);
+    server_init(server, server->run, server->number + 1);
     traffic->send.first = DELIVERY_NONE;
     traffic->saw_header = true;
 }
