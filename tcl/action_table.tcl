@@ -10,6 +10,7 @@ namespace eval actions {
             {add       "Add logs…"              {}        file      {files chooseMoreLogs}}
             {energy    "Open an energy history…" {}       {}        {files chooseHistory}}
             {diff      "Compare with an earlier run…" {}  file      {files chooseEarlierRun}}
+            {pattern   "Read with a pattern…"   {}        {}        {patterns ask}}
             {reload    "Read again"             Control-r file      {session reopen}}
             {range     "Load a time range…"     {}        file      {files askForRange}}
             {offsets   "Clock offsets…"         {}        file      {files askForOffsets}}
@@ -34,6 +35,8 @@ namespace eval actions {
             {copyData  "Copy the payload"       Control-C payload   {side copyPayload}}
             {fields    "Name the fields…"       {}        payload   {arrangement askForFields}}
             {mark      "Mark…"                  m         run       {marks add}}
+            {inView    "Select what is in view as the range" v run  {chart selectView}}
+            {more      "More about the selection…" {Shift-F10 Menu} run {actions showContextMenuByKey}}
             -
             {clear     "Clear the selection, then the search" Escape {} {app escape}}
         }
@@ -44,6 +47,8 @@ namespace eval actions {
             {tree      "Tree"                   Control-2 messages       {layout showPage tree}}
             {figures   "Statistics"             Control-3 messages       {layout showPage statistics}}
             {console   "Console"                Control-4 run       {layout showTab console}}
+            {lowerPane "Lower pane"             Control-j run       {layout togglePane lower}}
+            {sidePane  "Side pane"              Control-b run       {layout togglePane side}}
             -
             {zoomIn    "Zoom in"                {w plus equal KP_Add} run {chart zoom 1.5}}
             {zoomOut   "Zoom out"               {s minus KP_Subtract} run {chart zoom 0.6667}}
@@ -73,6 +78,9 @@ namespace eval actions {
             {cause     "To the cause"           bracketleft  cause  {side goToCause}}
             {effect    "To the first effect"    bracketright effect {side goToEffect}}
             {longest   "To the longest wait"    l         messages       {side goToLongestWait}}
+            -
+            {nextPane  "Next pane"              F6        run       {layout stepPane 1}}
+            {lastPane  "Previous pane"          Shift-F6  run       {layout stepPane -1}}
         }
         Analyse {
             {age       "How old is its data?"   o         payload   {flow followField}}
@@ -127,14 +135,17 @@ namespace eval actions {
         }
         Help {
             {keys      "Keys and mouse"         {question F1} {}    {actions showKeys}}
-            {about     "About runview"          {}        {}        {app showAbout}}
+            {manual    "Manual"                 {}        {}        {help showManual}}
+            {samples   "Samples…"               {}        {}        {help showSamples}}
+            -
+            {about     "About runview"          {}        {}        {help showAbout}}
         }
     }
-    variable checked {dark all follow order}
+    variable checked {dark all follow order lowerPane sidePane}
     # These keys also work while the user types in an entry or the editor.
     variable everywhere {
         open quit find findText goTo timeline tokens limits tree figures console follow nextHit lastHit
-        nextFault lastFault rules runRules
+        nextFault lastFault rules runRules nextPane lastPane lowerPane sidePane keys dark larger smaller normal
     }
     variable toolbar {open folder follow dot - - zoomIn zoom-in zoomOut zoom-out frame frame whole whole}
     variable contextMenu {frame cause effect age compare - mark fields copy copyData}

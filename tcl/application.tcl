@@ -60,6 +60,8 @@ oo::class create Application {
         my Add flow [FlowPanel new [self] .panes.side.plot]
         my Add side [SidePane new [self] .panes.side.text]
         my Add files [FileCommands new [self] .fileCommands]
+        my Add patterns [Patterns new [self] .patterns]
+        my Add help [Help new [self] .help]
         my Add status [StatusBar new [self] .status]
         my Add welcome [Welcome new [self] .welcome]
         my Add banner [Banner new .banner]
@@ -189,6 +191,8 @@ oo::class create Application {
             violation {[my part blame] applies}
             dismissed {expr {[[my part checking] dismissed] ne {}}}
             hidden {expr {[$Chart hidden] ne ""}}
+            lowerPane {[my part layout] shows lower}
+            sidePane {[my part layout] shows side}
             dark {expr {[theme::name] eq "dark"}}
             all {expr {"-all" in [$session options]}}
             live {$session isLive}
@@ -249,7 +253,11 @@ oo::class create Application {
         my applyTheme
     }
 
+    # One step back: to the page, then out of the loading, the selection and the search.
     method escape {} {
+        if {[keyboard::isLeading] && [[my part layout] focusPage]} {
+            return
+        }
         set session [my part session]
         if {[$session isLoading] && ![$session isLive]} {
             return [$session cancel]
@@ -261,11 +269,6 @@ oo::class create Application {
         $Chart range 0 0
         my select ""
         my notify onSearched
-    }
-
-    method showAbout {} {
-        my inform "runview [package present runview] shows what a distributed system did. It is free\
-            software under the MIT licence."
     }
 
     method quit {} {

@@ -131,14 +131,14 @@ proc theme::FlatMap {args} {
 proc theme::StyleText {} {
     ttk::style configure . {*}[Flat [colour panel]] -foreground [colour text] -font RunviewText \
         -selectbackground [colour selection] -selectforeground [colour text] \
-        -selectborderwidth 0 -focuscolor [colour accent] -insertcolor [colour text]
+        -selectborderwidth 0 -insertcolor [colour text]
     ttk::style configure Muted.TLabel -foreground [colour muted] -font RunviewSmall
     ttk::style configure Heading.TLabel -font RunviewBold
     ttk::style configure Error.TLabel -foreground [colour alarm]
     ttk::style configure Rule.TFrame -background [colour border]
     ttk::style configure TPanedwindow -background [colour border]
     ttk::style configure Sash -sashthickness [px 3] -gripcount 0 -handlesize 0
-    foreach {prefix role} {Page background Info selection Accent accent Notice notice Alarm alarmBackground} {
+    foreach {prefix role} {Page background Info selection Accent accent Ink text Notice notice Alarm alarmBackground} {
         ttk::style configure $prefix.TFrame -background [colour $role]
         ttk::style configure $prefix.TLabel -background [colour $role]
     }
@@ -153,13 +153,16 @@ proc theme::StyleText {} {
 }
 
 proc theme::StyleButtons {} {
+    # Without the dotted line of the focus, which keyboard.tcl draws as a ring.
+    ttk::style layout TButton {
+        Button.border -sticky nswe -border 1 -children {Button.padding -sticky nswe -children {Button.label -sticky nswe}}
+    }
     ttk::style configure TButton {*}[Flat [colour background] [colour border]] \
-        -padding [px 14 5] -relief raised -anchor center -width 0
+        -padding [px 15 6] -relief raised -anchor center -width 0
     ttk::style map TButton {*}[FlatMap pressed [colour selection] active [colour hover]]
-    ttk::style configure Accent.TButton {*}[Flat [colour accent]] \
-        -foreground [colour onAccent] -focuscolor [colour onAccent]
+    ttk::style configure Accent.TButton {*}[Flat [colour accent]] -foreground [colour onAccent]
     ttk::style map Accent.TButton {*}[FlatMap active [colour accent]]
-    ttk::style configure Small.TButton -padding [px 8 1] -font RunviewSmall
+    ttk::style configure Small.TButton -padding [px 9 2] -font RunviewSmall
 
     foreach {style ground ink} {
         Tool panel text  Transport background text  Link panel accent  PageLink background accent
@@ -170,15 +173,15 @@ proc theme::StyleButtons {} {
         ttk::style map $style.TButton -foreground [list disabled [colour muted]] \
             {*}[FlatMap disabled [colour $ground] pressed [colour selection] active [colour hover]]
     }
-    ttk::style configure Tool.TButton -padding [px 7 5]
+    ttk::style configure Tool.TButton -padding [px 8 6]
     ttk::style map Tool.TButton -foreground [list disabled [colour muted] selected [colour accent]] \
         {*}[FlatMap disabled [colour panel] pressed [colour selection] selected [colour selection] active [colour hover]]
-    ttk::style configure Tab.TButton -padding [px 9 3]
+    ttk::style configure Tab.TButton -padding [px 10 4]
     ttk::style map Tab.TButton -foreground [list selected [colour accent]]
     ttk::style configure Warning.Link.TButton {*}[Flat [colour notice]] -foreground [colour queueText]
-    ttk::style configure Link.TButton -font RunviewSmall -padding [px 5 1]
-    ttk::style configure Transport.TButton -padding [px 2 3]
-    ttk::style configure PageLink.TButton -anchor w -padding [px 0 1]
+    ttk::style configure Link.TButton -font RunviewSmall -padding [px 6 2]
+    ttk::style configure Transport.TButton -padding [px 3 4]
+    ttk::style configure PageLink.TButton -anchor w -padding [px 5 2]
 }
 
 proc theme::StyleBars {} {
@@ -211,8 +214,8 @@ proc theme::StyleLists {} {
 
 proc theme::styleMenu {menu {ground background}} {
     $menu configure -background [colour $ground] -foreground [colour text] \
-        -activebackground [colour selection] -activeforeground [colour text] \
-        -disabledforeground [colour muted] -font RunviewText -relief flat -tearoff 0 \
+        -activebackground [colour accent] -activeforeground [colour onAccent] \
+        -disabledforeground [blend $ground muted 0.6] -font RunviewText -relief flat -tearoff 0 \
         -borderwidth [px 3] -activeborderwidth 0
 }
 

@@ -5,6 +5,7 @@ package require TclOO
 
 namespace eval ::runview::window {
     variable folder [file dirname [info script]]
+    variable share [file join [file dirname $folder] share]
     variable samples [file join [file dirname $folder] samples]
 
     apply {{folder} {
@@ -34,6 +35,7 @@ proc ::runview::window::startTk {} {
     }
     wm withdraw .
     tk appname runview
+    keyboard::start
 }
 
 # `words` are a view's file, lines that name fields, a query to stop at, a rules file, the options of

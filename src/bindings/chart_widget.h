@@ -40,11 +40,3 @@ Tcl_Obj *scroll_to_tcl(ScrollState scroll);
 
 /* chart_commands.c */
 extern const Subcommand chart_subcommands[];
-Tcl_Obj *box_to_tcl(Box box);
-
-/* chart_plan_commands.c */
-SubcommandRunner chart_widget_playhead, chart_widget_token, chart_widget_token_box,
-    chart_widget_stress, chart_widget_mark_tokens;
-
-/* diff_commands.c */
-SubcommandRunner chart_widget_align, chart_widget_reach;

@@ -1,5 +1,5 @@
 /* Comparing two runs, and aligning their charts. */
-#include "bindings/chart_widget.h"
+#include "bindings/chart_commands.h"
 #include "bindings/handle.h"
 
 #include "report/changes.h"

@@ -57,7 +57,7 @@ oo::class create Actions {
                     lappend keys Key-[string toupper $key]
                 }
                 foreach each $keys {
-                    bind . <$each> [my Callback OnKey $name [regexp {^Control-|F\d$} $key] %W]
+                    bind . <$each> [my Callback OnKey $name [regexp {^Control-|F\d+$} $key] %W]
                 }
             }
         }
@@ -67,6 +67,9 @@ oo::class create Actions {
     }
 
     method OnKey {name isChord widget} {
+        if {![winfo exists $widget]} {
+            return
+        }
         set isTyping [expr {[winfo class $widget] eq "TEntry" || ([winfo class $widget] eq "Text" && [$widget cget -state] eq "normal")}]
         if {!$isTyping || ($isChord && $name in $Everywhere)} {
             my invoke $name
@@ -140,7 +143,7 @@ oo::class create Actions {
             return [my AddActions $menu $names]
         }
         my AddActions $menu [lrange $names 0 end-1]
-        foreach path [lrange [settings::recent] 0 5] {
+        foreach path [lrange [settings::recent] 0 4] {
             widgets::addMenuEntry $menu [captions::shortenPath $path 50] [list [$App part session] open [list $path]]
         }
         my AddActions $menu [lrange $names end-1 end]
@@ -148,8 +151,7 @@ oo::class create Actions {
 
     # For what is selected.
     method showContextMenu {rootX rootY} {
-        destroy .popup
-        theme::styleMenu [menu .popup] hover
+        widgets::newPopUp
         if {[$App has selection]} {
             widgets::fillMenu .popup [list {*}[[$App part search] menuFor [$App delivery]] "" ""]
         }
@@ -159,6 +161,10 @@ oo::class create Actions {
         my AddActions .popup [expr {[$App has selection] ? $ContextMenu
             : [$App has token] ? {whatIf frame mark copy} : {frame whole - excerpt export copy}}]
         tk_popup .popup $rootX $rootY
+    }
+
+    method showContextMenuByKey {} {
+        my showContextMenu {*}[[$App part chart] menuPlace]
     }
 
     method showKeys {} {

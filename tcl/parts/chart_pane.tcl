@@ -41,7 +41,7 @@ oo::class create ChartPane {
     }
 
     method takeFocus {} {
-        focus [expr {[winfo ismapped $Chart] ? $Chart : "."}]
+        [$App part layout] focusPage
     }
 
     # Applies the arrangement to the run, a slice at a time, and then draws.
@@ -109,6 +109,19 @@ oo::class create ChartPane {
     method frame {} {
         [$App part layout] showPage timeline
         my move frame
+    }
+
+    method selectView {} {
+        $Chart range {*}[$Chart view]
+        $App notify onSearched
+    }
+
+    # Beside the selection, if that is in view.
+    method menuPlace {} {
+        lassign [$Chart plot] left top right bottom
+        set box [expr {[$App has selection] ? [$Chart bbox [$App selected]] : [$App has token] ? [$Chart tokenbox [[$App part plan] token]] : {}}]
+        lassign [expr {$box eq {} ? [list $left 0 0 $top] : $box}] x - - y
+        keyboard::onScreen $Chart [expr {max(min($x, $right), $left)}] [expr {max(min($y, $bottom), $top)}]
     }
 
     method goToEnd {} {

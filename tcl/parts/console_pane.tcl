@@ -19,8 +19,8 @@ oo::class create ConsolePane {
         grid rowconfigure $path 0 -weight 1
         grid columnconfigure $path 0 -weight 1
         widgets::bindReturn $Entry [my Callback Enter]
-        bind $Entry <Up> "[my Callback Recall -1]; break"
-        bind $Entry <Down> "[my Callback Recall 1]; break"
+        keyboard::bindKeys $Entry [my Callback Recall] {Up -1 Down 1}
+        keyboard::bindKeys $Entry [list $Text yview scroll] {Prior {-1 pages} Next {1 pages}}
         bind $Entry <Escape> "[list [$app part chart] takeFocus]; break"
         bind $Text <Control-c> "tk_textCopy %W; break"
         interp alias {} ::runview::console::puts {} {*}[my Callback Puts]
@@ -39,6 +39,8 @@ oo::class create ConsolePane {
     }
 
     method onRaised {} {
+        # Tk holds the focus back until the tab is on screen.
+        update idletasks
         focus $Entry
     }
 

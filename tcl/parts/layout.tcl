@@ -44,6 +44,11 @@ oo::class create Layout {
         grid columnconfigure . 0 -weight 1
         grid propagate . 0
         grid remove .banner
+        # Tab follows the stacking order.
+        foreach part {.status .welcome .panes .banner .live .toolbar .toolbar.search .panes.main.pages.plan} {
+            lower $part
+        }
+        bind . <Unmap> [my Callback Later idle RescueFocus]
         my Raise .panes.main.pages timeline
         my Raise .panes.main.lower log
         my FollowTheme
@@ -74,7 +79,57 @@ oo::class create Layout {
     }
 
     method showTab {name} {
+        if {![my shows lower]} {
+            my togglePane lower
+        }
         $Lower choose $name
+    }
+
+    # `name` is lower or side.
+    method Pane {name} {
+        dict get {lower .panes.main.lower side .panes.side} $name
+    }
+
+    method shows {name} {
+        expr {[my Pane $name] in [[winfo parent [my Pane $name]] panes]}
+    }
+
+    method togglePane {name} {
+        set pane [my Pane $name]
+        set paned [winfo parent $pane]
+        set size [expr {$name eq "side" ? "width" : "height"}]
+        if {[my shows $name]} {
+            $pane configure -$size [winfo $size $pane]
+            return [$paned forget $pane]
+        }
+        $paned add $pane -weight 1
+        update idletasks
+        $paned sashpos 0 [expr {max([winfo $size $paned] - [$pane cget -$size] - [theme::px 3], [winfo $size $paned] / 4)}]
+    }
+
+    # Gives the focus to the page's chart or list, and returns whether it was elsewhere.
+    method focusPage {} {
+        update idletasks
+        set stop [lindex [concat [keyboard::mainStop .panes.main.pages.[$Pages chosen]] .] 0]
+        set moves [expr {[focus -lastfor .] ne $stop}]
+        focus $stop
+        return $moves
+    }
+
+    # Keys must not go to what has been put away.
+    method RescueFocus {} {
+        update idletasks
+        if {[winfo viewable .] && ![winfo viewable [focus -lastfor .]]} {
+            my focusPage
+        }
+    }
+
+    method stepPane {direction} {
+        set panes [lmap pane [list .toolbar .panes.main.pages.[$Pages chosen] .panes.main.lower .panes.side] {
+            expr {[winfo viewable $pane] ? $pane : [continue]}
+        }]
+        set place [lsearch [lmap pane $panes {keyboard::isWithin [focus -lastfor .] $pane}] 1]
+        tk::TabToWindow [keyboard::mainStop [lindex $panes [expr {(max($place, 0) + $direction) % [llength $panes]}]]]
     }
 
     method onPlanned {} {
@@ -107,7 +162,7 @@ oo::class create Layout {
 
     method save {} {
         set layout [list width [winfo width .] height [winfo height .]]
-        if {[winfo ismapped .panes]} {
+        if {[winfo ismapped .panes] && [my shows side] && [my shows lower]} {
             lappend layout side_share [format %.3f [expr {[winfo width .panes.side] / double([winfo width .])}]] \
                 log_share [format %.3f [expr {[winfo height .panes.main.lower] / double([winfo height .])}]]
         }

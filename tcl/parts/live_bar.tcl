@@ -13,7 +13,7 @@ oo::class create LiveBar {
                 faster Faster [my Callback ChangeSpeed 2] end "Go to the end" [list [self] goToEnd] \
                 stop "" [list [self] askToStop] hidden "" [list [$app part arrangement] showDialog messages] \
                 show "Show all" [list [$app part arrangement] showEverything]] {
-            ttk::button $path.$name -style Link.TButton -text $text -command $command -takefocus 0
+            ttk::button $path.$name -style Link.TButton -text $text -command $command
         }
         $path.hidden configure -style Warning.Link.TButton
         grid $path.state $path.slower $path.pause $path.faster $path.end $path.stop $path.hidden $path.show -sticky we

@@ -18,15 +18,16 @@ oo::class create PlanBar {
                 play "Play  (Space); zoom in to slow it down" next "Next event  (K)" last "To the last event"} {
             [$app part tooltip] attach $path.buttons.$name $tip
         }
-        set Slider [canvas $path.slider -highlightthickness 0 -width 10 -cursor hand2]
+        set Slider [canvas $path.slider -highlightthickness 0 -width 10 -cursor hand2 -takefocus 1]
+        keyboard::bindKeys $Slider [my Callback Invoke] {Left earlier Right later Home outset End present}
         bind $Slider <Configure> [my Callback Later idle Draw]
         bind $Slider <ButtonPress-1> [my Callback Slide %x]
         bind $Slider <B1-Motion> [my Callback Later idle Slide %x]
         widgets::bindWheel $Slider "" [my Callback Wheel]
         ttk::frame $path.supposed -style Notice.TFrame
         ttk::label $path.supposed.text -style Notice.TLabel -width 1
-        ttk::button $path.supposed.change -style Notice.TButton -text Change… -takefocus 0 -command [my Callback Change]
-        ttk::button $path.supposed.back -style Notice.TButton -text "Back to the log" -takefocus 0 -command [list $Plan suppose]
+        ttk::button $path.supposed.change -style Notice.TButton -text Change… -command [my Callback Change]
+        ttk::button $path.supposed.back -style Notice.TButton -text "Back to the log" -command [list $Plan suppose]
         pack $path.supposed.back $path.supposed.change -side right
         pack $path.supposed.text -fill x -expand 1
         grid $Slider -sticky we

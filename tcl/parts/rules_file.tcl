@@ -17,6 +17,10 @@ oo::class create RulesFile {
         captions::fileName $Path
     }
 
+    method path {} {
+        return $Path
+    }
+
     method isModified {} {
         expr {[my Pane text] ne $Saved && ($Path ne "" || [string trim [my Pane text]] ne "")}
     }
@@ -33,6 +37,11 @@ oo::class create RulesFile {
         if {[string first \ufffd $Saved] >= 0} {
             $App warn "[my name] is not all UTF-8. Saving it will keep the \ufffd that stands for each such byte."
         }
+    }
+
+    method unload {} {
+        lassign {"" "" ""} Path OnDisk Saved
+        my Pane load ""
     }
 
     method chooseFile {} {

@@ -7,8 +7,7 @@ oo::class create SearchBar {
     constructor {app path} {
         next $app [ttk::frame $path]
         lassign {"" "" 0 {}} Query Hits Searching Mistake
-        set Entry [widgets::entry $path.entry "Search: a word, or  to:acs queued>20ms" -width 10]
-        $Entry configure -font RunviewFixed
+        set Entry [widgets::entry $path.entry "Search: a word, or  to:acs queued>20ms" -width 10 -font RunviewFixed]
         ttk::label $path.count -style Muted.TLabel -anchor e -width -9
         foreach {name shape direction tip} {previous above previous "Previous hit  (Shift+Enter)" next down next "Next hit  (Enter)"} {
             ttk::button $path.$name -style Tool.TButton -takefocus 0 -command [list [self] step $direction] \
@@ -106,7 +105,9 @@ oo::class create SearchBar {
     method Edited {} {
         if {[$Entry get] ne $Query} {
             my Restart
-            [$App part layout] showTab [expr {$Query eq "" ? "log" : "results"}]
+            if {[$App has lowerPane]} {
+                [$App part layout] showTab [expr {$Query eq "" ? "log" : "results"}]
+            }
         }
     }
 

@@ -13,7 +13,8 @@ oo::class create Suggestions {
         bind $entry <Up> "[my Callback Move -1]; break"
         bind $entry <Tab> "if {\[[my Callback Complete]\]} break"
         bind $entry <FocusOut> [list [self] dismiss]
-        bind $entry <FocusIn> [my Callback Show]
+        # Only a mistake comes back, so that a Tab that passes through completes nothing.
+        bind $entry <FocusIn> [my Callback Draw]
     }
 
     # `mistake` is empty, or a sentence and the first and last character that it is about.

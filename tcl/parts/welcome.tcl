@@ -31,21 +31,19 @@ oo::class create Welcome {
         grid [ttk::button $page.open -style Accent.TButton -text "Open a log…" \
             -command [list [$App part files] chooseLogs]] - -sticky w
 
-        my AddSection $page.recent Recent [concat {*}[lmap path [lrange [settings::recent] 0 [expr {[winfo screenheight .] > [theme::px 640] ? 4 : 1}]] {
-            list [list $path] [captions::shortenPath [file dirname $path] 60]
+        set room [expr {[winfo screenheight .] > [theme::px 800] ? 5 : [winfo screenheight .] > [theme::px 640] ? 3 : 1}]
+        my AddSection $page.recent Recent [concat {*}[lmap path [lrange [settings::recent] 0 $room-1] {
+            list [captions::fileName $path] [captions::shortenPath [file dirname $path] 60] [list [$App part session] open [list $path]]
         }]]
-        my AddSection $page.samples "Try a sample" [concat {*}[lmap {names about} {
-            backlog.log "A module falls behind, and its queue grows"
-            faults.log  "A crash, dropped messages, two handlers at once"
-            stale.log   "A command acts on ever older data"
-            {probe.plan probe.log} "A spacecraft’s plan, and the slow turn that breaks it"
-            queries.log "Nested queries, one of them never answered"
-        } {
-            set paths [lmap name $names {file join $::runview::window::samples $name}]
-            expr {[file exists [lindex $paths 0]] ? [list $paths $about] : {}}
-        }]]
+        my AddSection $page.samples "Try a sample" [concat {*}[lmap sample [samples::featured] {
+            list [dict get $sample title] [dict get $sample about] [list [$App part help] openSample $sample]
+        }] [list "All samples…" "Plans, blame, energy and every format" [list [$App part help] showSamples]]]
+        # Links have room for the focus's ring.
+        grid configure $page.title $page.about $page.open {*}[lsearch -all -inline -regexp [winfo children $page] {\.(recent|samples)$}] \
+            -padx [theme::px 5]
     }
 
+    # Each entry is a link's text, a remark and the link's command.
     method AddSection {prefix title entries} {
         if {[llength $entries] == 0} {
             return
@@ -53,11 +51,9 @@ oo::class create Welcome {
         grid [ttk::label $prefix -style Heading.Page.TLabel -text $title] - \
             -sticky w -pady [theme::px 22 4]
         set number 0
-        foreach {paths about} $entries {
+        foreach {text about command} $entries {
             incr number
-            grid [ttk::button $prefix$number -style PageLink.TButton \
-                    -text [captions::shorten [captions::fileName [lindex $paths 0]] 40] \
-                    -command [list [$App part session] open $paths]] \
+            grid [ttk::button $prefix$number -style PageLink.TButton -text [captions::shorten $text 40] -command $command] \
                 [ttk::label $prefix-about$number -style Muted.Page.TLabel -text $about \
                     -padding [theme::px 16 0 0 0]] -sticky we
         }

@@ -35,7 +35,7 @@ oo::class create Banner {
         widgets::showIf $isLong $Widget.more
         $Widget.close configure -style $kind.TButton
         $Widget.action configure -style $kind.TButton -text $actionLabel -command $actionCommand
-        grid {*}[expr {$actionLabel eq "" ? "remove" : "configure"}] $Widget.action
+        widgets::showIf [expr {$actionLabel ne ""}] $Widget.action
         grid $Widget
         my CancelLater hide
         if {$kind eq "Info"} {

@@ -20,8 +20,7 @@ oo::class create FileDialog {
     }
 
     method Build {} {
-        set body [ttk::frame $Widget.body -padding [theme::px 12]]
-        pack $body -fill both -expand 1
+        set body [widgets::dialogBody $Widget]
         ttk::frame $body.top
         ttk::button $body.top.up -style Tool.TButton -image [theme::icon up] -command [my Callback Up]
         ttk::label $body.top.folder -width 1 -padding [theme::px 6 0]
@@ -37,13 +36,7 @@ oo::class create FileDialog {
                 -stretch [expr {$column eq "#0"}]
         }
         widgets::entry $body.name ""
-        ttk::frame $body.end
-        ttk::label $body.end.note -style Muted.TLabel -width 1
-        ttk::button $body.end.cancel -text Cancel -command [list destroy $Widget]
-        ttk::button $body.end.accept -style Accent.TButton -command [my Callback Accept] \
-            -text [expr {$Saving ? "Save" : "Open"}]
-        pack $body.end.accept $body.end.cancel -side right -padx [theme::px 8 0]
-        pack $body.end.note -fill both -expand 1
+        widgets::dialogEnd $body.end [expr {$Saving ? "Save" : "Open"}] [my Callback Accept]
 
         grid $body.top - -sticky we -pady [theme::px 0 6]
         grid $body.list $body.bar -sticky nswe
@@ -55,6 +48,7 @@ oo::class create FileDialog {
         bind $body.list <<TreeviewSelect>> [my Callback ShowSelection]
         bind $body.list <Double-1> [my Callback AcceptRow %x %y]
         bind $body.list <BackSpace> [my Callback Up]
+        bind $body.list <<TraverseIn>> [my Callback FocusList]
         bind $body.name <Down> [my Callback FocusList]
         foreach widget [list $body.list $body.name] {
             widgets::bindReturn $widget [my Callback Accept]

@@ -7,7 +7,7 @@ oo::class create ListView {
     # Options, all commands:
     #   rows FIRST COUNT   returns dicts with `cells`, and optionally `ink` (a role), `indent`, `icon`
     #   choose INDEX       a row was clicked or stepped to
-    #   activate INDEX     it was double-clicked, or its icon was clicked, or Space was pressed
+    #   activate INDEX     it was double-clicked, or its icon was clicked, or Enter or Space was pressed
     #   sort KEY DECREASING
     #   decorate ROW EDGES TOP BOTTOM   draws more on the canvas
     #   menu INDEX X Y
@@ -26,11 +26,18 @@ oo::class create ListView {
         bind $Canvas <ButtonPress-1> [my Callback Click %x %y 1]
         bind $Canvas <Double-1> [my Callback Click %x %y 2]
         bind $Canvas <ButtonPress-3> [my Callback ShowMenu %y %X %Y]
-        bind $Canvas <space> "[my Callback Activate]; break"
-        widgets::bindWheel $Canvas "" [my Callback Wheel]
-        foreach {key step} {Up {-1 units} Down {1 units} Prior {-1 pages} Next {1 pages} Home {-1 lists} End {1 lists}} {
-            bind $Canvas <$key> "[my Callback Step {*}$step]; break"
+        if {[dict exists $Options activate]} {
+            keyboard::bindKeys $Canvas [my Callback Activate] {space {} Return {} KP_Enter {}}
         }
+        if {[dict exists $Options sort]} {
+            keyboard::bindKeys $Canvas [my Callback StepSort] {Control-Left -1 Control-Right 1 Control-Up 0 Control-Down 0}
+        }
+        if {[dict exists $Options menu]} {
+            keyboard::bindKeys $Canvas [my Callback ShowMenuOfCurrent] {<MenuKey> {}}
+        }
+        widgets::bindWheel $Canvas "" [my Callback Wheel]
+        keyboard::bindKeys $Canvas [my Callback Step] \
+            {Up {-1 units} Down {1 units} Prior {-1 pages} Next {1 pages} Home {-1 lists} End {1 lists}}
         if {[dict exists $Options tooltip]} {
             set tooltip [dict get $Options tooltip]
             bind $Canvas <Motion> "[list $tooltip request] \[list [my Callback CutText] %x %y\] %X %Y"
@@ -245,7 +252,7 @@ oo::class create ListView {
     method Click {x y clicks} {
         focus $Canvas
         if {$y < [theme::px 22]} {
-            return [my SortAt $x]
+            return [my SortBy [my KeyAt $x]]
         }
         set index [my IndexAt $y]
         if {$index eq ""} {
@@ -258,15 +265,29 @@ oo::class create ListView {
         }
     }
 
-    method SortAt {x} {
+    # To a neighbouring column, or with 0 the other way round.
+    method StepSort {direction} {
+        set keys [lsearch -all -inline -exact -not [dict keys $Edges] data]
+        set place [lsearch -exact $keys [lindex $Sort 0]]
+        my SortBy [lindex $keys [expr {$place < 0 ? 0 : ($place + $direction) % [llength $keys]}]]
+    }
+
+    method SortBy {chosen} {
         foreach {key title width side} $Columns {
-            if {$key eq [my KeyAt $x] && [dict exists $Options sort] && $key ne "data"} {
+            if {$key eq $chosen && [dict exists $Options sort] && $key ne "data"} {
                 # Numbers are mostly wanted largest first.
                 set Sort [list $key [expr {$key eq [lindex $Sort 0] ? ![lindex $Sort 1] : $side eq "e" && $key ni {line sent}}]]
                 set First 0
                 my Tell sort {*}$Sort
                 my refresh
             }
+        }
+    }
+
+    method ShowMenuOfCurrent {} {
+        if {$Current ne "" && $Current < $Count} {
+            my setCurrent $Current
+            my Tell menu $Current {*}[keyboard::onScreen $Canvas [theme::px 40] [expr {(max($Current - $First, 0) + 2) * [theme::px 22]}]]
         }
     }
 

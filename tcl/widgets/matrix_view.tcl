@@ -2,13 +2,14 @@
 
 oo::class create MatrixView {
     superclass Component
-    variable Widget Canvas Tooltip Command Counts Most Names First Grid Marked
+    variable Widget Canvas Tooltip Command Counts Most Names First Grid Marked Cursor
 
     # The command gets a dict with `from`, `to` or both, for the name or the cell that is clicked.
     constructor {path tooltip command} {
         next [ttk::frame $path -style Page.TFrame]
         lassign [list $tooltip $command {} 1 {from {} to {}} {from 0 to 0} {} {}] \
             Tooltip Command Counts Most Names First Grid Marked
+        set Cursor {from 0 to 0}
         set Canvas [canvas $path.canvas -highlightthickness 0 -takefocus 1 -width 50 -height 50]
         ttk::scrollbar $path.from -command [my Callback Scroll from] -takefocus 0
         ttk::scrollbar $path.to -orient horizontal -command [my Callback Scroll to] -takefocus 0
@@ -22,9 +23,9 @@ oo::class create MatrixView {
         bind $Canvas <Leave> [list $Tooltip hide]
         widgets::bindWheel $Canvas "" [my Callback Wheel from]
         widgets::bindWheel $Canvas Shift [my Callback Wheel to]
-        foreach {key axis step} {Up from -1 Down from 1 Left to -1 Right to 1} {
-            bind $Canvas <$key> "[my Callback Scroll $axis scroll $step units]; break"
-        }
+        keyboard::bindKeys $Canvas [my Callback Step] {Up {from -1} Down {from 1} Left {to -1} Right {to 1} Prior {from -10} Next {from 10}}
+        keyboard::bindKeys $Canvas [my Callback ChooseAtCursor] {Return {} KP_Enter {} space {}}
+        bind $Canvas <FocusOut> [list $Canvas delete cursor]
         my FollowTheme
     }
 
@@ -175,6 +176,32 @@ oo::class create MatrixView {
         $Tooltip hide
         if {[my At $x $y] ne {}} {
             {*}$Command [my At $x $y]
+        }
+    }
+
+    method AtCursor {} {
+        dict map {axis index} $Cursor {lindex [dict get $Names $axis] $index}
+    }
+
+    method Step {axis step} {
+        set index [expr {max(min([dict get $Cursor $axis] + $step, [llength [dict get $Names $axis]] - 1), 0)}]
+        dict set Cursor $axis $index
+        dict for {axis index} $Cursor {
+            dict set First $axis [expr {max(min([dict get $First $axis], $index), $index - [lindex [dict get $Grid $axis] 2] + 1)}]
+        }
+        my Draw
+        lassign [lmap axis {to from} {
+            lassign [dict get $Grid $axis] start size
+            set start [expr {$start + ([dict get $Cursor $axis] - [dict get $First $axis]) * $size}]
+            list $start [expr {$start + $size - 1}]
+        }] across down
+        $Canvas create rectangle [concat {*}[lmap x $across y $down {list $x $y}]] -width [theme::px 2] \
+            -outline [theme::colour queue] -tags cursor
+    }
+
+    method ChooseAtCursor {} {
+        if {[dict exists $Counts {*}[dict values [my AtCursor]]]} {
+            {*}$Command [my AtCursor]
         }
     }
 

@@ -12,21 +12,18 @@ oo::class create Prompt {
         next [::runview::window::widgets::dialog .prompt $title]
         set Command $command
         set Entries {}
-        set body [ttk::frame $Widget.body -padding [theme::px 14]]
-        pack $body -fill both -expand 1
+        set body [widgets::dialogBody $Widget]
         grid [ttk::label $body.about -text $about -wraplength [theme::px 460]] - -sticky w -pady [theme::px 0 8]
         foreach {label value hint} $fields {
             my AddField $body.field[llength $Entries] $label $value $hint
         }
         grid [ttk::label $body.problem -style Error.TLabel -wraplength [theme::px 460]] - -sticky w -pady [theme::px 4]
-        grid [ttk::frame $body.end] - -sticky we
+        grid [widgets::dialogEnd $body.end $verb [my Callback Accept]] - -sticky we
         grid columnconfigure $body 1 -weight 1
-        ttk::button $body.end.accept -style Accent.TButton -text $verb -command [my Callback Accept]
-        ttk::button $body.end.cancel -text Cancel -command [list destroy $Widget]
-        pack $body.end.accept $body.end.cancel -side right -padx [theme::px 8 0]
         if {$other ne {}} {
             pack [ttk::button $body.end.other -text [lindex $other 0] \
-                -command "[lindex $other 1]; destroy $Widget"] -side left
+                -command "[lindex $other 1]; destroy $Widget"] -side left -before $body.end.note
+            lower $body.end.other
         }
         if {$Entries ne {}} {
             [lindex $Entries 0] selection range 0 end

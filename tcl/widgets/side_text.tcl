@@ -2,35 +2,25 @@
 
 oo::class create SideText {
     superclass Component
-    variable Widget Text Links Changed Followed
+    variable Widget Text Links Changed
 
-    # `changed` is called when it must be written anew, and `followed` before a link's command.
-    constructor {path changed followed} {
+    # `changed` is called when it must be written anew, and `clicked` before the command of a clicked link.
+    constructor {path changed clicked} {
         next [text $path.text -wrap word -state disabled -width 10 -font RunviewText \
-            -cursor arrow -takefocus 1 -yscrollcommand [list $path.bar set]]
-        lassign [list $Widget {} $changed $followed] Text Links Changed Followed
+            -cursor arrow -yscrollcommand [list $path.bar set]]
+        lassign [list $Widget [TextLinks new $Widget $clicked] $changed] Text Links Changed
         ttk::scrollbar $path.bar -command [list $Text yview] -takefocus 0
         grid $Text $path.bar -sticky nswe
         grid rowconfigure $path 0 -weight 1
         grid columnconfigure $path 0 -weight 1
-        $Text tag bind clickable <Enter> [list $Text configure -cursor hand2]
-        $Text tag bind clickable <Leave> [list $Text configure -cursor arrow]
-        $Text tag bind clickable <ButtonRelease-1> [my Callback Follow %x %y]
         bind $Text <Configure> [my Callback Restyle]
-        foreach {key step} {Up {-1 units} Down {1 units} Prior {-1 pages} Next {1 pages}} {
-            bind $Text <$key> "$Text yview scroll $step; break"
-        }
         my FollowTheme
     }
 
     # Empties it and runs a script that writes it anew. It stays scrolled as far as it was.
     method rewrite {script} {
-        set Links {}
         set top [$Text count -ypixels 1.0 @0,0]
-        widgets::editText $Text {
-            $Text delete 1.0 end
-            uplevel 1 $script
-        }
+        uplevel 1 [list $Links rewrite $script]
         $Text yview scroll $top pixels
     }
 
@@ -51,9 +41,7 @@ oo::class create SideText {
 
     # The tags for text that runs a command when it is clicked.
     method clickable {args} {
-        set tag link[dict size $Links]
-        dict set Links $tag $args
-        list clickable $tag
+        $Links tagsFor $args
     }
 
     method Restyle {} {
@@ -106,15 +94,6 @@ oo::class create SideText {
     # Likewise, and it looks like a link.
     method link {args} {
         list link {*}[my clickable {*}$args]
-    }
-
-    method Follow {x y} {
-        foreach tag [$Text tag names @$x,$y] {
-            if {[dict exists $Links $tag] && [my selectedText] eq ""} {
-                {*}$Followed
-                return [{*}[dict get $Links $tag]]
-            }
-        }
     }
 
     method heading {title {aside ""}} {

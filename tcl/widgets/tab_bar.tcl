@@ -1,4 +1,5 @@
-# A row of titles, one of which is chosen and underlined.
+# A row of titles, one of which is chosen and underlined. Tab stops at that one, and the arrow keys lead
+# from it to the others.
 
 oo::class create TabBar {
     superclass Component
@@ -12,7 +13,8 @@ oo::class create TabBar {
         set Command $command
         set column 0
         dict for {name title} $tabs {
-            ttk::button $path.$name -style Tab.TButton -text $title -takefocus 0 -command [list [self] choose $name]
+            ttk::button $path.$name -style Tab.TButton -text $title -command [list [self] choose $name]
+            keyboard::bindKeys $path.$name [my Callback MoveFocus $name] {Left -1 Right 1}
             ttk::frame $path.$name-line
             grid $path.$name -row 0 -column $column -sticky nswe
             grid $path.$name-line -row 1 -column $column -sticky we
@@ -25,6 +27,7 @@ oo::class create TabBar {
     method Restyle {} {
         foreach name $Names {
             $Widget.$name state [expr {$name eq $Chosen ? "selected" : "!selected"}]
+            $Widget.$name configure -takefocus [expr {$name eq $Chosen}]
             $Widget.$name-line configure -height [theme::px 2] \
                 -style [expr {$name eq $Chosen ? "Accent.TFrame" : "TFrame"}]
         }
@@ -38,6 +41,19 @@ oo::class create TabBar {
         if {$Chosen ni $names} {
             my choose [lindex $names 0]
         }
+    }
+
+    method Beside {name direction} {
+        set offered [lmap each $Names {expr {[winfo manager $Widget.$each] eq "" ? [continue] : $each}}]
+        lindex $offered [expr {([lsearch -exact $offered $name] + $direction) % [llength $offered]}]
+    }
+
+    method MoveFocus {name direction} {
+        focus $Widget.[my Beside $name $direction]
+    }
+
+    method step {direction} {
+        my choose [my Beside $Chosen $direction]
     }
 
     method chosen {} {

@@ -51,9 +51,7 @@ oo::class create Tooltip {
             -font [expr {[llength $rows] > 0 ? "RunviewBold" : "RunviewSmall"}]
         $Widget.labels configure -text [join [lmap pair $pairs {lindex $pair 0}] \n]
         $Widget.values configure -text [join [lmap pair $pairs {join [lrange $pair 1 end]}] \n]
-        foreach part {labels values} {
-            grid {*}[expr {[llength $rows] > 0 ? "configure" : "remove"}] $Widget.$part
-        }
+        widgets::showIf [llength $rows] $Widget.labels $Widget.values
         update idletasks
         set top [winfo toplevel $Widget]
         place $Widget \

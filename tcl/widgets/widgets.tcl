@@ -43,6 +43,22 @@ proc widgets::dialog {path title} {
     return $path
 }
 
+proc widgets::dialogBody {dialog} {
+    pack [ttk::frame $dialog.body -padding [theme::px 14]] -fill both -expand 1
+    return $dialog.body
+}
+
+# A dialog's last row: a `note`, and the buttons `cancel` and `accept`.
+proc widgets::dialogEnd {path verb command} {
+    ttk::frame $path
+    ttk::label $path.note -style Muted.TLabel -width 1
+    ttk::button $path.cancel -text Cancel -command [list destroy [winfo toplevel $path]]
+    ttk::button $path.accept -style Accent.TButton -text $verb -command $command
+    pack $path.accept $path.cancel -side right -padx [theme::px 8 0]
+    pack $path.note -fill both -expand 1
+    return $path
+}
+
 proc widgets::showDialog {path focus} {
     update idletasks
     set roomAcross [expr {[winfo screenwidth .] - 20}]
@@ -88,7 +104,7 @@ proc widgets::fitMiddle {text font width} {
 # An entry in which Ctrl+A selects everything, with a grey hint while it is empty.
 proc widgets::entry {path hint args} {
     ttk::entry $path -font RunviewText {*}$args
-    ttk::label $path.hint -style Muted.Page.TLabel -text $hint -cursor xterm -width 1
+    ttk::label $path.hint -style Muted.Page.TLabel -padding 0 -borderwidth 0 -text $hint -cursor xterm -width 1
     bind $path.hint <ButtonPress-1> [list focus $path]
     bind $path <Control-a> "$path selection range 0 end; break"
     $path configure -validate key -validatecommand "[list after idle [namespace code [list showHint $path]]]; expr 1"
@@ -103,7 +119,7 @@ proc widgets::showHint {entry} {
     if {[$entry get] eq "" && [$entry.hint cget -text] ne ""} {
         set inset [theme::px 10]
         place $entry.hint -x $inset -rely 0.5 -anchor w -relwidth 1 -width [expr {-2 * $inset}] \
-            -relheight 1 -height -4
+            -relheight 1 -height [expr {-[theme::px 4]}] -bordermode outside
     } else {
         place forget $entry.hint
     }
@@ -146,9 +162,14 @@ proc widgets::addMenuEntry {menu label command {isChecked 0} {key ""}} {
         -image [theme::icon [expr {$isChecked ? "check" : "blank"}] text 22]
 }
 
-proc widgets::popUp {entries rootX rootY} {
+proc widgets::newPopUp {} {
     destroy .popup
     theme::styleMenu [menu .popup] hover
-    fillMenu .popup $entries
-    tk_popup .popup $rootX $rootY
+    return .popup
+}
+
+# Further arguments are a place on the screen.
+proc widgets::popUp {entries args} {
+    fillMenu [newPopUp] $entries
+    tk_popup .popup {*}[expr {$args eq {} ? [keyboard::menuPlace] : $args}]
 }

@@ -1,0 +1,119 @@
+# Moving about without a mouse: the stops of Tab, and a ring around the one that has the focus.
+
+namespace eval keyboard {
+    namespace path ::runview::window
+    # From a Tab until the next click. Those who point see no ring around what they clicked.
+    variable isLeading 0
+}
+
+proc keyboard::start {} {
+    event add <<MenuKey>> <Shift-F10> <Menu>
+    bind all <<MenuKey>> break
+    bind all <Shift-F10> break
+    bind all <<TraverseIn>> [namespace code {Lead 1 %W}]
+    bind all <ButtonPress> [namespace code {Lead 0 %W}]
+    bind all <FocusIn> [namespace code {ShowRing %W}]
+    bind all <FocusOut> [namespace code {ShowRing %W}]
+    # A click leaves the focus where it is, so that the keys go on steering the chart.
+    bind TButton <ButtonPress-1> {%W instate !disabled {%W state pressed}}
+    foreach key {space Return KP_Enter} {
+        bind TButton <$key> {%W invoke; break}
+    }
+    foreach {key step} {Tab tk_focusNext Shift-Tab tk_focusPrev} {
+        bind Text <$key> "tk::TabToWindow \[$step %W\]; break"
+    }
+    bind TScrollbar <Map> {%W configure -takefocus 0}
+}
+
+proc keyboard::isLeading {} {
+    variable isLeading
+    return $isLeading
+}
+
+proc keyboard::Lead {leads widget} {
+    variable isLeading $leads
+    ShowRing $widget
+}
+
+# Four bars inside the edges of the widget that has the focus. An entry has a border of its own.
+proc keyboard::ShowRing {widget} {
+    if {![winfo exists $widget] || [winfo class [winfo toplevel $widget]] eq "Menu"} {
+        return
+    }
+    set top [winfo toplevel $widget]
+    set focus [focus]
+    set class [expr {$focus ne "" && $focus ne $top && [winfo toplevel $focus] eq $top ? [winfo class $focus] : ""}]
+    set isShown [expr {$class eq "TButton" || ([isLeading] && $class ni {"" TEntry})}]
+    foreach {side length thickness place} {
+        n relwidth height {-relx 0.5}  s relwidth height {-relx 0.5 -rely 1}
+        w relheight width {-rely 0.5}  e relheight width {-rely 0.5 -relx 1}
+    } {
+        set bar [string trimright $top .].ring-$side
+        if {![winfo exists $bar]} {
+            ttk::frame $bar
+        }
+        place forget $bar
+        if {$isShown} {
+            $bar configure -style [expr {$class eq "TButton" && [$focus cget -style] eq "Accent.TButton" ? "Ink" : "Accent"}].TFrame
+            place $bar -in $focus -bordermode outside -anchor $side -$length 1 -$thickness [theme::px 2] {*}$place
+            raise $bar
+        }
+    }
+}
+
+# Where Tab stops within a widget, in order.
+proc keyboard::stops {widget} {
+    set found {}
+    foreach child [winfo children $widget] {
+        if {[winfo toplevel $child] ne $child && [winfo viewable $child]} {
+            lappend found {*}[expr {[IsStop $child] ? [list $child] : [stops $child]}]
+        }
+    }
+    return $found
+}
+
+proc keyboard::IsStop {widget} {
+    auto_load tk_focusNext
+    tk::FocusOK $widget
+}
+
+# The stop that a pane is about: its chart, list or text rather than the controls around that.
+proc keyboard::mainStop {pane} {
+    set stops [stops $pane]
+    foreach classes {{RunviewChart Canvas Text} TEntry TButton} {
+        foreach stop $stops {
+            if {[winfo class $stop] in $classes} {
+                return $stop
+            }
+        }
+    }
+}
+
+proc keyboard::isWithin {widget pane} {
+    expr {[string first $pane. $widget.] == 0}
+}
+
+# Where a menu opens: at the pointer, or under what has the focus while the keys lead.
+proc keyboard::menuPlace {} {
+    set focus [focus]
+    if {![isLeading] || $focus eq ""} {
+        return [winfo pointerxy .]
+    }
+    set box [list 0 0 0 [winfo height $focus]]
+    if {[winfo class $focus] eq "Text" && [$focus tag ranges focused] ne ""} {
+        set box [concat [$focus bbox focused.first] $box]
+    }
+    lassign $box x y width height
+    onScreen $focus $x [expr {$y + $height}]
+}
+
+proc keyboard::onScreen {widget x y} {
+    list [expr {[winfo rootx $widget] + $x}] [expr {[winfo rooty $widget] + $y}]
+}
+
+# Binds keys, given as pairs of a key and further arguments, to a command and to nothing else.
+proc keyboard::bindKeys {widget command keys} {
+    foreach {key arguments} $keys {
+        bind $widget <$key> "[list {*}$command {*}$arguments]; break"
+    }
+}

@@ -1,0 +1,76 @@
+# The commands of the Help menu.
+
+oo::class create Help {
+    superclass Part
+    variable App SampleRules
+
+    constructor {app path} {
+        next $app [ttk::frame $path]
+        set SampleRules ""
+    }
+
+    method showAbout {} {
+        $App inform "runview [package present runview] shows what a distributed system did. It is free\
+            software under the MIT licence."
+    }
+
+    # The desktop chooses the program. xdg-open may not return until that ends.
+    method showManual {} {
+        set page [file normalize [file join $::runview::window::share README.md]]
+        try {
+            set opener [open |[list xdg-open $page > /dev/null 2>@1] r+]
+        } on error {} {
+            return [my TellOfManual $page]
+        }
+        chan event $opener readable [my Callback AwaitOpener $opener $page]
+    }
+
+    method AwaitOpener {opener page} {
+        if {[catch {close $opener}]} {
+            my TellOfManual $page
+        }
+    }
+
+    method TellOfManual {page} {
+        $App warn "No program here opens the manual. It begins at $page; \"man runview\" has the commands." \
+            "Copy the path" [list ::runview::window::widgets::copy $page]
+    }
+
+    method showSamples {} {
+        SampleDialog new [list [self] openSample]
+    }
+
+    # Takes one of `samples::of`.
+    method openSample {sample} {
+        dict with sample {}
+        if {[info exists energy]} {
+            EnergyWindow new [lindex $energy 0]
+        } elseif {[info exists compare]} {
+            ComparisonWindow new $App {*}[lmap path $compare {dict create paths [list $path] options {}}]
+        } elseif {[info exists rules]} {
+            [$App part rulesFile] whenSaved [my Callback OpenWithRules $logs [lindex $rules 0]]
+        } else {
+            [$App part session] open $logs [expr {[info exists pattern] ? [list -pattern $pattern] : {}}]
+        }
+    }
+
+    method OpenWithRules {logs rules} {
+        [$App part session] close
+        [$App part rulesFile] load $rules
+        set SampleRules [dict create logs $logs path [[$App part rulesFile] path]]
+        [$App part session] open $logs
+    }
+
+    # A sample's rules go with it, and so do not judge the next log, unless the user has made them their own.
+    method onOpened {same} {
+        if {$SampleRules eq "" || [[$App part session] paths] eq [dict get $SampleRules logs]} {
+            return
+        }
+        set file [$App part rulesFile]
+        if {[$file path] eq [dict get $SampleRules path] && ![$file isModified]} {
+            $file unload
+            [$App part layout] showTab log
+        }
+        set SampleRules ""
+    }
+}
