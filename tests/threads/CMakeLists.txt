@@ -1,0 +1,18 @@
+add_library(visible_locks STATIC visible_locks.c)
+target_link_libraries(visible_locks PUBLIC PkgConfig::CORE warnings)
+add_executable(planted_race EXCLUDE_FROM_ALL planted_race.c)
+target_link_libraries(planted_race PRIVATE visible_locks)
+if(NOT RUNVIEW_SANITIZE MATCHES thread)
+    return()
+endif()
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS visible_locks.c)
+file(STRINGS visible_locks.c wrapped REGEX "^WRAP")
+list(TRANSFORM wrapped REPLACE "WRAP\\((.*)\\).*" "LINKER:--wrap=\\1")
+target_link_options(visible_locks INTERFACE ${wrapped})
+target_link_libraries(core PUBLIC visible_locks)
+
+set_target_properties(planted_race PROPERTIES EXCLUDE_FROM_ALL OFF)
+add_test(NAME shared_lock COMMAND planted_race)
+add_test(NAME planted_race COMMAND planted_race apart)
+set_tests_properties(planted_race PROPERTIES PASS_REGULAR_EXPRESSION "data race.*counted")
