@@ -1,6 +1,7 @@
 #include "energy/measure.h"
 
 #include "base/error.h"
+#include "base/scratch.h"
 #include "energy/callgrind.h"
 
 #include <errno.h>
@@ -108,16 +109,6 @@ static Profile *read_profiles(const char *scratch, GError **error)
     return g_steal_pointer(&sum);
 }
 
-static void remove_scratch(const char *scratch)
-{
-    g_autoptr(GDir) listing = g_dir_open(scratch, 0, NULL);
-    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(scratch, name, NULL);
-        g_unlink(path);
-    }
-    g_rmdir(scratch);
-}
-
 static Profile *measure_once(char *const *command, GError **error)
 {
     g_autofree char *output_path = NULL;
@@ -125,7 +116,7 @@ static Profile *measure_once(char *const *command, GError **error)
     if (output < 0)
         return NULL;
     g_unlink(output_path);
-    g_autofree char *scratch = g_dir_make_tmp("runview-energy-XXXXXX", error);
+    g_autofree char *scratch = scratch_folder_new(error);
     const bool passed = scratch && run_test(scratch, command, output, error);
     const char *digest = digest_output(output, !passed);
     close(output);
@@ -133,7 +124,7 @@ static Profile *measure_once(char *const *command, GError **error)
     if (profile)
         profile->outcome = digest;
     if (scratch)
-        remove_scratch(scratch);
+        scratch_remove(scratch);
     return profile;
 }
 
