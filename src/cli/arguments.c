@@ -41,17 +41,28 @@ static gboolean take_format(const char *option, const char *value, void *argumen
             G_OPTION_ARG_CALLBACK, take_load_option, help, value                                   \
     }
 
-static void add_entries(GArray *entries, const GOptionEntry *more)
+const GOptionEntry loading_options[] = {
+    LOAD_OPTION("from", "TIME", "Load only what was sent from this time on, such as 16:40:02.5"),
+    LOAD_OPTION("to", "TIME", "Load only what was sent up to this time"),
+    LOAD_OPTION("last", "DURATION", "Keep only this much before the end, such as 5min"),
+    LOAD_OPTION("offset", "LOG=DURATION", "Add this to a log's times; repeat it for others"),
+    LOAD_OPTION("all", NULL, "Keep the middleware's own housekeeping"),
+    LOAD_OPTION("reader", "READER", "Read the logs as this format, whatever they look like"),
+    LOAD_OPTION("pattern", "REGEX", "Read any text log; the named groups are the fields"),
+    {0},
+};
+
+void options_append(GArray *options, const GOptionEntry *more)
 {
     for (; more && more->long_name; more++)
-        g_array_append_vals(entries, more, 1);
+        g_array_append_vals(options, more, 1);
 }
 
 static void add_shared_options(GArray *entries, Arguments *arguments, unsigned takes)
 {
     const GOptionEntry format[] = {
-        {"format", 0, 0, G_OPTION_ARG_CALLBACK, take_format,
-         "text (the default), csv, json or jsonl", "FORMAT"},
+        {"format", 0, 0, G_OPTION_ARG_CALLBACK, take_format, "The form of the output (text)",
+         "text|csv|json|jsonl"},
         {0},
     };
     const GOptionEntry live[] = {
@@ -66,36 +77,18 @@ static void add_shared_options(GArray *entries, Arguments *arguments, unsigned t
          "Use a saved view's field names, and for a chart its arrangement", "FILE"},
         {0},
     };
-    const GOptionEntry loading[] = {
-        LOAD_OPTION("from", "TIME", "Load only what was sent from this time on"),
-        LOAD_OPTION("to", "TIME", "Load only what was sent up to this time"),
-        LOAD_OPTION("last", "DURATION", "Keep only this much before the end, such as 5min"),
-        LOAD_OPTION("offset", "LOG=DURATION", "Add this to a log's times"),
-        LOAD_OPTION("all", NULL, "Keep the middleware's own housekeeping"),
-        LOAD_OPTION("reader", "NAME", "Read the logs as this format"),
-        LOAD_OPTION("pattern", "REGEX", "Read any text log; the named groups are the fields"),
-        {0},
-    };
-    const GOptionEntry words[] = {
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->words, NULL, NULL},
-        {0},
-    };
     if (takes & TAKES_FORMAT)
-        add_entries(entries, format);
+        options_append(entries, format);
     if (takes & TAKES_LIVE)
-        add_entries(entries, live);
+        options_append(entries, live);
     if (takes & TAKES_FIELDS)
-        add_entries(entries, fields);
-    if (!(takes & TAKES_NO_LOGS))
-        add_entries(entries, loading);
-    add_entries(entries, words);
+        options_append(entries, fields);
 }
 
-/* NULL unless the word is an option that takes a value. */
-static const GOptionEntry *entry_for(const GOptionEntry *entry, const char *word)
+const GOptionEntry *option_with_value(const GOptionEntry *options, const char *word)
 {
     g_autofree char *name = g_strndup(word, strcspn(word, "="));
-    for (; entry->long_name; entry++) {
+    for (const GOptionEntry *entry = options; entry->long_name; entry++) {
         const char short_form[] = {'-', entry->short_name, '\0'};
         if (entry->arg_description &&
             ((g_str_has_prefix(name, "--") && g_str_equal(name + 2, entry->long_name)) ||
@@ -110,7 +103,7 @@ static bool check_repeats(const GOptionEntry *entries, char **words, GError **er
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (; *words && !g_str_equal(*words, "--"); words++) {
-        const GOptionEntry *entry = entry_for(entries, *words);
+        const GOptionEntry *entry = option_with_value(entries, *words);
         if (!entry)
             continue;
         const char *attached = strchr(*words, '=');
@@ -146,47 +139,93 @@ static GKeyFile *read_view(const char *path, GError **error)
     return NULL;
 }
 
-bool arguments_parse(Arguments *arguments, const Command *command, const GOptionEntry *options,
-                     int argc, char **argv, GError **error)
+bool is_help_option(const char *word)
 {
-    g_autofree char *program = g_strjoin(" ", "runview", command->name, NULL);
-    g_autofree char *commands = command->name ? g_strdup("") : describe_commands();
-    const char *about_logs =
-        command->takes & TAKES_NO_LOGS ? "" : "A LOG may be compressed; - is standard input.\n";
-    g_autofree char *description =
-        g_strdup_printf("%s%s%sExample: runview %s\n", commands, *commands ? "\n" : "", about_logs,
-                        command->example);
-    g_set_prgname(program);
-    g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
+    return g_str_equal(word, "--help") || g_str_equal(word, "-h") || g_str_equal(word, "-?");
+}
+
+static bool is_option(const GOptionEntry *entries, const char *word)
+{
+    for (const GOptionEntry *entry = entries; entry->long_name; entry++) {
+        if (g_str_has_prefix(word, "--") && g_str_equal(word + 2, entry->long_name))
+            return true;
+    }
+    return option_with_value(entries, word) != NULL;
+}
+
+/* GLib's own complaint suggests nothing. */
+static bool refuse_option(const Command *command, const char *word, GError **error)
+{
+    g_autofree char *advice = advise_on_word(command, word);
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "Unknown option %s; %s", word, advice);
+    return false;
+}
+
+/* Answers --help, and refuses unknown options. */
+static bool check_names(const Command *command, const GOptionEntry *entries, char **words,
+                        GError **error)
+{
+    for (; *words && !g_str_equal(*words, "--"); words++) {
+        if (is_help_option(*words)) {
+            print_help(command);
+            fflush(stdout);
+            exit(EXIT_FINE);
+        }
+        if (**words == '-' && (*words)[1] && !is_option(entries, *words))
+            return refuse_option(command, *words, error);
+        if (words[1] && option_with_value(entries, *words) && !strchr(*words, '='))
+            words++;
+    }
+    return true;
+}
+
+static bool take_options(Arguments *arguments, const Command *command, const GOptionEntry *entries,
+                         int argc, char **argv, GError **error)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     GOptionGroup *group = g_option_group_new("main", "", "", arguments, NULL);
     g_option_context_set_main_group(context, group);
-    g_option_context_set_summary(context, command->summary);
-    g_option_context_set_description(context, description);
-    g_autoptr(GArray) entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
-    add_entries(entries, options);
-    add_shared_options(entries, arguments, command->takes);
-    g_option_group_add_entries(group, &g_array_index(entries, GOptionEntry, 0));
-    if (!check_repeats(&g_array_index(entries, GOptionEntry, 0), argv + 1, error))
-        return false;
-
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_group_add_entries(group, entries);
     arguments->load_words = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *title = command_title(command);
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &cause)) {
         if (cause->domain == RUNVIEW_ERROR)
             g_propagate_error(error, g_steal_pointer(&cause));
         else
             g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "%s; see \"%s --help\".",
-                        cause->message, program);
+                        cause->message, title);
         return false;
     }
     if (!arguments->words)
         arguments->words = g_new0(char *, 1);
-    if (g_strv_length(arguments->words) < command->least_words) {
-        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "Usage: %s %s", program,
-                    command->arguments);
+    if (g_strv_length(arguments->words) >= command->least_words)
+        return true;
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "Usage: %s %s (--help has examples)",
+                title, command->arguments);
+    return false;
+}
+
+bool arguments_parse(Arguments *arguments, const Command *command, const GOptionEntry *options,
+                     int argc, char **argv, GError **error)
+{
+    g_autoptr(GArray) list = command->option_sink ? g_array_ref(command->option_sink)
+                                                  : g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    options_append(list, options);
+    add_shared_options(list, arguments, command->takes);
+    if (command->option_sink)
         return false;
-    }
-    if (!outputs_spare_inputs(&g_array_index(entries, GOptionEntry, 0), arguments->words, error))
+    if (!(command->takes & TAKES_NO_LOGS))
+        options_append(list, loading_options);
+    const GOptionEntry words = {G_OPTION_REMAINING, .arg = G_OPTION_ARG_FILENAME_ARRAY,
+                                .arg_data = &arguments->words};
+    g_array_append_val(list, words);
+    const GOptionEntry *entries = &g_array_index(list, GOptionEntry, 0);
+    if (!check_names(command, entries, argv + 1, error) ||
+        !check_repeats(entries, argv + 1, error) ||
+        !take_options(arguments, command, entries, argc, argv, error) ||
+        !outputs_spare_inputs(entries, arguments->words, error))
         return false;
     arguments->view_file =
         arguments->view_path ? read_view(arguments->view_path, error) : g_key_file_new();

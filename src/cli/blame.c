@@ -67,7 +67,7 @@ ExitStatus run_blame(const Command *command, int argc, char **argv, GError **err
         return usage_error(error, "--states needs a number above 0.");
     g_autoptr(Workspace) workspace = open_logs(&arguments, arguments.words, error);
     g_autoptr(Monitor) monitor = workspace ? rules_open(workspace->run, path, error) : NULL;
-    if (!monitor || !finish_loading(workspace, error))
+    if (!monitor || !finish_loading(workspace, "Assigning blame", error))
         return EXIT_TROUBLE;
     const BlameOptions chosen = {subject, (uint32_t)states, is_suffix, uses_prefixes, false};
     g_autoptr(Blame) blame = blame_new(monitor, &chosen, error);

@@ -114,7 +114,7 @@ static bool check_again(void *data, bool finished, GError **error)
     if (!checker_finish(report->checker, error))
         return false;
     print_new_findings(report, false);
-    return !ferror(stdout);
+    return true;
 }
 
 /* JSON holds the findings in an object; how many were dismissed is unknown while following. */
@@ -178,7 +178,7 @@ static bool read_and_report(Report *report, Workspace *workspace, const Request 
     if (live)
         begin_output(report);
     if (!(live ? follow_logs(workspace, check_again, report, error)
-               : finish_loading(workspace, error)))
+               : finish_loading(workspace, "Checking", error)))
         return false;
     checker_refuse_emptiness(report->checker, report->run);
     if (!checker_conclude(report->checker, error))
@@ -223,8 +223,8 @@ ExitStatus run_check(const Command *command, int argc, char **argv, GError **err
     const GOptionEntry options[] = {
         {"rules", 0, 0, G_OPTION_ARG_FILENAME, &request.rules_path, "Also check these rules",
          "FILE"},
-        {"format", 0, 0, G_OPTION_ARG_STRING, &request.format,
-         "text (the default), csv, json, jsonl or junit", "FORMAT"},
+        {"format", 0, 0, G_OPTION_ARG_STRING, &request.format, "The form of the output (text)",
+         "text|csv|json|jsonl|junit"},
         {"junit", 0, 0, G_OPTION_ARG_FILENAME, &request.junit_path, "Also write JUnit XML here",
          "FILE"},
         {"dismissed", 0, 0, G_OPTION_ARG_FILENAME, &request.dismissed_path,
@@ -237,6 +237,8 @@ ExitStatus run_check(const Command *command, int argc, char **argv, GError **err
     if (!arguments_parse(&arguments, command, options, argc, argv, error) ||
         !choose_format(&report, request.format, error))
         return EXIT_TROUBLE;
+    if (request.junit_path)
+        terminal_outlast_output();
     const bool live = arguments_are_live(&arguments);
     if (request.keys_to_dismiss && (live || !request.dismissed_path))
         return usage_error(error, "--dismiss needs --dismissed FILE and a finished log.");

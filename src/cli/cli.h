@@ -3,34 +3,12 @@
 
 #include "analysis/plan/playhead.h"
 #include "analysis/workspace.h"
+#include "cli/command.h"
+#include "cli/status_line.h"
+#include "cli/terminal.h"
 #include "draw/view.h"
 #include "query/matches.h"
 #include "report/writer.h"
-
-typedef enum {
-    EXIT_FINE = 0,
-    EXIT_NOTHING_FOUND = 1,
-    EXIT_PROBLEMS = 1,
-    EXIT_TROUBLE = 2
-} ExitStatus;
-
-typedef struct Command Command;
-
-/* argv[0] is the command's name. Sets `error` if it returns EXIT_TROUBLE. */
-typedef ExitStatus CommandRunner(const Command *command, int argc, char **argv, GError **error);
-
-/* Bits for the shared options that a command has besides those for loading. */
-enum { TAKES_FORMAT = 1, TAKES_LIVE = 2, TAKES_FIELDS = 4, TAKES_NO_LOGS = 8 };
-
-struct Command {
-    const char *name; /* NULL for the window */
-    const char *arguments;
-    const char *summary;
-    const char *example;
-    guint least_words;
-    unsigned takes;
-    CommandRunner *run;
-};
 
 typedef struct {
     LoadOptions load;
@@ -45,9 +23,17 @@ typedef struct {
 void arguments_clear(Arguments *arguments);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
-/* `options` are the command's own, and may be NULL. */
+/* `options` are the command's own, and may be NULL. With --help, it prints that and exits. */
 bool arguments_parse(Arguments *arguments, const Command *command, const GOptionEntry *options,
                      int argc, char **argv, GError **error);
+
+bool is_help_option(const char *word);
+
+/* `more` may be NULL. */
+void options_append(GArray *options, const GOptionEntry *more);
+
+/* NULL unless the word is one of these options, and that takes a value. */
+const GOptionEntry *option_with_value(const GOptionEntry *options, const char *word);
 
 /* Fails if the parsed options would write over a log, or over a file that another option names. */
 bool outputs_spare_inputs(const GOptionEntry *options, GStrv logs, GError **error);
@@ -58,10 +44,10 @@ const char *arguments_optional_query(const Arguments *arguments, GStrv *paths);
 /* Opens the logs and names their fields, but reads no more than shows the first one's format. */
 Workspace *open_logs(const Arguments *arguments, GStrv paths, GError **error);
 
-/* Loads to the end, with progress on a terminal, and prints the warnings. */
-bool finish_loading(Workspace *workspace, GError **error);
+/* Loads to the end and prints the warnings. The line of progress then names the `next` work. */
+bool finish_loading(Workspace *workspace, const char *next, GError **error);
 
-Workspace *load_logs(const Arguments *arguments, GStrv paths, GError **error);
+Workspace *load_logs(const Arguments *arguments, GStrv paths, const char *next, GError **error);
 
 /* The message of a mistake goes on with the query and a line that points into it. */
 Matches *compile_query(const Run *run, const char *query, GError **error);
@@ -90,34 +76,17 @@ static inline bool arguments_are_live(const Arguments *arguments)
     return arguments->load.follow || arguments->load.replay_speed > 0;
 }
 
-CommandRunner run_blame, run_check, run_learn;
-
-CommandRunner run_energy;
-
-/* diff.c */
-CommandRunner run_diff;
-
 /* Calls a procedure of runview::window with its own values, of which NULL is empty, the options of
  * runview::open, "--" and the logs. Returns only if that fails. */
 ExitStatus open_window(const Arguments *arguments, const char *procedure, const char *const *own,
                        size_t own_count, GError **error);
 
 /* plan.c */
-CommandRunner run_plan;
 bool needs_plan(const Run *run, GError **error);
 /* `chosen` may be NULL for all. */
 void print_tokens(const Playhead *playhead, const Bitset *chosen, OutputFormat format);
-
-/* One line on standard error. */
-void complain(const char *message);
 
 /* Prints those that come after the first `printed`, and returns how many there are. */
 guint print_warnings(const Run *run, guint printed);
 
 ExitStatus usage_error(GError **error, const char *message);
-
-/* The list of commands, for the help. The caller frees it. */
-char *describe_commands(void);
-
-CommandRunner run_summary, run_stats, run_tree, run_search, run_trace, run_render, run_plot,
-    run_extract, run_export, run_script, run_window;

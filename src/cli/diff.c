@@ -25,7 +25,7 @@ static void print_changes(const Comparison *comparison, OutputFormat format)
 
 static Workspace *load_side(const Arguments *arguments, RunSide side, GError **error)
 {
-    return load_logs(arguments, (char *[]){arguments->words[side], NULL}, error);
+    return load_logs(arguments, (char *[]){arguments->words[side], NULL}, "Comparing", error);
 }
 
 ExitStatus run_diff(const Command *command, int argc, char **argv, GError **error)

@@ -1,4 +1,4 @@
-/* The energy command, and its own three. */
+/* The three energy commands. */
 #include "cli/cli.h"
 
 #include "base/error.h"
@@ -74,7 +74,7 @@ static ExitStatus keep(const Request *request, const Recording *recording, GErro
     return EXIT_FINE;
 }
 
-static ExitStatus run_record(const Command *command, int argc, char **argv, GError **error)
+ExitStatus run_energy_record(const Command *command, int argc, char **argv, GError **error)
 {
     g_auto(Arguments) arguments = {0};
     g_auto(Request) request = {.runs = G_MININT};
@@ -89,6 +89,8 @@ static ExitStatus run_record(const Command *command, int argc, char **argv, GErr
         begin_recording(&request, &arguments, command, runs, argc, argv, error);
     if (recording && request.runs < 1 && request.runs != G_MININT)
         return usage_error(error, "--runs must be at least 1.");
+    if (recording)
+        status_line_begin("Measuring");
     CostModel model;
     if (!recording || !history_prepare(folder_of(&request), &model, error) ||
         !measure_command(recording, arguments.words, (guint)MAX(request.runs, 0), &model, error))
@@ -98,13 +100,15 @@ static ExitStatus run_record(const Command *command, int argc, char **argv, GErr
 
 static Profile *read_profile(const Arguments *arguments, char *path, GError **error)
 {
+    status_line_begin("Loading");
     if (!arguments->load.reader && callgrind_recognises(path))
         return callgrind_read(path, error);
-    g_autoptr(Workspace) workspace = load_logs(arguments, (char *[]){path, NULL}, error);
+    g_autoptr(Workspace) workspace =
+        load_logs(arguments, (char *[]){path, NULL}, "Adding up", error);
     return workspace ? log_profile(workspace->run, path, error) : NULL;
 }
 
-static ExitStatus run_add(const Command *command, int argc, char **argv, GError **error)
+ExitStatus run_energy_add(const Command *command, int argc, char **argv, GError **error)
 {
     g_auto(Arguments) arguments = {0};
     g_auto(Request) request = {0};
@@ -123,7 +127,7 @@ static ExitStatus run_add(const Command *command, int argc, char **argv, GError 
                                                                : EXIT_TROUBLE;
 }
 
-static ExitStatus run_report(const Command *command, int argc, char **argv, GError **error)
+ExitStatus run_energy_report(const Command *command, int argc, char **argv, GError **error)
 {
     g_auto(Arguments) arguments = {0};
     g_auto(Request) request = {0};
@@ -138,6 +142,7 @@ static ExitStatus run_report(const Command *command, int argc, char **argv, GErr
     const char *old = arguments.words[0];
     if (old && g_strv_length(arguments.words) != 2)
         return usage_error(error, "Give two versions, or none for the last two.");
+    status_line_begin("Comparing");
     g_autoptr(History) history = history_read(folder_of(&request), error);
     g_autoptr(EnergyReport) report =
         history
@@ -151,30 +156,4 @@ static ExitStatus run_report(const Command *command, int argc, char **argv, GErr
         complain("The history has only one version, so it is compared with itself.");
     energy_report_write(report, stdout, arguments.format);
     return report->counts[ENERGY_MORE] > 0 ? EXIT_PROBLEMS : EXIT_FINE;
-}
-
-static const Command commands[] = {
-    {"energy record", "--version V --test NAME -- COMMAND...", "Measures a test under callgrind.",
-     "energy record --version 1.2 --test sort --param size=100 -- ./test_sort 100", 1,
-     TAKES_NO_LOGS, run_record},
-    {"energy add", "--version V --test NAME FILE...",
-     "Adds callgrind files or logs, each as one run of a test.",
-     "energy add --version 1.2 --test cruise monday.log tuesday.log", 1, TAKES_FIELDS, run_add},
-    {"energy report", "[OLD NEW]", "Compares two versions; fails if a test costs more.",
-     "energy report 1.1 1.2 --format json", 0, TAKES_FORMAT | TAKES_NO_LOGS, run_report},
-};
-
-ExitStatus run_energy(const Command *command, int argc, char **argv, GError **error)
-{
-    const char *word = argc > 1 ? argv[1] : "";
-    for (const Command *each = commands; each < commands + G_N_ELEMENTS(commands); each++) {
-        if (g_str_equal(word, strchr(each->name, ' ') + 1))
-            return each->run(each, argc - 1, argv + 1, error);
-    }
-    if (!g_str_equal(word, "--help") && !g_str_equal(word, "-h"))
-        return usage_error(error, "Usage: runview energy record|add|report ...; each has --help.");
-    printf("%s\n\nUsage (each has its own --help):\n", command->summary);
-    for (const Command *each = commands; each < commands + G_N_ELEMENTS(commands); each++)
-        printf("  runview %s %s\n      %s\n", each->name, each->arguments, each->summary);
-    return EXIT_FINE;
 }

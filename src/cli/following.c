@@ -1,17 +1,7 @@
 /* Reading logs that are still being written, for the commands that print as they go. */
 #include "cli/cli.h"
 
-#include <signal.h>
-
 enum { LOOK_FOR_SIGNAL_INTERVAL = G_USEC_PER_SEC / 4, LONGEST_BATCH = G_USEC_PER_SEC / 20 };
-
-static volatile sig_atomic_t interrupted = 0;
-
-static void on_interrupt(int number)
-{
-    (void)number;
-    interrupted = 1;
-}
 
 /* Waits for one block, then takes what else is ready. */
 static LoadStatus read_batch(Workspace *workspace, GError **error)
@@ -23,20 +13,30 @@ static LoadStatus read_batch(Workspace *workspace, GError **error)
     return status;
 }
 
+/* Waiting for more lines is no work. */
+static void show_catching_up(const Workspace *workspace)
+{
+    if (workspace->replays || workspace_progress(workspace) < 0 ||
+        workspace_is_caught_up(workspace))
+        status_line_begin(NULL);
+    else
+        status_line_report(workspace->run->deliveries.count, workspace_progress(workspace));
+}
+
 /* An interrupt ends the output in good order, so that a JSON array is closed. */
 bool follow_logs(Workspace *workspace, Follower *follower, void *data, GError **error)
 {
-    const struct sigaction once = {.sa_handler = on_interrupt, .sa_flags = (int)SA_RESETHAND};
-    sigaction(SIGINT, &once, NULL);
-    sigaction(SIGTERM, &once, NULL);
+    terminal_stop_gently();
     guint warned = 0;
     bool caught_up = workspace->kept == 0 || workspace->replays;
-    for (LoadStatus status = LOAD_WAITING; status != LOAD_FINISHED && !interrupted;) {
+    for (LoadStatus status = LOAD_WAITING;
+         status != LOAD_FINISHED && !terminal_was_asked_to_stop() && !terminal_output_is_lost();) {
         /* Nothing may leave the window before it has had its chance to be printed. */
         workspace->slides_on_request = caught_up;
         status = read_batch(workspace, error);
         if (status == LOAD_FAILED)
             return false;
+        show_catching_up(workspace);
         /* What --last keeps is only known once the reading has reached the end. */
         if (!caught_up && status == LOAD_WAITING && workspace_is_caught_up(workspace)) {
             workspace_trim(workspace);

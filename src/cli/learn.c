@@ -36,7 +36,7 @@ ExitStatus run_learn(const Command *command, int argc, char **argv, GError **err
         g_ptr_array_new_with_free_func((GDestroyNotify)workspace_unref);
     g_autofree const Run **runs = g_new(const Run *, g_strv_length(arguments.words));
     for (char **log = arguments.words; *log; log++) {
-        Workspace *workspace = load_logs(&arguments, (char *[]){*log, NULL}, error);
+        Workspace *workspace = load_logs(&arguments, (char *[]){*log, NULL}, "Learning", error);
         if (!workspace)
             return EXIT_TROUBLE;
         runs[workspaces->len] = workspace->run;

@@ -4,13 +4,7 @@
 #include "base/error.h"
 #include "query/payload.h"
 
-#include <unistd.h>
-
-enum {
-    FORMAT_PATIENCE = G_USEC_PER_SEC / 2,
-    PROGRESS_DELAY = G_USEC_PER_SEC,
-    PROGRESS_INTERVAL = G_USEC_PER_SEC / 10
-};
+enum { FORMAT_PATIENCE = G_USEC_PER_SEC / 2, STEP_PATIENCE = G_USEC_PER_SEC / 10 };
 
 /* Which field names are valid depends on the format, so that is given a moment to show. */
 static bool await_format(Workspace *workspace, GError **error)
@@ -24,6 +18,7 @@ static bool await_format(Workspace *workspace, GError **error)
 
 Workspace *open_logs(const Arguments *arguments, GStrv paths, GError **error)
 {
+    status_line_begin("Loading");
     g_autoptr(View) view = view_new(arguments->view_file, error);
     g_autoptr(Workspace) workspace =
         view ? workspace_open((const char *const *)paths, &arguments->load, NULL, NULL, error)
@@ -38,15 +33,6 @@ Workspace *open_logs(const Arguments *arguments, GStrv paths, GError **error)
     return await_format(workspace, error) ? g_steal_pointer(&workspace) : NULL;
 }
 
-static void show_progress(const Workspace *workspace)
-{
-    const double progress = workspace_progress(workspace);
-    fprintf(stderr, "\rLoading: %s deliveries",
-            count_as_caption(workspace->run->deliveries.count).text);
-    if (progress >= 0)
-        fprintf(stderr, ", %.0f%%", progress * 100);
-}
-
 guint print_warnings(const Run *run, guint printed)
 {
     for (; printed < run->warnings->len; printed++)
@@ -54,31 +40,24 @@ guint print_warnings(const Run *run, guint printed)
     return printed;
 }
 
-bool finish_loading(Workspace *workspace, GError **error)
+bool finish_loading(Workspace *workspace, const char *next, GError **error)
 {
-    gint64 progress_due =
-        isatty(STDERR_FILENO) ? g_get_monotonic_time() + PROGRESS_DELAY : G_MAXINT64;
-    bool progress_shown = false;
     LoadStatus status = LOAD_PROGRESSED;
     while (status == LOAD_PROGRESSED || status == LOAD_WAITING) {
-        status = workspace_step(workspace, PROGRESS_INTERVAL, error);
-        if (g_get_monotonic_time() >= progress_due) {
-            show_progress(workspace);
-            progress_shown = true;
-            progress_due = g_get_monotonic_time() + PROGRESS_INTERVAL;
-        }
+        status = workspace_step(workspace, STEP_PATIENCE, error);
+        status_line_report(workspace->run->deliveries.count, workspace_progress(workspace));
     }
-    if (progress_shown)
-        fputs("\r\033[K", stderr);
-    if (status != LOAD_FAILED)
-        print_warnings(workspace->run, 0);
-    return status != LOAD_FAILED;
+    if (status == LOAD_FAILED)
+        return false;
+    print_warnings(workspace->run, 0);
+    status_line_begin(next);
+    return true;
 }
 
-Workspace *load_logs(const Arguments *arguments, GStrv paths, GError **error)
+Workspace *load_logs(const Arguments *arguments, GStrv paths, const char *next, GError **error)
 {
     g_autoptr(Workspace) workspace = open_logs(arguments, paths, error);
-    return workspace && finish_loading(workspace, error) ? g_steal_pointer(&workspace) : NULL;
+    return workspace && finish_loading(workspace, next, error) ? g_steal_pointer(&workspace) : NULL;
 }
 
 Matches *compile_query(const Run *run, const char *query, GError **error)
@@ -100,7 +79,7 @@ bool load_and_search(Found *found, const Arguments *arguments, const char *query
 {
     found->workspace = open_logs(arguments, paths, error);
     found->matches = found->workspace ? compile_query(found->workspace->run, query, error) : NULL;
-    return found->matches && finish_loading(found->workspace, error) &&
+    return found->matches && finish_loading(found->workspace, "Searching", error) &&
            matches_finish(found->matches, error);
 }
 

@@ -41,15 +41,13 @@ static bool parse_with_picture(Arguments *arguments, Picture *picture, const Com
          "N"},
         {"font-size", 0, 0, G_OPTION_ARG_INT, &options->font_size,
          "In pixels; scales everything (13)", "N"},
-        {"theme", 0, 0, G_OPTION_ARG_STRING, &picture->theme, "light (the default) or dark",
-         "NAME"},
+        {"theme", 0, 0, G_OPTION_ARG_STRING, &picture->theme, "The colours (light)", "light|dark"},
         {"line", 0, 0, G_OPTION_ARG_FILENAME, &picture->line, "Select the delivery on this line",
          "[FILE:]N"},
     };
     g_autoptr(GArray) entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
-    for (; own->long_name; own++)
-        g_array_append_vals(entries, own, 1);
     g_array_append_vals(entries, shared, G_N_ELEMENTS(shared));
+    options_append(entries, own);
     if (!arguments_parse(arguments, command, &g_array_index(entries, GOptionEntry, 0), argc, argv,
                          error))
         return false;
@@ -146,7 +144,7 @@ ExitStatus run_render(const Command *command, int argc, char **argv, GError **er
     g_autofree char *marked = join_queries(found.workspace->run, mark, error);
     g_autofree char *hidden = marked ? join_queries(found.workspace->run, hide, error) : NULL;
     found.matches = hidden ? compile_query(found.workspace->run, marked, error) : NULL;
-    if (!found.matches || !finish_loading(found.workspace, error) ||
+    if (!found.matches || !finish_loading(found.workspace, "Drawing", error) ||
         !matches_finish(found.matches, error) ||
         !pose_plan(&picture, found.workspace->run, error) ||
         !select_line(&picture, found.workspace->run, error))
@@ -192,6 +190,7 @@ ExitStatus run_plot(const Command *command, int argc, char **argv, GError **erro
         !load_and_search(&found, &arguments, arguments.words[1], arguments.words + 2, error) ||
         !select_line(&picture, found.workspace->run, error))
         return EXIT_TROUBLE;
+    status_line_begin("Plotting");
     g_autoptr(Series) series =
         series_of_matches(found.workspace->run, found.matches, arguments.words[0], error);
     if (!series ||
@@ -214,7 +213,7 @@ ExitStatus run_extract(const Command *command, int argc, char **argv, GError **e
         return EXIT_TROUBLE;
     if (!path)
         return usage_error(error, "Say where the new log goes, as in \"-o part.log\".");
-    g_autoptr(Workspace) workspace = load_logs(&arguments, arguments.words, error);
+    g_autoptr(Workspace) workspace = load_logs(&arguments, arguments.words, "Writing", error);
     return workspace && excerpt_write(workspace->run, (Interval){0, 0}, path, error) ? EXIT_FINE
                                                                                      : EXIT_TROUBLE;
 }
@@ -232,6 +231,6 @@ ExitStatus run_export(const Command *command, int argc, char **argv, GError **er
         return EXIT_TROUBLE;
     if (!path)
         return usage_error(error, "Say where the trace goes, as in \"-o run.json\".");
-    g_autoptr(Workspace) workspace = load_logs(&arguments, arguments.words, error);
+    g_autoptr(Workspace) workspace = load_logs(&arguments, arguments.words, "Writing", error);
     return workspace && chrome_export(workspace->run, path, error) ? EXIT_FINE : EXIT_TROUBLE;
 }

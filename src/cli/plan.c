@@ -144,7 +144,8 @@ static bool print_changes(void *data, bool finished, GError **error)
     output->printed = g_steal_pointer(&states);
     if (output->writer)
         writer_flush(output->writer);
-    return fflush(stdout) == 0;
+    fflush(stdout);
+    return true;
 }
 
 bool needs_plan(const Run *run, GError **error)
@@ -218,7 +219,8 @@ ExitStatus run_plan(const Command *command, int argc, char **argv, GError **erro
     output.format = arguments.format;
     if (!(live ? follow_logs(workspace, print_changes, &output, error) &&
                      needs_plan(output.run, error)
-               : finish_loading(workspace, error) && print_state(&output, at, supposed, error)))
+               : finish_loading(workspace, "Diagnosing", error) &&
+                     print_state(&output, at, supposed, error)))
         return EXIT_TROUBLE;
     return output.diagnosis && output.diagnosis->problems->len > 0 ? EXIT_PROBLEMS : EXIT_FINE;
 }

@@ -8,16 +8,10 @@
 
 ExitStatus run_script(const Command *command, int argc, char **argv, GError **error)
 {
-    /* Everything after the script's name is the script's, so there are no options to parse. */
-    if (argc > 1 && (g_str_equal(argv[1], "--help") || g_str_equal(argv[1], "-h"))) {
-        printf("Usage:\n  runview script %s\n\n%s\n\nExample: runview %s\n", command->arguments,
-               command->summary, command->example);
-        return EXIT_FINE;
-    }
-    if (argc < 2)
-        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "Usage: runview script %s",
-                    command->arguments);
-    else
+    /* Everything after the script's name is the script's. */
+    g_auto(Arguments) arguments = {0};
+    if (arguments_parse(&arguments, command, NULL, MIN(argc, 2), (char *[]){argv[0], argv[1], NULL},
+                        error))
         shell_run(argv[1], (const char *const *)argv + 2, error);
     return EXIT_TROUBLE;
 }
@@ -38,6 +32,30 @@ ExitStatus open_window(const Arguments *arguments, const char *procedure, const 
     return EXIT_TROUBLE;
 }
 
+static bool is_mistaken_command(const Arguments *arguments)
+{
+    const char *first = arguments->words[0];
+    return first && !arguments->load.follow && !strpbrk(first, "./-") &&
+           !g_file_test(first, G_FILE_TEST_EXISTS);
+}
+
+/* Such as in "runview run.log check", or "runview --format csv search ...". */
+static bool refuse_late_command(char **argv, GError **error)
+{
+    for (char **word = argv + 1; *word; word++) {
+        char **rest = word;
+        const Command *named = command_find(&rest);
+        const bool is_value =
+            g_str_equal(word[-1], "--reader") || g_str_equal(word[-1], "--stop-when");
+        if (named != &root_command && !is_value && !g_file_test(*word, G_FILE_TEST_EXISTS)) {
+            g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                        "The command comes first: runview %s %s", named->name, named->arguments);
+            return true;
+        }
+    }
+    return false;
+}
+
 ExitStatus run_window(const Command *command, int argc, char **argv, GError **error)
 {
     g_auto(Arguments) arguments = {0};
@@ -52,17 +70,17 @@ ExitStatus run_window(const Command *command, int argc, char **argv, GError **er
         {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version", NULL},
         {0},
     };
-    if (!arguments_parse(&arguments, command, options, argc, argv, error))
+    if (refuse_late_command(argv, error) ||
+        !arguments_parse(&arguments, command, options, argc, argv, error))
         return EXIT_TROUBLE;
     if (version) {
         puts("runview " RUNVIEW_VERSION);
         return EXIT_FINE;
     }
-    const char *first = arguments.words[0];
-    if (first && !arguments.load.follow && !strpbrk(first, "./-") &&
-        !g_file_test(first, G_FILE_TEST_EXISTS)) {
+    if (is_mistaken_command(&arguments)) {
+        g_autofree char *advice = advise_on_word(command, arguments.words[0]);
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
-                    "\"%s\" is neither a file nor a command; see \"runview --help\".", first);
+                    "\"%s\" is neither a file nor a command; %s", arguments.words[0], advice);
         return EXIT_TROUBLE;
     }
     g_autofree char *fields = arguments.fields ? g_strjoinv("\n", arguments.fields) : NULL;

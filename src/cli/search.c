@@ -47,7 +47,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_clear)
 
 static bool wants_more(const Output *output)
 {
-    return output->count < output->limit && !ferror(stdout);
+    return output->count < output->limit;
 }
 
 static bool print_delivery(Output *output, DeliveryId id, GError **error)
@@ -114,7 +114,7 @@ static ExitStatus search_lines(const Arguments *arguments, gint64 limit, GError 
         return usage_error(error, "--lines searches finished logs only.");
     g_autoptr(Pattern) pattern = pattern_from_search_text(arguments->words[0], error);
     g_autoptr(Workspace) workspace =
-        pattern ? load_logs(arguments, arguments->words + 1, error) : NULL;
+        pattern ? load_logs(arguments, arguments->words + 1, "Searching", error) : NULL;
     if (!workspace)
         return EXIT_TROUBLE;
     const Run *run = workspace->run;
@@ -175,7 +175,7 @@ ExitStatus run_search(const Command *command, int argc, char **argv, GError **er
     found.matches =
         found.workspace ? compile_query(found.workspace->run, arguments.words[0], error) : NULL;
     const bool live = arguments_are_live(&arguments);
-    if (!found.matches || (!live && !finish_loading(found.workspace, error)))
+    if (!found.matches || (!live && !finish_loading(found.workspace, "Searching", error)))
         return EXIT_TROUBLE;
     if (!live && query_lists_tokens(found.workspace->run, arguments.words[0]))
         return search_tokens(found.workspace->run, &arguments, limit, error);

@@ -42,7 +42,7 @@ ExitStatus run_summary(const Command *command, int argc, char **argv, GError **e
     g_auto(Arguments) arguments = {0};
     if (!arguments_parse(&arguments, command, NULL, argc, argv, error))
         return EXIT_TROUBLE;
-    g_autoptr(Workspace) workspace = load_logs(&arguments, arguments.words, error);
+    g_autoptr(Workspace) workspace = load_logs(&arguments, arguments.words, "Summing up", error);
     if (!workspace)
         return EXIT_TROUBLE;
     g_autoptr(Diagnosis) diagnosis =
@@ -85,8 +85,8 @@ ExitStatus run_stats(const Command *command, int argc, char **argv, GError **err
     g_autofree char *by = NULL;
     Grouping grouping = GROUP_BY_MESSAGE;
     const GOptionEntry options[] = {
-        {"by", 0, 0, G_OPTION_ARG_STRING, &by,
-         "A row for each message (the default), name, link or module", "WHAT"},
+        {"by", 0, 0, G_OPTION_ARG_STRING, &by, "What a row stands for (message)",
+         "message|name|link|module"},
         {0},
     };
     if (!arguments_parse(&arguments, command, options, argc, argv, error) ||
@@ -94,6 +94,7 @@ ExitStatus run_stats(const Command *command, int argc, char **argv, GError **err
         !search_optional_query(&found, &arguments, error))
         return EXIT_TROUBLE;
     const Run *run = found.workspace->run;
+    status_line_begin("Counting");
     g_autoptr(GArray) groups = statistics_compute(run, found.matches, grouping);
     if (groups->len == 0)
         explain_emptiness(&found);
@@ -114,6 +115,7 @@ ExitStatus run_tree(const Command *command, int argc, char **argv, GError **erro
     if (!arguments_parse(&arguments, command, NULL, argc, argv, error) ||
         !search_optional_query(&found, &arguments, error))
         return EXIT_TROUBLE;
+    status_line_begin("Comparing trees");
     g_autoptr(Shapes) shapes = shapes_new(found.workspace->run, matches_set(found.matches));
     if (shapes->shapes->len == 0)
         explain_emptiness(&found);

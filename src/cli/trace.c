@@ -181,7 +181,9 @@ ExitStatus run_trace(const Command *command, int argc, char **argv, GError **err
         (request.picture && !request.data))
         return usage_error(error,
                            "--data only goes backward and by itself, and -o only goes with it.");
-    g_autoptr(Workspace) workspace = load_logs(&arguments, arguments.words, error);
+    if (request.picture)
+        terminal_outlast_output();
+    g_autoptr(Workspace) workspace = load_logs(&arguments, arguments.words, "Tracing", error);
     const DeliveryId id =
         workspace ? chosen_delivery(workspace->run, &request, error) : DELIVERY_NONE;
     if (id == DELIVERY_NONE)
