@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.19)
 project(runview VERSION 0.1.0 LANGUAGES C)
 
 option(RUNVIEW_WERROR "Treat compiler warnings as errors" OFF)
@@ -13,6 +13,7 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(CheckIPOSupported)
 include(CTest)
@@ -65,9 +66,7 @@ target_compile_options(warnings INTERFACE -Wall -Wextra -Wconversion -Wshadow
 add_subdirectory(grammar)
 add_subdirectory(src)
 add_subdirectory(tcl)
+add_subdirectory(src/packaging)
 if(BUILD_TESTING)
     add_subdirectory(tests)
 endif()
-
-install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})

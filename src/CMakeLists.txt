@@ -31,6 +31,12 @@ add_executable(runview ${cli_sources} bindings/shell.c)
 target_compile_definitions(runview PRIVATE RUNVIEW_PACKAGE_FROM_BIN="${package_from_bin}")
 target_link_libraries(runview PRIVATE bindings ${tcl_library})
 set_target_properties(runview PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_custom_command(TARGET runview POST_BUILD VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:runview> -DVERSION=${PROJECT_VERSION}
+            -DPAGE=${PROJECT_BINARY_DIR}/runview.1
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/packaging/write_man_page.cmake)
+set_property(TARGET runview PROPERTY LINK_DEPENDS
+             ${CMAKE_CURRENT_SOURCE_DIR}/packaging/runview.1.in)
 
 install(TARGETS runview)
 install(TARGETS tcl_package DESTINATION ${package_install_dir})

@@ -8,16 +8,21 @@
 
 enum { SCRIPT_FAILED = 2 };
 
-/* Beside the program in the build folder, or where it is installed relative to the program. */
-static void add_package_folders(Tcl_Interp *interp, const char *program)
+/* Beside the program in the build folder, or where it is installed relative to the program. It goes
+ * first, or the window of another installation would be taken. */
+static void add_package_folder(Tcl_Interp *interp, const char *program)
 {
     static const char *const places[] = {"package", RUNVIEW_PACKAGE_FROM_BIN};
     g_autofree char *folder = g_path_get_dirname(program);
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
         g_autofree char *path = g_canonicalize_filename(places[i], folder);
-        if (g_file_test(path, G_FILE_TEST_IS_DIR))
-            Tcl_SetVar2Ex(interp, "auto_path", NULL, string_to_tcl(path),
-                          TCL_GLOBAL_ONLY | TCL_APPEND_VALUE | TCL_LIST_ELEMENT);
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+            continue;
+        Tcl_Obj *folders = Tcl_NewListObj(1, (Tcl_Obj *[]){string_to_tcl(path)});
+        Tcl_ListObjAppendList(interp, folders,
+                              Tcl_GetVar2Ex(interp, "auto_path", NULL, TCL_GLOBAL_ONLY));
+        Tcl_SetVar2Ex(interp, "auto_path", NULL, folders, TCL_GLOBAL_ONLY);
+        return;
     }
 }
 
@@ -32,7 +37,7 @@ static Tcl_Interp *new_interpreter(const char *script, const char *const *argume
         return interp;
     Tcl_ResetResult(interp);
     if (program)
-        add_package_folders(interp, program);
+        add_package_folder(interp, program);
 
     Tcl_Obj *words = Tcl_NewListObj(0, NULL);
     int count = 0;
