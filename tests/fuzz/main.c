@@ -5,9 +5,9 @@ static const struct {
     const char *name;
     void (*run)(Text input);
 } targets[] = {
-    {"pattern", fuzz_pattern},     {"options", fuzz_options}, {"query", fuzz_query},
-    {"payload", fuzz_payload},     {"rules", fuzz_rules},     {"key-files", fuzz_key_files},
-    {"callgrind", fuzz_callgrind}, {"history", fuzz_history},
+    {"central", fuzz_central},     {"pattern", fuzz_pattern},     {"options", fuzz_options},
+    {"query", fuzz_query},         {"payload", fuzz_payload},     {"rules", fuzz_rules},
+    {"key-files", fuzz_key_files}, {"callgrind", fuzz_callgrind}, {"history", fuzz_history},
 };
 
 static const char *target_name;

@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 void fuzz_reader(const char *reader, Text logs);
+void fuzz_central(Text logs);
 void fuzz_pattern(Text pattern_and_logs);
 void fuzz_options(Text assignments_and_logs);
 void fuzz_query(Text query_and_logs);

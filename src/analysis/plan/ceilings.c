@@ -5,6 +5,7 @@
 
 #include "analysis/agenda.h"
 #include "analysis/plan/standpoint.h"
+#include "analysis/temporal/sweep.h"
 
 /* Of one point; sorted by part, then by time. */
 typedef struct {

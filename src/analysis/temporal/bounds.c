@@ -1,19 +1,11 @@
 /* Both sides run the same code on labels that only rise: the earliest time, and minus the latest.
- * A change first resets the labels that rested on it, and then Dijkstra's algorithm, in the order
- * that the network's potentials give, raises each label at most once. */
+ * A change first resets the labels that rested on it, and then a sweep raises them again. */
 #include "analysis/temporal/bounds.h"
 
-#include "analysis/agenda.h"
+#include "analysis/temporal/sweep.h"
 #include "base/bitset.h"
 
 enum { BLOCK_SIZE = 256 };
-
-typedef struct {
-    Nanos value; /* NANOS_UNKNOWN for no bound */
-    LimitId reason;
-    bool fixed;
-    bool queued;
-} Label;
 
 typedef struct {
     Side side;
@@ -119,77 +111,6 @@ void bounds_set_horizon(Bounds *bounds, LimitId horizon)
     bounds->horizon = horizon;
 }
 
-/* One update of one side. */
-typedef struct {
-    const Network *network;
-    Side side;
-    Label *labels;
-    LimitId horizon;
-    GArray *agenda;
-    GArray *due;     /* of PointId: those that tie with the one last taken from the agenda */
-    GArray *scanned; /* of PointId */
-    Nanos urgency;   /* of that one */
-} Sweep;
-
-static Nanos urgency_of(const Sweep *sweep, PointId point)
-{
-    const Nanos potential = network_point(sweep->network, point)->potential;
-    return (sweep->side == SIDE_EARLIEST ? potential : -potential) - sweep->labels[point].value;
-}
-
-static void enqueue(Sweep *sweep, PointId point)
-{
-    if (sweep->labels[point].value == NANOS_UNKNOWN)
-        return;
-    sweep->labels[point].queued = true;
-    const Nanos urgency = urgency_of(sweep, point);
-    if (urgency == sweep->urgency)
-        g_array_append_val(sweep->due, point);
-    else
-        agenda_add(sweep->agenda, (AgendaEntry){urgency, point});
-}
-
-/* Returns whether the limit raised the label of the point that it bounds. */
-static inline bool apply(const Sweep *sweep, LimitId id)
-{
-    const Limit *limit = network_limit(sweep->network, id);
-    const Nanos source = sweep->labels[limit->bounded[side_opposite(sweep->side)]].value;
-    Label *target = &sweep->labels[limit->bounded[sweep->side]];
-    if (id > sweep->horizon || limit->disabled || target->fixed || source == NANOS_UNKNOWN ||
-        bounded_sum(source, -limit->most) <= target->value)
-        return false;
-    target->value = bounded_sum(source, -limit->most);
-    target->reason = id;
-    return true;
-}
-
-/* The origin is never queued, so it can stand for the end. */
-static PointId take_next(Sweep *sweep)
-{
-    if (sweep->due->len > 0) {
-        const PointId point = g_array_index(sweep->due, PointId, sweep->due->len - 1);
-        sweep->due->len--;
-        return point;
-    }
-    if (sweep->agenda->len > 0)
-        sweep->urgency = g_array_index(sweep->agenda, AgendaEntry, 0).position;
-    return agenda_take(sweep->agenda, NANOS_FOREVER);
-}
-
-static void propagate(Sweep *sweep)
-{
-    for (PointId point; (point = take_next(sweep)) != POINT_ORIGIN;) {
-        if (!sweep->labels[point].queued)
-            continue;
-        sweep->labels[point].queued = false;
-        g_array_append_val(sweep->scanned, point);
-        FOR_EACH_LIMIT (id, sweep->network, point, side_opposite(sweep->side)) {
-            if (apply(sweep, id))
-                enqueue(sweep, network_limit(sweep->network, id)->bounded[sweep->side]);
-        }
-    }
-}
-
 static void mark_stale(const Sweep *sweep, GArray *stale, PointId point)
 {
     if (!sweep->labels[point].queued)
@@ -247,35 +168,6 @@ static void reset(Bounds *bounds, const Sweep *sweep, const GArray *points, Nano
     }
 }
 
-/* Only a point that would raise another needs a place on the agenda. */
-static bool would_raise_another(const Sweep *sweep, PointId point)
-{
-    const Nanos value = sweep->labels[point].value;
-    FOR_EACH_LIMIT (id, sweep->network, point, side_opposite(sweep->side)) {
-        const Limit *limit = network_limit(sweep->network, id);
-        const Label *target = &sweep->labels[limit->bounded[sweep->side]];
-        if (value != NANOS_UNKNOWN && !target->fixed && value - limit->most > target->value)
-            return true;
-    }
-    return false;
-}
-
-static void relabel(Sweep *sweep, const GArray *points)
-{
-    for (guint i = 0; i < points->len; i++) {
-        const PointId point = g_array_index(points, PointId, i);
-        if (sweep->labels[point].fixed)
-            continue;
-        FOR_EACH_LIMIT (id, sweep->network, point, sweep->side)
-            apply(sweep, id);
-    }
-    for (guint i = 0; i < points->len; i++) {
-        const PointId point = g_array_index(points, PointId, i);
-        if (point != POINT_ORIGIN && would_raise_another(sweep, point))
-            enqueue(sweep, point);
-    }
-}
-
 static void raise_to_now(Bounds *bounds, Sweep *sweep)
 {
     for (guint block = 0; block < bounds->block_floors->len; block++) {
@@ -288,7 +180,7 @@ static void raise_to_now(Bounds *bounds, Sweep *sweep)
             Label *label = &sweep->labels[point];
             if (!label->fixed && label->value < bounds->now) {
                 *label = (Label){.value = bounds->now};
-                enqueue(sweep, point);
+                sweep_enqueue(sweep, point);
             }
             *least = label->fixed ? *least : MIN(*least, label->value);
         }
@@ -310,15 +202,8 @@ static void update(Bounds *bounds, Front *front)
     const guint known = front->labels->len;
     g_array_set_size(front->labels, network->points->len);
     pad(bounds->block_floors, network->points->len / BLOCK_SIZE + 1);
-    g_autoptr(GArray) agenda = agenda_new();
-    g_autoptr(GArray) due = g_array_new(FALSE, FALSE, sizeof(PointId));
-    Sweep sweep = {network,
-                   front->side,
-                   &g_array_index(front->labels, Label, 0),
-                   MIN(bounds->horizon, network->limits->len),
-                   agenda,
-                   due,
-                   .urgency = NANOS_UNKNOWN};
+    g_auto(Sweep) sweep = sweep_new(network, front->side, &g_array_index(front->labels, Label, 0),
+                                    MIN(bounds->horizon, network->limits->len));
     const Nanos floor = front->side == SIDE_EARLIEST ? bounds->now : NANOS_UNKNOWN;
     for (PointId point = known; point < network->points->len; point++)
         sweep.labels[point] = (Label){.value = NANOS_UNKNOWN};
@@ -327,15 +212,12 @@ static void update(Bounds *bounds, Front *front)
     for (PointId point = known; point < network->points->len; point++)
         g_array_append_val(points, point);
     reset(bounds, &sweep, points, floor);
-    relabel(&sweep, points);
-    sweep.scanned = points;
-    for (LimitId id = front->horizon + 1; known > 0 && id <= sweep.horizon; id++) {
-        if (apply(&sweep, id))
-            enqueue(&sweep, network_limit(network, id)->bounded[front->side]);
-    }
+    sweep_relabel(&sweep, points);
+    for (LimitId id = front->horizon + 1; known > 0 && id <= sweep.horizon; id++)
+        sweep_follow(&sweep, id);
     if (front->side == SIDE_EARLIEST)
         raise_to_now(bounds, &sweep);
-    propagate(&sweep);
+    sweep_propagate(&sweep, points);
     g_array_set_size(front->changed, 0);
     g_array_set_size(bounds->sources, 0);
     bounds->effort = points->len;
@@ -440,25 +322,4 @@ GArray *bounds_breaches(Bounds *bounds)
             g_array_append_val(breaches, breach);
     }
     return breaches;
-}
-
-void network_raise_times(Network *network, Nanos *times)
-{
-    network_settle(network);
-    const guint count = network->points->len;
-    g_autofree Label *labels = g_new(Label, count);
-    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(PointId));
-    for (PointId point = 0; point < count; point++) {
-        labels[point] = (Label){.value = times[point], .fixed = point == POINT_ORIGIN};
-        g_array_append_val(points, point);
-    }
-    g_autoptr(GArray) agenda = agenda_new();
-    g_autoptr(GArray) due = g_array_new(FALSE, FALSE, sizeof(PointId));
-    Sweep sweep = {network, SIDE_EARLIEST,           labels, UINT32_MAX, agenda,
-                   due,     .urgency = NANOS_UNKNOWN};
-    relabel(&sweep, points);
-    sweep.scanned = points;
-    propagate(&sweep);
-    for (PointId point = 0; point < count; point++)
-        times[point] = labels[point].value;
 }

@@ -50,6 +50,3 @@ Breach bounds_breach(Bounds *bounds, LimitId id);
 
 /* In the order of their limits. The caller frees the array. */
 GArray *bounds_breaches(Bounds *bounds);
-
-/* The least times from `times` on that satisfy every limit whose p is not the origin. */
-void network_raise_times(Network *network, Nanos *times);

@@ -1,7 +1,7 @@
 #include "readers/reader.h"
 
+#include "readers/line_pattern.h"
 #include "readers/plan/importing.h"
-#include "readers/plan/whole_lines.h"
 
 /* A token takes four lines: its start window, its predicate, its key and its end window. */
 typedef struct {
@@ -45,7 +45,7 @@ static LinePattern object_key = {.source = "^(.*?)\\(\\d+\\)(,.*|)$"};
 static bool recognise(Text head)
 {
     for (bool after_banner = false; head.length > 0;) {
-        const Text line = whole_lines_take(&head);
+        const Text line = text_trimmed(text_take_line(&head));
         if (after_banner && line_pattern_match(&any_banner, line, NULL, 0) &&
             memchr(line.bytes, ':', line.length))
             return true;
@@ -66,8 +66,8 @@ static void append_domain(GString *value, char bracket, Text contents)
     const char *comma = memchr(contents.bytes, ',', contents.length);
     if (bracket == '[' && comma) {
         const Text low = {contents.bytes, (size_t)(comma - contents.bytes)};
-        Text high = text_skip(contents, low.length + 1);
-        if (text_equal(low, whole_lines_take(&high)))
+        const Text high = text_skip(contents, low.length + 1);
+        if (text_equal(low, text_trimmed(high)))
             text_append(value, low);
         else
             g_string_append_printf(value, "[%.*s]", (int)contents.length, contents.bytes);
@@ -195,6 +195,9 @@ static void link_line(void *data, Text text, LineNumber line)
 {
     Linker *linker = data;
     Text keys[2];
+    text = text_trimmed(text);
+    if (text.length == 0)
+        return;
     linker->last_line = line;
     /* No banner closes the list of active tokens, so other output may follow it. */
     const bool may_be_chatter = linker->object == SYMBOL_NONE && linker->entry.start_line == 0;
@@ -217,7 +220,7 @@ static void link_line(void *data, Text text, LineNumber line)
 static void link_lines(void *data, const GByteArray *records, LineNumber first_line)
 {
     Linker *linker = data;
-    whole_lines_link(linker, records, first_line, link_line);
+    reader_link_lines(linker, records, first_line, link_line);
     for (guint i = linker->unlinked->len; i-- > 0;) {
         const MasterLink link = g_array_index(linker->unlinked, MasterLink, i);
         const TokenId master = plan_find_token(linker->run->plan, link.master);
@@ -257,7 +260,6 @@ const Reader europa_reader = {
     .title = "EUROPA plan dump",
     .tick = NANOS_SECOND,
     .recognise = recognise,
-    .scan = whole_lines_scan,
     .time_of_line = time_of_line,
     .linker_new = linker_new,
     .link = link_lines,

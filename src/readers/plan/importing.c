@@ -47,11 +47,16 @@ bool import_parse_bound(Text text, Nanos *bound)
     return true;
 }
 
+void import_warn_of_empty_range(Run *run, Range range, LineNumber line)
+{
+    run_warn_of_mistake(run, line, "The range [%s, %s] is empty, so it is left out.",
+                        nanos_as_number(range.low).text, nanos_as_number(range.high).text);
+}
+
 void import_window(Run *run, Symbol id, ConstraintKind kind, Range range, LineNumber line)
 {
     if (range.low > range.high) {
-        run_warn_of_mistake(run, line, "The range [%s, %s] is empty, so it is left out.",
-                            nanos_as_number(range.low).text, nanos_as_number(range.high).text);
+        import_warn_of_empty_range(run, range, line);
         return;
     }
     /* Planners write {+inf} for what never ends, which no time could satisfy. */

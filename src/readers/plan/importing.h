@@ -1,4 +1,4 @@
-/* What the readers of other people's plans share in making rows and tokens. */
+/* What the readers of plans share in making rows and tokens. */
 #pragma once
 
 #include "model/plan_events.h"
@@ -19,6 +19,8 @@ Symbol import_next_occurrence(Run *run, Symbol name, GHashTable *cursors,
 
 /* Reads a time, or "inf" with any sign. */
 bool import_parse_bound(Text text, Nanos *bound);
+
+void import_warn_of_empty_range(Run *run, Range range, LineNumber line);
 
 /* Adds a stated start, end or duration, unless it bounds nothing. An empty one is a mistake. */
 void import_window(Run *run, Symbol id, ConstraintKind kind, Range range, LineNumber line);

@@ -2,7 +2,6 @@
 
 #include "readers/plan/importing.h"
 #include "readers/plan/pddl_line.h"
-#include "readers/plan/whole_lines.h"
 
 typedef struct {
     PddlLineType type;
@@ -35,7 +34,7 @@ typedef struct {
 
 static Nanos time_of_line(Text line)
 {
-    const PddlLine parsed = pddl_line_parse(whole_lines_take(&line));
+    const PddlLine parsed = pddl_line_parse(text_trimmed(line));
     return parsed.type == PDDL_START || parsed.type == PDDL_END
                ? parsed.time - nanos_floor(parsed.time, NANOS_DAY)
                : NANOS_UNKNOWN;
@@ -237,7 +236,7 @@ static void link_step(File *file, Step step)
 static void link_line(void *linker, Text text, LineNumber line)
 {
     File *file = linker;
-    const PddlLine parsed = pddl_line_parse(text);
+    const PddlLine parsed = pddl_line_parse(text_trimmed(text));
     if (parsed.type == PDDL_CHATTER) {
         file->after_chatter = true;
     } else if (parsed.type == PDDL_MISTAKE) {
@@ -249,11 +248,6 @@ static void link_line(void *linker, Text text, LineNumber line)
                                symbols_intern(file->run->symbols, text_of_string(action)),
                                parsed.counter, line});
     }
-}
-
-static void link_lines(void *linker, const GByteArray *records, LineNumber first_line)
-{
-    whole_lines_link(linker, records, first_line, link_line);
 }
 
 static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
@@ -286,9 +280,8 @@ const Reader pddl_reader = {
     .title = "PDDL plan or happenings",
     .tick = NANOS_SECOND,
     .recognise = pddl_recognise,
-    .scan = whole_lines_scan,
     .time_of_line = time_of_line,
     .linker_new = linker_new,
-    .link = link_lines,
+    .link_line = link_line,
     .linker_finish = linker_finish,
 };

@@ -1,6 +1,6 @@
 #include "readers/plan/pddl_line.h"
 
-#include "readers/plan/whole_lines.h"
+#include "readers/line_pattern.h"
 
 #define COLOURS "(?:\\x1b\\[[\\d;]*m\\s*)*"
 #define WORDS "[\\w\\x80-\\xff][-\\w\\x80-\\xff.,\\s]*+"
@@ -86,7 +86,7 @@ bool pddl_recognise(Text head)
     size_t steps = 0;
     size_t others = 0;
     for (bool announced = false; head.length > 0;) {
-        const Text line = whole_lines_take(&head);
+        const Text line = text_trimmed(text_take_line(&head));
         const PddlLine parsed = pddl_line_parse(line);
         if (parsed.action.length > 0) {
             steps++;

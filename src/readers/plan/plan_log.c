@@ -1,5 +1,6 @@
 #include "readers/reader.h"
 
+#include "readers/plan/importing.h"
 #include "readers/plan/plan_statement.h"
 
 #include <inttypes.h>
@@ -89,8 +90,7 @@ static bool take_range(const Linker *linker, const PlanStatement *statement, uns
     if (!statement->stated[index])
         return false;
     if (stated.low > stated.high || stated.low == NANOS_FOREVER || stated.high == NANOS_UNKNOWN) {
-        run_warn_of_mistake(linker->run, line, "The range [%s, %s] is empty, so it is left out.",
-                            nanos_as_number(stated.low).text, nanos_as_number(stated.high).text);
+        import_warn_of_empty_range(linker->run, stated, line);
         return false;
     }
     *range = stated;

@@ -1,8 +1,8 @@
 #include "readers/reader.h"
 
+#include "readers/line_pattern.h"
 #include "readers/plan/importing.h"
 #include "readers/plan/trex_agent.h"
-#include "readers/plan/whole_lines.h"
 
 typedef struct {
     Run *run;
@@ -273,6 +273,9 @@ static void link_piece(Linker *linker, Text piece)
 static void link_line(void *data, Text text, LineNumber line)
 {
     Linker *linker = data;
+    text = text_trimmed(text);
+    if (text.length == 0)
+        return;
     linker->line = line;
     while (text.length > 0) {
         const char *next = memchr(text.bytes + 1, '<', text.length - 1);
@@ -281,11 +284,6 @@ static void link_line(void *data, Text text, LineNumber line)
         text = text_skip(text, length);
     }
     link_piece(linker, text_of("\n"));
-}
-
-static void link_lines(void *linker, const GByteArray *records, LineNumber first_line)
-{
-    whole_lines_link(linker, records, first_line, link_line);
 }
 
 static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
@@ -316,9 +314,8 @@ const Reader trex_reader = {
     .title = "T-REX log",
     .tick = NANOS_SECOND,
     .recognise = recognise,
-    .scan = whole_lines_scan,
     .time_of_line = time_of_line,
     .linker_new = linker_new,
-    .link = link_lines,
+    .link_line = link_line,
     .linker_finish = linker_finish,
 };
