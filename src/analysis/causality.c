@@ -1,6 +1,7 @@
 #include "analysis/causality.h"
 
 #include "analysis/agenda.h"
+#include "base/progress.h"
 
 struct Cone {
     const Run *run;
@@ -80,7 +81,8 @@ static void sweep(Cone *cone)
     const uint32_t count = deliveries_kept(&run->deliveries);
     g_autoptr(GArray) order = run_sending_order(run);
     g_autoptr(GArray) replies = reply_agenda(run, cone->direction);
-    for (uint32_t i = 0; i <= count; i++) {
+    progress_stage(0.6);
+    for (uint32_t i = 0; i <= count && progress_report(i, count); i++) {
         const uint32_t index = cone->direction == DIRECTION_FORWARD ? i : count - 1 - i;
         const Passage message =
             i < count ? message_of(run, run_nth_sent(run, order, index)) : (Passage){0};
@@ -107,6 +109,11 @@ Cone *cone_new(const Run *run, DeliveryId id, Direction direction)
         sweep(cone);
     } while (cone->grew && cone->met_backward_passage);
     return cone;
+}
+
+Cone *cone_copy(const Cone *cone)
+{
+    return g_memdup2(cone, sizeof(Cone) + cone->module_count * sizeof(Nanos));
 }
 
 void cone_free(Cone *cone)
@@ -199,7 +206,8 @@ uint32_t *lamport_clocks(const Run *run)
     g_autoptr(GArray) replies = reply_agenda(run, DIRECTION_FORWARD);
     g_autofree uint32_t *modules = g_new0(uint32_t, symbols_count(run->symbols) + 1);
     Clocks clocks = {run, modules, g_new0(uint32_t, count + 1), starts, replies};
-    for (uint32_t i = 0; i < count; i++) {
+    progress_stage(0.6);
+    for (uint32_t i = 0; i < count && progress_report(i, count); i++) {
         const DeliveryId id = run_nth_sent(run, order, i);
         const Passage message = message_of(run, id);
         catch_up(&clocks, message.left);

@@ -9,6 +9,7 @@
 typedef struct Cone Cone;
 
 Cone *cone_new(const Run *run, DeliveryId id, Direction direction);
+Cone *cone_copy(const Cone *cone);
 void cone_free(Cone *cone);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cone, cone_free)
 

@@ -3,6 +3,7 @@
 #include "analysis/spans.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "base/progress.h"
 #include "model/delivery_text.h"
 
 static Bitset choose_lines(const Run *run, Interval range)
@@ -11,7 +12,10 @@ static Bitset choose_lines(const Run *run, Interval range)
     Bitset lines = {0};
     LineNumber last = LINE_NONE;
     Nanos until = range.end;
+    progress_stage(0.3);
     FOR_EACH_DELIVERY (id, all) {
+        if (!progress_report(id, all->count))
+            break;
         if (span_whole(all, id).start > range.end || span_whole(all, id).end < range.start)
             continue;
         if (delivery_outcome(all, id) == OUTCOME_LOST)
@@ -50,7 +54,8 @@ static bool write_log(const Run *run, const Bitset *chosen, SourceId first_piece
     for (LineNumber line = 1; (line = chosen ? bitset_next(chosen, NULL, line) : line) <= count;
          line++) {
         Text text;
-        if (!line_reader_get(run->lines, line, &text, error))
+        if (!progress_report_or_fail(line, count, error) ||
+            !line_reader_get(run->lines, line, &text, error))
             return false;
         if (run_source(run, line_reader_source(run->lines))->first_piece != first_piece)
             continue;
@@ -70,7 +75,8 @@ bool excerpt_write(const Run *run, Interval range, const char *path, GError **er
     }
     g_auto(Bitset) chosen =
         whole ? (Bitset){0} : choose_lines(run, range.end > range.start ? range : run->asked);
-    g_autoptr(Draft) draft = draft_new(path, error);
+    progress_stage(1);
+    g_autoptr(Draft) draft = progress_report_or_fail(0, 1, error) ? draft_new(path, error) : NULL;
     for (SourceId source = 0; draft && source < run->sources->len; source++) {
         /* One file cannot hold both messages and a plan. */
         if (run_source(run, source)->first_piece == source &&

@@ -1,6 +1,7 @@
 #include "analysis/lineage.h"
 
 #include "analysis/spans.h"
+#include "base/progress.h"
 #include "model/delivery_text.h"
 
 enum {
@@ -89,7 +90,7 @@ static DeliveryId previous_receipt(Receipts *receipts, Symbol name)
     const Deliveries *all = &run->deliveries;
     const Symbol module = run_route(run, receipts->id)->from;
     while (receipts->found < LOOK_BACK && --receipts->at > all->forgotten &&
-           receipts->id - receipts->at < SCAN_LIMIT) {
+           receipts->id - receipts->at < SCAN_LIMIT && !progress_is_cancelled()) {
         const Route *route = run_route(run, receipts->at);
         if (route->to == module && (name == SYMBOL_NONE || route->name == name) &&
             span_was_started(all, receipts->at) &&
@@ -172,7 +173,8 @@ static GArray *trace_path(const Run *run, DeliveryId id, const FieldPath *path)
                                               : DELIVERY_NONE,
                                           *path});
     GArray *best = trace_field(run, (Carrier){0});
-    for (guint i = 0; i < payload.fields->len; i++) {
+    progress_stage(0.5);
+    for (guint i = 0; i < payload.fields->len && progress_report(i, payload.fields->len); i++) {
         const PayloadField *field = field_at(&payload, i);
         if (field->path.depth > 1 || (best->len > 0 && !varies(run, id, field)))
             continue;

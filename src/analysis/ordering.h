@@ -20,3 +20,12 @@ extern const char *const sort_key_names[];
 
 /* An array of DeliveryId. Equals stay in the log's order, and unknown values come last. */
 GArray *deliveries_in_order(const Run *run, const Bitset *chosen, SortKey key, bool decreasing);
+
+/* Whether that order is simply the one of the ids. */
+bool order_is_by_id(const Run *run, SortKey key, bool decreasing);
+
+/* An array of up to `count` ids, from the one that has `first` others below it. */
+GArray *deliveries_page(const Bitset *chosen, uint32_t first, uint32_t count);
+
+/* The first of equals; DELIVERY_NONE in an empty run. */
+DeliveryId delivery_sent_nearest(const Run *run, Nanos position);

@@ -2,6 +2,7 @@
 
 #include "analysis/lineage.h"
 #include "base/error.h"
+#include "base/progress.h"
 #include "model/delivery_text.h"
 
 #include <math.h>
@@ -43,11 +44,18 @@ static void add_duration(Series *series, DeliveryId id, Nanos duration)
         add_point(series, id, (double)duration, is_fault(series->run, id));
 }
 
+static bool goes_on(const Run *run, DeliveryId id)
+{
+    return progress_report(id, run->deliveries.count);
+}
+
 static void add_periods(Series *series, const Bitset *chosen)
 {
     const Run *run = series->run;
     g_autofree DeliveryId *previous = g_new0(DeliveryId, run->routes->len + 1);
     BITSET_FOR_EACH (id, chosen) {
+        if (!goes_on(run, id))
+            break;
         DeliveryId *last = &previous[delivery_route(&run->deliveries, id)];
         if (run_time(run, id, STAGE_SENT) == NANOS_UNKNOWN)
             continue;
@@ -66,6 +74,8 @@ static bool add_fields(Series *series, const Bitset *chosen, GError **error)
         return false;
     g_autoptr(GString) payload = g_string_new(NULL);
     BITSET_FOR_EACH (id, chosen) {
+        if (!goes_on(run, id))
+            break;
         FieldPath path;
         Text text;
         long double number = 0;
@@ -86,15 +96,19 @@ Series *series_of_matches(const Run *run, const Matches *matches, const char *me
     const bool is_field = g_ascii_strncasecmp(measure, "data", 4) == 0;
     const bool is_queued = g_ascii_strcasecmp(measure, "queued") == 0;
     g_autoptr(Series) series = series_new(run, measure, !is_field);
+    progress_stage(1);
     if (is_field)
         return add_fields(series, matches_set(matches), error) ? g_steal_pointer(&series) : NULL;
     if (g_ascii_strcasecmp(measure, "period") == 0) {
         add_periods(series, matches_set(matches));
     } else if (is_queued || g_ascii_strcasecmp(measure, "took") == 0) {
-        BITSET_FOR_EACH (id, matches_set(matches))
+        BITSET_FOR_EACH (id, matches_set(matches)) {
+            if (!goes_on(run, id))
+                break;
             add_duration(series, id,
                          is_queued ? run_queued(run, id)
                                    : run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED));
+        }
     } else {
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
                     "Expected queued, took, period or a payload field such as data[0], not \"%s\".",
@@ -121,7 +135,8 @@ Series *series_of_ages(const Run *run, const GArray *carriers)
     }
     g_autoptr(GArray) repeated = g_array_new(FALSE, FALSE, sizeof(Carrier));
     const guint stride = alike->len / AGE_SAMPLES + 1;
-    for (guint i = 0; i < alike->len; i++) {
+    progress_stage(1);
+    for (guint i = 0; i < alike->len && progress_report(i, alike->len); i++) {
         const DeliveryId id = g_array_index(alike, DeliveryId, i);
         if ((i % stride == 0 || id == model) && lineage_repeat(run, carriers, id, repeated))
             add_duration(series, id, lineage_age(run, repeated, 0));

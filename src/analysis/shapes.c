@@ -1,5 +1,7 @@
 #include "analysis/shapes.h"
 
+#include "base/progress.h"
+
 enum { NAMED_DIFFERENCES = 3 };
 
 static uint64_t hash_of(uint64_t first, uint64_t second)
@@ -40,7 +42,9 @@ static Subtree *sum_up(const Shapes *shapes)
     Subtree *trees = g_new0(Subtree, deliveries_kept(all) + 1);
     for (uint32_t i = 0; i < deliveries_kept(all); i++)
         shapes->ends[i] = NANOS_UNKNOWN;
-    for (DeliveryId id = all->count; id > all->forgotten; id--) {
+    progress_stage(0.8);
+    for (DeliveryId id = all->count;
+         id > all->forgotten && progress_report(all->count - id, deliveries_kept(all)); id--) {
         const uint32_t index = id - shapes->first;
         Subtree *tree = &trees[index];
         const Outcome outcome = delivery_outcome(all, id);
@@ -122,7 +126,10 @@ Shapes *shapes_new(const Run *run, const Bitset *chosen)
                        g_new(Nanos, deliveries_kept(all) + 1)};
     g_autofree Subtree *trees = sum_up(shapes);
     Symbols *by_hash = symbols_new(NULL);
+    progress_stage(1);
     FOR_EACH_DELIVERY (id, all) {
+        if (!progress_report(id - all->forgotten, deliveries_kept(all)))
+            break;
         if (delivery_parent(all, id) != DELIVERY_NONE || !run_lists(run, id) ||
             (chosen && !bitset_has(chosen, id)))
             continue;
@@ -157,11 +164,38 @@ static int compare_ids(const void *a, const void *b)
            (*(const DeliveryId *)a < *(const DeliveryId *)b);
 }
 
+bool shapes_place_among(GArray *roots, DeliveryId root, guint *place)
+{
+    return g_array_binary_search(roots, &root, compare_ids, place);
+}
+
+GPtrArray *shapes_roots_holding(const Shapes *shapes, const Bitset *deliveries)
+{
+    g_auto(Bitset) reached = {0};
+    BITSET_FOR_EACH (hit, deliveries) {
+        for (DeliveryId id = hit; id != DELIVERY_NONE && !bitset_has(&reached, id);
+             id = delivery_parent(&shapes->run->deliveries, id))
+            bitset_put(&reached, id, true);
+    }
+    GPtrArray *by_shape = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint i = 0; i < shapes->shapes->len; i++) {
+        const Shape *shape = shapes->shapes->pdata[i];
+        GArray *held = g_array_new(FALSE, FALSE, sizeof(DeliveryId));
+        for (guint place = 0; place < shape->roots->len; place++) {
+            const DeliveryId root = shape_root(shape, place);
+            if (bitset_has(&reached, root))
+                g_array_append_val(held, root);
+        }
+        g_ptr_array_add(by_shape, held);
+    }
+    return by_shape;
+}
+
 const Shape *shapes_find(const Shapes *shapes, DeliveryId root, guint *index, guint *place)
 {
     for (*index = 0; *index < shapes->shapes->len; ++*index) {
         const Shape *shape = shapes->shapes->pdata[*index];
-        if (g_array_binary_search(shape->roots, &root, compare_ids, place))
+        if (shapes_place_among(shape->roots, root, place))
             return shape;
     }
     return NULL;

@@ -41,6 +41,12 @@ static inline bool shape_is_unusual(const Shape *shape)
 /* Also gives the shape's index, and the root's place in it. NULL if the root is in none. */
 const Shape *shapes_find(const Shapes *shapes, DeliveryId root, guint *index, guint *place);
 
+/* Finds a root in an array of them that is in order. */
+bool shapes_place_among(GArray *roots, DeliveryId root, guint *place);
+
+/* For each shape, a GArray of the roots of its trees that hold any of the deliveries. */
+GPtrArray *shapes_roots_holding(const Shapes *shapes, const Bitset *deliveries);
+
 /* From the root's sending to the last end in its tree, or NANOS_UNKNOWN, as when a part of it
  * was lost or is still open. */
 Nanos shapes_duration(const Shapes *shapes, DeliveryId root);

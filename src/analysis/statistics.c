@@ -2,6 +2,7 @@
 
 #include "analysis/spans.h"
 #include "base/error.h"
+#include "base/progress.h"
 
 #include <gsl/gsl_statistics_double.h>
 
@@ -27,7 +28,10 @@ static GPtrArray *sort_into_groups(const Run *run, const Bitset *chosen, Groupin
     GPtrArray *members = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autofree Symbol *group_of_route = g_new0(Symbol, run->routes->len + 1);
     Symbols *keys = symbols_new(NULL);
+    progress_stage(0.2);
     BITSET_FOR_EACH (id, chosen) {
+        if (!progress_report(id, run->deliveries.count))
+            break;
         Symbol *group = &group_of_route[delivery_route(&run->deliveries, id)];
         if (*group == SYMBOL_NONE) {
             const Route *route = run_route(run, id);
@@ -158,7 +162,8 @@ static void add_loads(const Run *run, const Matches *matches, Grouping grouping,
     for (guint i = 0; i < wider->len; i++)
         symbols_intern(loads, (Text){(const char *)&g_array_index(wider, GroupStatistics, i),
                                      3 * sizeof(Symbol)});
-    for (guint i = 0; i < groups->len; i++) {
+    progress_stage(1);
+    for (guint i = 0; i < groups->len && progress_report(i, groups->len); i++) {
         GroupStatistics *group = &g_array_index(groups, GroupStatistics, i);
         const Symbol index = symbols_intern(loads, (Text){(const char *)group, 3 * sizeof(Symbol)});
         group->busy = index <= members->len ? load_of(run, members->pdata[index - 1], period) : 0;
@@ -199,7 +204,8 @@ GArray *statistics_compute(const Run *run, const Matches *matches, Grouping grou
         const Nanos start = nanos_floor(run_period(run).start, run_tick(run));
         period = (Interval){MAX(start, bounds.start), MIN(start + run_duration(run), bounds.end)};
     }
-    for (guint i = 0; i < groups->len; i++) {
+    progress_stage(0.6);
+    for (guint i = 0; i < groups->len && progress_report(i, groups->len); i++) {
         GroupStatistics *group = &g_array_index(groups, GroupStatistics, i);
         measure(run, members->pdata[i], group);
         group->rate = period.end > period.start ? (double)group->count * NANOS_SECOND /

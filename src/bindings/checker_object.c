@@ -1,4 +1,4 @@
-/* `$run check`, and what `$run checker` returns: the same findings, made in short steps. */
+/* `$run check`, and what `$run checker` and `$run checked` return: the same findings, kept. */
 #include "analysis/rules/examiner.h"
 #include "bindings/handle.h"
 #include "bindings/object.h"
@@ -27,20 +27,38 @@ typedef enum {
     OPTION_LIMIT,
     OPTION_RULES,
     OPTION_RULE_TEXT,
+    OPTION_DRAFT,
     OPTION_COUNT
 } Option;
 
-/* The checker for a call's options. `limit` is the most occurrences to list for a finding.
- * The checker owns `monitor`, which is NULL without rules. */
-static Checker *checker_from_tcl(const Call *call, uint32_t *limit, Monitor **monitor)
+typedef struct {
+    Checker *checker;
+    uint32_t limit;   /* the most occurrences to list for a finding */
+    Monitor *monitor; /* the checker's; NULL without rules */
+    Loan *loan;       /* what it reads, if that is not the handle's own workspace */
+} Check;
+
+static void check_free(void *data)
+{
+    Check *check = data;
+    g_clear_pointer(&check->checker, checker_free);
+    g_clear_pointer(&check->loan, loan_unref);
+    g_free(check);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Check, check_free)
+
+/* NULL, with an error in the interpreter, if the call's options are wrong. */
+static Check *check_new(const Call *call, const Workspace *workspace)
 {
     static const char *const names[OPTION_COUNT + 1] = {"-dismissed", "-limit", "-rules",
-                                                        "-ruletext"};
+                                                        "-ruletext", "-draft"};
     Tcl_Obj *values[OPTION_COUNT] = {0};
-    if (!options_from_tcl(call, names, values))
-        return NULL;
-    *limit = INT32_MAX;
-    if (values[OPTION_LIMIT] && !count_from_tcl(call->interp, values[OPTION_LIMIT], limit))
+    g_autoptr(Check) check = g_new0(Check, 1);
+    check->limit = INT32_MAX;
+    if (!options_from_tcl(call, names, values) ||
+        (values[OPTION_LIMIT] &&
+         !count_from_tcl(call->interp, values[OPTION_LIMIT], &check->limit)))
         return NULL;
     g_autoptr(GError) error = NULL;
     g_autofree char *path =
@@ -50,46 +68,50 @@ static Checker *checker_from_tcl(const Call *call, uint32_t *limit, Monitor **mo
         fail_with(call->interp, error);
         return NULL;
     }
-    g_autoptr(Checker) checker = checker_new(handle_workspace(call), dismissals);
-    if (!monitor_from_tcl(call, values[OPTION_RULES], values[OPTION_RULE_TEXT], monitor))
+    check->checker = checker_new(workspace, dismissals);
+    if (!monitor_from_tcl(call->interp, workspace->run, values[OPTION_RULES],
+                          values[OPTION_RULE_TEXT], &check->monitor))
         return NULL;
-    checker_set_rules(checker, *monitor);
-    return g_steal_pointer(&checker);
+    if (values[OPTION_DRAFT] && !check->monitor)
+        check->monitor = monitor_of_draft(workspace->run, values[OPTION_DRAFT]);
+    checker_set_rules(check->checker, check->monitor);
+    return g_steal_pointer(&check);
+}
+
+static void *make_pass(const Task *task, GError **error)
+{
+    Check *check = task->request;
+    return checker_finish(check->checker, error) ? check : NULL;
+}
+
+static Tcl_Obj *answer_findings(const Task *task, void *product)
+{
+    const Check *check = product;
+    Tcl_Obj *dict = Tcl_NewDictObj();
+    dict_put(dict, "findings",
+             findings_to_tcl(task->run, checker_findings(check->checker), check->limit));
+    dict_put(dict, "dismissed", Tcl_NewWideIntObj(checker_dismissed(check->checker)->len));
+    if (check->monitor)
+        dict_put(dict, "rules", tallies_to_tcl(check->monitor));
+    return dict;
+}
+
+static int submit_pass(const Call *call, const TaskKind *kind)
+{
+    g_autoptr(Task) task = handle_task_new(call, kind, 0);
+    task->request = task_keep(task, check_new(call, &task->loan->workspace), check_free);
+    return task->request ? job_submit(g_steal_pointer(&task)) : TCL_ERROR;
 }
 
 int handle_check(const Call *call)
 {
-    uint32_t limit = 0;
-    Monitor *monitor = NULL;
-    g_autoptr(Checker) checker = checker_from_tcl(call, &limit, &monitor);
-    g_autoptr(GError) error = NULL;
-    if (!checker)
-        return TCL_ERROR;
-    if (!checker_finish(checker, &error))
-        return fail_with(call->interp, error);
-    Tcl_Obj *dict = Tcl_NewDictObj();
-    dict_put(dict, "findings", findings_to_tcl(handle_run(call), checker_findings(checker), limit));
-    dict_put(dict, "dismissed", Tcl_NewWideIntObj(checker_dismissed(checker)->len));
-    if (monitor)
-        dict_put(dict, "rules", tallies_to_tcl(monitor));
-    return succeed(call->interp, dict);
-}
-
-typedef struct {
-    Checker *checker;
-    uint32_t limit;
-    Monitor *monitor;
-} SteppedCheck;
-
-static void stepped_check_free(void *data)
-{
-    checker_free(((SteppedCheck *)data)->checker);
-    g_free(data);
+    static const TaskKind kind = {make_pass, answer_findings, NULL};
+    return submit_pass(call, &kind);
 }
 
 static Checker *checker_of(const Call *call)
 {
-    return ((SteppedCheck *)object_thing(call))->checker;
+    return ((Check *)object_thing(call))->checker;
 }
 
 static int update(const Call *call)
@@ -106,7 +128,7 @@ static int version(const Call *call)
 
 static int list(const Call *call, const GPtrArray *findings)
 {
-    const SteppedCheck *check = object_thing(call);
+    const Check *check = object_thing(call);
     return succeed(call->interp, findings_to_tcl(object_run(call), findings, check->limit));
 }
 
@@ -162,14 +184,13 @@ static int restore(const Call *call)
 
 static int list_rules(const Call *call)
 {
-    return succeed(call->interp, tallies_to_tcl(((SteppedCheck *)object_thing(call))->monitor));
+    return succeed(call->interp, tallies_to_tcl(((Check *)object_thing(call))->monitor));
 }
 
 static int set_rules(const Call *call)
 {
-    SteppedCheck *check = object_thing(call);
-    g_autofree char *text = text_from_tcl(call->words[0]);
-    check->monitor = monitor_new(object_run(call), text_of(text));
+    Check *check = object_thing(call);
+    check->monitor = monitor_of_draft(object_run(call), call->words[0]);
     checker_set_rules(check->checker, check->monitor);
     return succeed(call->interp, mistakes_to_tcl(check->monitor));
 }
@@ -189,13 +210,29 @@ static const Subcommand subcommands[] = {
     {0},
 };
 
+static const ObjectKind checker_kind = {"checker", subcommands, check_free};
+
 int handle_checker(const Call *call)
 {
-    static const ObjectKind kind = {"checker", subcommands, stepped_check_free};
-    SteppedCheck check = {0};
-    check.checker = checker_from_tcl(call, &check.limit, &check.monitor);
-    if (!check.checker)
-        return TCL_ERROR;
-    return succeed(call->interp, object_new(call->interp, &kind, handle_workspace(call),
-                                            g_memdup2(&check, sizeof check)));
+    Check *check = check_new(call, handle_workspace(call));
+    return check ? succeed(call->interp,
+                           object_new(call->interp, &checker_kind, handle_workspace(call), check))
+                 : TCL_ERROR;
+}
+
+static Tcl_Obj *answer_checker(const Task *task, void *product)
+{
+    Check *check = g_memdup2(product, sizeof(Check));
+    *(Check *)product = (Check){0};
+    check->loan = loan_ref(task->loan);
+    return object_new(task->interp, &checker_kind, task->loan->lender, check);
+}
+
+/* The checker stays on the task's loan, which is only good for a run that changes no more. */
+int handle_checked(const Call *call)
+{
+    static const TaskKind kind = {make_pass, answer_checker, NULL};
+    if (((const Handle *)call->self)->state == HANDLE_LOADING)
+        return fail(call->interp, "The run is still being read. Use checker instead.");
+    return submit_pass(call, &kind);
 }

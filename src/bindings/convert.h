@@ -72,6 +72,11 @@ typedef int SubcommandRunner(const Call *call);
 /* Reads pairs of an option and its value. `names` ends in NULL, and is static. */
 bool options_from_tcl(const Call *call, const char *const *names, Tcl_Obj **values);
 
+static inline Tcl_Obj *optional_word(const Call *call, int index)
+{
+    return index < call->count ? call->words[index] : NULL;
+}
+
 /* INT32_MAX if the word is not given. */
 bool optional_limit(const Call *call, int index, uint32_t *limit);
 

@@ -4,15 +4,14 @@
 
 #include "report/changes.h"
 
-int handle_diff(const Call *call)
+static void *compare(const Task *task, GError **error)
 {
-    const Workspace *other = handle_workspace_named(call->interp, call->words[0]);
-    if (!other)
-        return TCL_ERROR;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Comparison) comparison = comparison_new(handle_run(call), other->run, &error);
-    if (!comparison)
-        return fail_with(call->interp, error);
+    return comparison_new(task->run, *(const Run **)task->request, error);
+}
+
+static Tcl_Obj *answer_changes(G_GNUC_UNUSED const Task *task, void *product)
+{
+    g_autoptr(Comparison) comparison = product;
     g_autoptr(GStringChunk) strings = g_string_chunk_new(1024);
     Tcl_Obj *changes = Tcl_NewListObj(0, NULL);
     for (guint i = 0; i < comparison->changes->len; i++) {
@@ -22,7 +21,18 @@ int handle_diff(const Call *call)
     const Record outer = comparison_record(comparison, strings);
     Tcl_Obj *result = record_to_tcl(&outer);
     dict_put(result, "changes", changes);
-    return succeed(call->interp, result);
+    return result;
+}
+
+int handle_diff(const Call *call)
+{
+    static const TaskKind kind = {compare, answer_changes, (GDestroyNotify)comparison_free};
+    Workspace *other = handle_workspace_named(call->interp, call->words[0]);
+    if (!other)
+        return TCL_ERROR;
+    Task *task = handle_task_new(call, &kind, sizeof(const Run *));
+    *(const Run **)task->request = task_borrow(task, other);
+    return job_submit(task);
 }
 
 int chart_widget_align(const Call *call)

@@ -3,6 +3,7 @@
 enum {
     SLICE_MICROSECONDS = 8000, /* of loading, between looks at the user's input */
     REPORT_MILLISECONDS = 60,
+    HELD_MILLISECONDS = 5, /* between looks at whether jobs still read the run */
 };
 
 typedef struct {
@@ -19,12 +20,17 @@ static LoadStatus step(Handle *handle, gint64 patience)
 }
 
 static void schedule_work(Handle *handle);
+static void work_when_idle(void *data);
 
 static void report(void *data)
 {
     Handle *handle = data;
     Tcl_Interp *interp = handle->interp;
     handle->report_timer = NULL;
+    if (handle->state == HANDLE_LOADING && jobs_hold(handle->workspace)) {
+        handle->report_timer = Tcl_CreateTimerHandler(HELD_MILLISECONDS, report, handle);
+        return;
+    }
     if (handle->state == HANDLE_LOADING && workspace_holds_back(handle->workspace))
         schedule_work(handle);
     if (handle->state == HANDLE_LOADING && workspace_refresh(handle->workspace)) {
@@ -52,6 +58,13 @@ static void report(void *data)
 static void work(void *data)
 {
     Handle *handle = data;
+    if (jobs_hold(handle->workspace)) {
+        if (!handle->work_timer)
+            handle->work_timer = Tcl_CreateTimerHandler(HELD_MILLISECONDS, work_when_idle, handle);
+        return;
+    }
+    if (handle->wants_cancel)
+        workspace_cancel(handle->workspace);
     const gint64 deadline = g_get_monotonic_time() + SLICE_MICROSECONDS;
     LoadStatus status = LOAD_PROGRESSED;
     while (handle->state == HANDLE_LOADING && status != LOAD_WAITING &&
@@ -112,7 +125,9 @@ static int is_wake_of(Tcl_Event *event, void *handle)
 
 void handle_cancel(Handle *handle)
 {
-    workspace_cancel(handle->workspace);
+    handle->wants_cancel = true;
+    if (!jobs_hold(handle->workspace))
+        workspace_cancel(handle->workspace);
     if (handle->callback)
         schedule_work(handle);
 }
@@ -120,7 +135,10 @@ void handle_cancel(Handle *handle)
 /* Workers must not outlive the notifier that they wake. */
 static void stop_workers(void *handle)
 {
-    workspace_cancel(((Handle *)handle)->workspace);
+    Workspace *workspace = ((Handle *)handle)->workspace;
+    if (workspace->loader)
+        jobs_stop(workspace);
+    workspace_cancel(workspace);
 }
 
 static void handle_free(void *data)
@@ -138,7 +156,7 @@ static void handle_free(void *data)
     if (handle->callback)
         Tcl_DecrRefCount(handle->callback);
     g_clear_error(&handle->error);
-    g_free(handle->clocks);
+    g_clear_pointer(&handle->clocks, clocks_unref);
     g_free(handle);
 }
 

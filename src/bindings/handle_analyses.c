@@ -1,4 +1,4 @@
-/* A handle's subcommands for searching, tracing and statistics. docs/tcl.md describes them. */
+/* A handle's subcommands for searching, statistics and payloads. docs/tcl.md describes them. */
 #include "bindings/handle.h"
 
 #include "analysis/ordering.h"
@@ -6,33 +6,25 @@
 #include "bindings/results.h"
 #include "model/delivery_text.h"
 #include "query/pattern.h"
+#include "query/payload.h"
 #include "query/token_query.h"
 #include "report/records.h"
-#include "report/traces.h"
-
-/* The query, if it is given, with all its matches found. */
-static Matches *all_matches(const Call *call, int index)
-{
-    g_autoptr(Matches) matches = matches_from_tcl(call->interp, handle_run(call),
-                                                  index < call->count ? call->words[index] : NULL);
-    g_autoptr(GError) error = NULL;
-    if (matches && matches_finish(matches, &error))
-        return g_steal_pointer(&matches);
-    if (error)
-        fail_with(call->interp, error);
-    return NULL;
-}
 
 int handle_search(const Call *call)
 {
     uint32_t limit = 0;
-    g_autoptr(Matches) matches = optional_limit(call, 1, &limit) ? all_matches(call, 0) : NULL;
+    g_autoptr(Matches) matches =
+        optional_limit(call, 1, &limit)
+            ? matches_from_tcl(call->interp, handle_run(call), call->words[0])
+            : NULL;
     if (!matches)
         return TCL_ERROR;
     g_autofree char *query = text_from_tcl(call->words[0]);
     if (query_lists_tokens(handle_run(call), query))
         return answer_tokens(call->interp, handle_run(call), query, limit);
     g_autoptr(GError) error = NULL;
+    if (!matches_find_first(matches, limit, &error))
+        return fail_with(call->interp, error);
     g_autoptr(GString) payload = g_string_new(NULL);
     Tcl_Obj *found = result_list(call);
     RecordConverter converter = {0};
@@ -56,196 +48,35 @@ int handle_find(const Call *call)
                    : TCL_ERROR;
 }
 
+/* Neither the query nor the detail need be given. */
+static int analyse(const Call *call, const TaskKind *kind, int query_index, int detail_index)
+{
+    g_autoptr(Task) task = handle_task_new(call, kind, sizeof(Analysis));
+    Matches *matches = matches_from_tcl(call->interp, task->run, optional_word(call, query_index));
+    if (!matches)
+        return TCL_ERROR;
+    analysis_fill(task, matches, optional_word(call, detail_index));
+    return job_submit(g_steal_pointer(&task));
+}
+
 int handle_stats(const Call *call)
 {
-    g_autoptr(Matches) matches = all_matches(call, 0);
-    return matches ? answer_statistics(call->interp, handle_run(call), matches,
-                                       call->count > 1 ? call->words[1] : NULL)
-                   : TCL_ERROR;
+    return analyse(call, &statistics_analysis, 0, 1);
 }
 
 int handle_plot(const Call *call)
 {
-    g_autoptr(Matches) matches = all_matches(call, 1);
-    return matches ? answer_series(call->interp, handle_workspace(call), matches, call->words[0])
-                   : TCL_ERROR;
-}
-
-static Shapes *chosen_shapes(const Call *call)
-{
-    g_autoptr(Matches) matches = all_matches(call, 0);
-    return matches ? shapes_new(handle_run(call), matches_set(matches)) : NULL;
+    return analyse(call, &series_analysis, 1, 0);
 }
 
 int handle_shapes(const Call *call)
 {
-    Shapes *shapes = chosen_shapes(call);
-    return shapes ? succeed(call->interp,
-                            shapes_object_new(call->interp, handle_workspace(call), shapes))
-                  : TCL_ERROR;
+    return analyse(call, &shapes_analysis, 0, 1);
 }
 
 int handle_tree(const Call *call)
 {
-    g_autoptr(Shapes) shapes = chosen_shapes(call);
-    return shapes ? succeed(call->interp, shapes_to_tcl(shapes, 0, INT32_MAX)) : TCL_ERROR;
-}
-
-typedef struct {
-    DeliveryId id;
-    Direction direction;
-    bool happened_before;
-} TraceRequest;
-
-static bool parse_trace(const Call *call, TraceRequest *request)
-{
-    enum { OPTION_LINE, OPTION_ID, OPTION_FORWARD, OPTION_ORDER };
-    static const char *const names[] = {"-line", "-id", "-forward", "-happened-before", NULL};
-    g_autoptr(GError) error = NULL;
-    for (int i = 0; i < call->count && !error; i++) {
-        int option = OPTION_ID;
-        const bool is_option = *Tcl_GetString(call->words[i]) == '-';
-        if (is_option && Tcl_GetIndexFromObj(call->interp, call->words[i], names, "option",
-                                             TCL_EXACT, &option) != TCL_OK)
-            return false;
-        request->direction = option == OPTION_FORWARD ? DIRECTION_FORWARD : request->direction;
-        request->happened_before |= option == OPTION_ORDER;
-        if (option >= OPTION_FORWARD || (i += is_option) == call->count)
-            continue;
-        g_autofree char *place = path_from_tcl(call->words[i]);
-        if (option == OPTION_LINE)
-            request->id = delivery_text_find(handle_run(call), place, &error);
-        else if (!delivery_from_tcl(call->interp, handle_run(call), call->words[i], &request->id))
-            return false;
-    }
-    if (request->id == DELIVERY_NONE)
-        fail(call->interp, "%s",
-             error ? error->message : "Give a delivery's id, or -line and a line.");
-    return request->id != DELIVERY_NONE;
-}
-
-int handle_trace(const Call *call)
-{
-    const Run *run = handle_run(call);
-    TraceRequest request = {.direction = DIRECTION_BACK};
-    if (!parse_trace(call, &request))
-        return TCL_ERROR;
-    g_auto(Trace) trace = trace_new(run, request.id, request.direction, request.happened_before);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GString) payload = g_string_new(NULL);
-    Tcl_Obj *list = result_list(call);
-    RecordConverter converter = {0};
-    for (guint i = 0; i < trace.hops->len; i++) {
-        const Hop hop = g_array_index(trace.hops, Hop, i);
-        Record record;
-        if (!delivery_record(run, hop.id, payload, &record, &error))
-            return fail_with(call->interp, error);
-        record_add_hop(&record, run, &trace, hop);
-        list_add(list, record_converter_next(&converter, &record));
-    }
-    return TCL_OK;
-}
-
-static bool delivery_and_limit(const Call *call, DeliveryId *id, uint32_t *limit)
-{
-    return delivery_from_tcl(call->interp, handle_run(call), call->words[0], id) &&
-           optional_limit(call, 1, limit);
-}
-
-static void add_hop(Tcl_Obj *list, Hop hop)
-{
-    list_add(list, Tcl_NewWideIntObj(hop.id));
-    list_add(list, Tcl_NewWideIntObj(hop.depth));
-}
-
-/* Of a long chain, the origin and the nearest causes say the most. */
-int handle_flow(const Call *call)
-{
-    const Run *run = handle_run(call);
-    DeliveryId id = DELIVERY_NONE;
-    uint32_t limit = 0;
-    if (!delivery_and_limit(call, &id, &limit))
-        return TCL_ERROR;
-    g_autoptr(GArray) causes = flow_causes(run, id);
-    g_autoptr(GArray) effects = flow_effects(run, id, G_MAXUINT);
-    Tcl_Obj *dict = Tcl_NewDictObj();
-    dict_put(dict, "cause_count", Tcl_NewWideIntObj(causes->len - 1));
-    dict_put(dict, "effect_count", Tcl_NewWideIntObj(effects->len - 1));
-    Tcl_Obj *before = Tcl_NewListObj(0, NULL);
-    for (guint i = 0; i + 1 < causes->len; i = MAX(i + 1, causes->len - MIN(limit, causes->len)))
-        add_hop(before, g_array_index(causes, Hop, i));
-    g_autoptr(GArray) outline =
-        flow_as_outline(run, g_array_set_size(effects, MIN(effects->len, limit + 1)));
-    Tcl_Obj *after = Tcl_NewListObj(0, NULL);
-    for (guint i = 1; i < outline->len; i++)
-        add_hop(after, g_array_index(outline, Hop, i));
-    dict_put(dict, "causes", before);
-    dict_put(dict, "effects", after);
-    return succeed(call->interp, dict);
-}
-
-int handle_order(const Call *call)
-{
-    DeliveryId first = DELIVERY_NONE;
-    DeliveryId second = DELIVERY_NONE;
-    if (!delivery_from_tcl(call->interp, handle_run(call), call->words[0], &first) ||
-        !delivery_from_tcl(call->interp, handle_run(call), call->words[1], &second))
-        return TCL_ERROR;
-    return succeed(call->interp,
-                   string_to_tcl(causal_order_name(causal_order(handle_run(call), first, second))));
-}
-
-/* A delivery's clock is settled once it has started, so the clocks are kept for those that had. */
-int handle_clock(const Call *call)
-{
-    Handle *handle = call->self;
-    const Run *run = handle_run(call);
-    DeliveryId id = DELIVERY_NONE;
-    if (!delivery_from_tcl(call->interp, run, call->words[0], &id))
-        return TCL_ERROR;
-    const LineNumber last_line = delivery_line(&run->deliveries, id, STAGE_STARTED);
-    if (!handle->clocks || handle->clocks_forgotten != run->deliveries.forgotten ||
-        (handle->clocks_lines != log_text_line_count(run->text) &&
-         (last_line == LINE_NONE || last_line > handle->clocks_lines || !run->in_time_order))) {
-        g_free(handle->clocks);
-        handle->clocks = lamport_clocks(run);
-        handle->clocks_forgotten = run->deliveries.forgotten;
-        handle->clocks_lines = log_text_line_count(run->text);
-        handle->clocks_count = run->deliveries.count;
-    }
-    return succeed(call->interp,
-                   value_to_tcl(id <= handle->clocks_count
-                                    ? value_count(handle->clocks[id - run->deliveries.forgotten])
-                                    : value_unknown()));
-}
-
-int handle_lineage(const Call *call)
-{
-    const Run *run = handle_run(call);
-    DeliveryId id = DELIVERY_NONE;
-    if (!delivery_from_tcl(call->interp, run, call->words[0], &id))
-        return TCL_ERROR;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GArray) carriers =
-        lineage_trace(run, id, call->count > 1 ? Tcl_GetString(call->words[1]) : "any", &error);
-    if (!carriers)
-        return fail_with(call->interp, error);
-    g_autoptr(GString) payload = g_string_new(NULL);
-    g_autoptr(GString) caption = g_string_new(NULL);
-    Tcl_Obj *list = Tcl_NewListObj(0, NULL);
-    for (guint i = carriers->len; i-- > 0;) {
-        Record record;
-        delivery_record(run, g_array_index(carriers, Carrier, i).id, payload, &record, NULL);
-        record_add_carrier(&record, run, carriers, i, caption);
-        list_add(list, record_to_tcl(&record));
-    }
-    Series *ages = series_of_ages(run, carriers);
-    g_autofree char *words = lineage_in_words(run, carriers, ages);
-    Tcl_Obj *dict = Tcl_NewDictObj();
-    dict_put(dict, "text", string_to_tcl(words));
-    dict_put(dict, "carriers", list);
-    dict_put(dict, "ages", series_object_new(call->interp, handle_workspace(call), ages));
-    return succeed(call->interp, dict);
+    return analyse(call, &tree_analysis, 0, 1);
 }
 
 int handle_fields(const Call *call)

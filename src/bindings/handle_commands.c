@@ -1,12 +1,10 @@
 /* The subcommands of a handle. docs/tcl.md describes them. */
 #include "bindings/handle.h"
 
-#include "analysis/excerpt.h"
 #include "analysis/flow.h"
+#include "analysis/ordering.h"
 #include "bindings/plan_commands.h"
-#include "bindings/results.h"
 #include "model/delivery_text.h"
-#include "report/chrome_export.h"
 #include "report/records.h"
 #include "report/summary.h"
 #include "report/traces.h"
@@ -17,6 +15,12 @@ bool delivery_from_tcl(Tcl_Interp *interp, const Run *run, Tcl_Obj *object, Deli
         return true;
     fail(interp, "There is no delivery \"%s\".", Tcl_GetString(object));
     return false;
+}
+
+bool delivery_and_limit(const Call *call, DeliveryId *id, uint32_t *limit)
+{
+    return delivery_from_tcl(call->interp, handle_run(call), call->words[0], id) &&
+           optional_limit(call, 1, limit);
 }
 
 static Tcl_Obj *module_to_tcl(const Run *run, const Row *row)
@@ -120,8 +124,7 @@ static int children(const Call *call)
     const Deliveries *all = &handle_run(call)->deliveries;
     DeliveryId id = DELIVERY_NONE;
     uint32_t limit = 0;
-    if (!delivery_from_tcl(call->interp, handle_run(call), call->words[0], &id) ||
-        !optional_limit(call, 1, &limit))
+    if (!delivery_and_limit(call, &id, &limit))
         return TCL_ERROR;
     Tcl_Obj *ids = result_list(call);
     for (DeliveryId child = id;
@@ -190,44 +193,6 @@ static int place(const Call *call)
     return succeed(call->interp, record_to_tcl(&record));
 }
 
-static int render(const Call *call)
-{
-    Workspace *workspace = handle_workspace(call);
-    g_auto(PictureRequest) request = {0};
-    View *view = picture_request_parse(&request, call, 0, workspace)
-                     ? view_from_tcl(call->interp, request.arrangement, workspace->run)
-                     : NULL;
-    g_autoptr(GError) error = NULL;
-    if (!view)
-        return TCL_ERROR;
-    return picture_write(workspace->run, workspace->timeline, view, &request.options, &error)
-               ? TCL_OK
-               : fail_with(call->interp, error);
-}
-
-static int extract(const Call *call)
-{
-    Interval range = {0, 0};
-    if (call->count == 2)
-        return fail(call->interp, "Give two times, or none.");
-    if (call->count == 3 && (!nanos_from_tcl(call->interp, call->words[1], &range.start) ||
-                             !nanos_from_tcl(call->interp, call->words[2], &range.end)))
-        return TCL_ERROR;
-    g_autofree char *path = path_from_tcl(call->words[0]);
-    g_autoptr(GError) error = NULL;
-    return excerpt_write(handle_run(call), range, path, &error) ? TCL_OK
-                                                                : fail_with(call->interp, error);
-}
-
-static int export(const Call *call)
-{
-    if (call->count == 2 && !g_str_equal(Tcl_GetString(call->words[0]), "-o"))
-        return fail(call->interp, "Give the file alone, or after -o.");
-    g_autofree char *path = path_from_tcl(call->words[call->count - 1]);
-    g_autoptr(GError) error = NULL;
-    return chrome_export(handle_run(call), path, &error) ? TCL_OK : fail_with(call->interp, error);
-}
-
 static int line_named(const Call *call)
 {
     g_autofree char *place = path_from_tcl(call->words[0]);
@@ -249,18 +214,11 @@ static int time_named(const Call *call)
 
 static int nearest(const Call *call)
 {
-    const Deliveries *all = &handle_run(call)->deliveries;
     Nanos position = 0;
     if (!nanos_from_tcl(call->interp, call->words[0], &position))
         return TCL_ERROR;
-    DeliveryId best = DELIVERY_NONE;
-    Nanos least = NANOS_FOREVER;
-    FOR_EACH_DELIVERY (id, all) {
-        const Nanos distance = ABS(delivery_position(all, id, STAGE_SENT) - position);
-        best = distance < least ? id : best;
-        least = MIN(least, distance);
-    }
-    return succeed(call->interp, value_to_tcl(value_ordinal(best)));
+    return succeed(call->interp,
+                   value_to_tcl(value_ordinal(delivery_sent_nearest(handle_run(call), position))));
 }
 
 static int speed(const Call *call)
@@ -326,16 +284,18 @@ const Subcommand handle_subcommands[] = {
     {"caption", "time", 1, 1, caption},
     {"blame", "?option value ...?", 0, -1, handle_blame},
     {"check", "?option value ...?", 0, -1, handle_check},
+    {"checked", "?option value ...?", 0, -1, handle_checked},
     {"checker", "?option value ...?", 0, -1, handle_checker},
     {"children", "id ?limit?", 1, 2, children},
     {"clock", "id", 1, 1, handle_clock},
     {"close", NULL, 0, 0, close_handle},
+    {"cones", "id", 1, 1, handle_cones},
     {"delivery", "id", 1, 1, delivery},
     {"diff", "run", 1, 1, handle_diff},
     {"digest", "?limit?", 0, 1, digest},
     {"explain", "?-at time? ?-whatif {token time}? ?token?", 0, 5, handle_explain},
-    {"export", "?-o? file", 1, 2, export},
-    {"extract", "file ?start end?", 1, 3, extract},
+    {"export", "?-o? file", 1, 2, handle_export},
+    {"extract", "file ?start end?", 1, 3, handle_extract},
     {"fields", "message ?names?", 1, 2, handle_fields},
     {"find", "query", 1, 1, handle_find},
     {"flow", "id ?limit?", 1, 2, handle_flow},
@@ -352,7 +312,7 @@ const Subcommand handle_subcommands[] = {
     {"plan", "?-at time? ?-whatif {token time}?", 0, 4, handle_plan},
     {"playhead", NULL, 0, 0, handle_playhead},
     {"plot", "measure ?query?", 1, 2, handle_plot},
-    {"render", "-o file ?option value ...?", 2, -1, render},
+    {"render", "-o file ?option value ...?", 2, -1, handle_render},
     {"search", "query ?limit?", 1, 2, handle_search},
     {"shapes", "?query?", 0, 1, handle_shapes},
     {"speed", "factor", 1, 1, speed},

@@ -4,7 +4,6 @@
 
 #include "analysis/ordering.h"
 #include "bindings/handle.h"
-#include "report/figures.h"
 
 typedef struct {
     Matches *matches;
@@ -40,36 +39,6 @@ Matches *matches_from_tcl(Tcl_Interp *interp, const Run *run, Tcl_Obj *query)
                                                   (int)characters_in(text, where.end) - 1));
     }
     return matches;
-}
-
-int answer_statistics(Tcl_Interp *interp, const Run *run, Matches *matches, Tcl_Obj *by)
-{
-    g_autoptr(GError) error = NULL;
-    Grouping grouping = GROUP_BY_MESSAGE;
-    if ((by && !grouping_parse(Tcl_GetString(by), &grouping, &error)) ||
-        !matches_finish(matches, &error))
-        return fail_with(interp, error);
-    g_autoptr(GArray) groups = statistics_compute(run, matches, grouping);
-    Tcl_Obj *list = Tcl_NewListObj(0, NULL);
-    for (guint i = 0; i < groups->len; i++) {
-        const GroupStatistics *group = &g_array_index(groups, GroupStatistics, i);
-        Record record = statistics_record(run, group, grouping);
-        record_add(&record, "queued_inferred", value_flag(group->queued_is_inferred));
-        record_add(&record, "took_inferred", value_flag(group->took_is_inferred));
-        list_add(list, record_to_tcl(&record));
-    }
-    return succeed(interp, list);
-}
-
-int answer_series(Tcl_Interp *interp, Workspace *workspace, Matches *matches, Tcl_Obj *measure)
-{
-    g_autoptr(GError) error = NULL;
-    g_autofree char *name = text_from_tcl(measure);
-    Series *series = matches_finish(matches, &error)
-                         ? series_of_matches(workspace->run, matches, name, &error)
-                         : NULL;
-    return series ? succeed(interp, series_object_new(interp, workspace, series))
-                  : fail_with(interp, error);
 }
 
 static int update(const Call *call)
@@ -116,28 +85,33 @@ static int rank(const Call *call)
                                      bitset_has(set, id) ? bitset_count_below(set, id) + 1 : 0)));
 }
 
+static bool order_from_tcl(const Call *call, SortKey *key, bool *decreasing)
+{
+    int index = 0;
+    int flag = 0;
+    if (Tcl_GetIndexFromObj(call->interp, call->words[0], sort_key_names, "field", TCL_EXACT,
+                            &index) != TCL_OK ||
+        (call->count > 1 && Tcl_GetBooleanFromObj(call->interp, call->words[1], &flag) != TCL_OK))
+        return false;
+    *key = (SortKey)index;
+    *decreasing = flag;
+    return true;
+}
+
 static int sort(const Call *call)
 {
     Hits *hits = hits_of(call);
-    int key = 0;
-    int decreasing = 0;
-    if (Tcl_GetIndexFromObj(call->interp, call->words[0], sort_key_names, "field", TCL_EXACT,
-                            &key) != TCL_OK ||
-        (call->count > 1 &&
-         Tcl_GetBooleanFromObj(call->interp, call->words[1], &decreasing) != TCL_OK))
-        return TCL_ERROR;
-    hits->key = (SortKey)key;
-    hits->decreasing = decreasing;
     g_clear_pointer(&hits->listed, g_array_unref);
-    return TCL_OK;
+    return order_from_tcl(call, &hits->key, &hits->decreasing) ? TCL_OK : TCL_ERROR;
 }
 
+/* NULL if the set itself is in the order that is wanted. */
 static const GArray *listed(const Call *call)
 {
     Hits *hits = hits_of(call);
     if (hits->listed_version != matches_version(hits->matches))
         g_clear_pointer(&hits->listed, g_array_unref);
-    if (!hits->listed)
+    if (!hits->listed && !order_is_by_id(object_run(call), hits->key, hits->decreasing))
         hits->listed = deliveries_in_order(object_run(call), matches_set(hits->matches), hits->key,
                                            hits->decreasing);
     hits->listed_version = matches_version(hits->matches);
@@ -151,32 +125,75 @@ static int ids(const Call *call)
     if (!count_from_tcl(call->interp, call->words[0], &first) ||
         !count_from_tcl(call->interp, call->words[1], &wanted))
         return TCL_ERROR;
-    return succeed(call->interp, ids_to_tcl(listed(call), first, wanted));
+    if (listed(call))
+        return succeed(call->interp, ids_to_tcl(listed(call), first, wanted));
+    g_autoptr(GArray) page = deliveries_page(matches_set(hits_of(call)->matches), first, wanted);
+    return succeed(call->interp, ids_to_tcl(page, 0, wanted));
 }
 
 static int index_of(const Call *call)
 {
+    const Bitset *set = matches_set(hits_of(call)->matches);
     uint32_t id = 0;
     if (!count_from_tcl(call->interp, call->words[0], &id))
         return TCL_ERROR;
-    const GArray *order = bitset_has(matches_set(hits_of(call)->matches), id) ? listed(call) : NULL;
-    for (guint i = 0; order && i < order->len; i++) {
-        if (g_array_index(order, DeliveryId, i) == id)
-            return succeed(call->interp, Tcl_NewWideIntObj(i));
-    }
-    return TCL_OK;
+    if (!bitset_has(set, id))
+        return TCL_OK;
+    const GArray *order = listed(call);
+    guint index = order ? 0 : bitset_count_below(set, id);
+    while (order && index < order->len && g_array_index(order, DeliveryId, index) != id)
+        index++;
+    return succeed(call->interp, Tcl_NewWideIntObj(index));
+}
+
+static const ObjectKind kind;
+
+static void *sort_copy(const Task *task, G_GNUC_UNUSED GError **error)
+{
+    const Hits *copy = task->request;
+    return deliveries_in_order(task->run, matches_set(copy->matches), copy->key, copy->decreasing);
+}
+
+static Tcl_Obj *answer_sorted(const Task *task, void *order)
+{
+    const Hits *copy = task->request;
+    const Hits sorted = {matches_ref(copy->matches), copy->key, copy->decreasing, order,
+                         matches_version(copy->matches)};
+    return object_new(task->interp, &kind, task->loan->lender, g_memdup2(&sorted, sizeof sorted));
+}
+
+static int sorted(const Call *call)
+{
+    static const TaskKind sorting = {sort_copy, answer_sorted, (GDestroyNotify)g_array_unref};
+    g_autoptr(Task) task = object_task_new(call, &sorting, sizeof(Hits));
+    Hits *copy = task->request;
+    copy->matches =
+        task_keep(task, matches_freeze(hits_of(call)->matches), (GDestroyNotify)matches_unref);
+    return order_from_tcl(call, &copy->key, &copy->decreasing) ? job_submit(g_steal_pointer(&task))
+                                                               : TCL_ERROR;
+}
+
+/* The script may go on updating the matches, so no other thread may have them. */
+static int analyse(const Call *call, const TaskKind *analysis)
+{
+    Task *task = object_task_new(call, analysis, sizeof(Analysis));
+    analysis_fill(task, matches_ref(hits_of(call)->matches), optional_word(call, 0));
+    return task_perform(task);
 }
 
 static int stats(const Call *call)
 {
-    return answer_statistics(call->interp, object_run(call), hits_of(call)->matches,
-                             call->count > 0 ? call->words[0] : NULL);
+    return analyse(call, &statistics_analysis);
 }
 
 static int series(const Call *call)
 {
-    return answer_series(call->interp, ((Object *)call->self)->workspace, hits_of(call)->matches,
-                         call->words[0]);
+    return analyse(call, &series_analysis);
+}
+
+static int progress(const Call *call)
+{
+    return succeed(call->interp, Tcl_NewDoubleObj(matches_progress(hits_of(call)->matches)));
 }
 
 static const Subcommand subcommands[] = {
@@ -186,9 +203,11 @@ static const Subcommand subcommands[] = {
     {"index", "id", 1, 1, index_of},
     {"next", "id", 1, 1, next},
     {"previous", "id", 1, 1, previous},
+    {"progress", NULL, 0, 0, progress},
     {"rank", "id", 1, 1, rank},
     {"series", "measure", 1, 1, series},
     {"sort", "field ?decreasing?", 1, 2, sort},
+    {"sorted", "field ?decreasing?", 1, 2, sorted},
     {"stats", "?by?", 0, 1, stats},
     {"update", NULL, 0, 0, update},
     {0},

@@ -2,8 +2,7 @@
  * its workspace alive until it is closed. */
 #pragma once
 
-#include "analysis/workspace.h"
-#include "bindings/convert.h"
+#include "bindings/task.h"
 
 typedef struct {
     const char *name;
@@ -24,6 +23,11 @@ Tcl_Obj *object_new(Tcl_Interp *interp, const ObjectKind *kind, Workspace *works
 /* NULL, with an error in the interpreter, unless it is of that kind and of that workspace. */
 void *object_named(Tcl_Interp *interp, Tcl_Obj *name, const ObjectKind *kind,
                    const Workspace *workspace);
+
+bool object_exists(Tcl_Interp *interp, Tcl_Obj *name);
+
+/* The task keeps the object's thing alive, even if the object is closed. */
+Task *object_task_new(const Call *call, const TaskKind *kind, size_t request_size);
 
 int object_close(const Call *call);
 

@@ -18,6 +18,7 @@ int Runview_Init(Tcl_Interp *interp)
     if (!Tcl_InitStubs(interp, TCL_VERSION, 0))
         return TCL_ERROR;
     Tcl_CreateObjCommand(interp, "::runview::open", handle_open, NULL, NULL);
+    Tcl_CreateObjCommand(interp, "::runview::job", job_create, NULL, NULL);
     Tcl_CreateObjCommand(interp, "::runview::stn", network_object_create, NULL, NULL);
     Tcl_CreateObjCommand(interp, "::runview::chart", chart_widget_create, NULL, NULL);
     Tcl_CreateObjCommand(interp, "::runview::look", ensemble, (void *)look_subcommands, NULL);

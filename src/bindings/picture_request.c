@@ -71,7 +71,8 @@ static bool set_option(PictureRequest *request, Tcl_Interp *interp, const Worksp
         options->path = request->path = path_from_tcl(value);
         return true;
     case OPTION_THEME:
-        options->theme = Tcl_GetString(value);
+        g_free(request->theme);
+        options->theme = request->theme = text_from_tcl(value);
         return true;
     case OPTION_SELECT:
         return is_empty || delivery_from_tcl(interp, workspace->run, value, &options->selected);
@@ -153,6 +154,7 @@ bool picture_request_parse(PictureRequest *request, const Call *call, int first,
 void picture_request_clear(PictureRequest *request)
 {
     g_free(request->path);
+    g_free(request->theme);
     g_free(request->font_family);
     picture_options_clear(&request->options);
 }

@@ -1,6 +1,7 @@
 /* The objects that a handle's subcommands return. docs/tcl.md describes their subcommands. */
 #pragma once
 
+#include "analysis/causality.h"
 #include "analysis/series.h"
 #include "analysis/statistics.h"
 #include "bindings/object.h"
@@ -9,23 +10,38 @@
 /* A mistake sets the error code to RUNVIEW QUERY, and its first and last character. */
 Matches *matches_from_tcl(Tcl_Interp *interp, const Run *run, Tcl_Obj *query);
 
-/* Each takes over its last argument. */
+/* Takes over the matches. */
 Tcl_Obj *hits_object_new(Tcl_Interp *interp, Workspace *workspace, Matches *matches);
-Tcl_Obj *series_object_new(Tcl_Interp *interp, Workspace *workspace, Series *series);
-Tcl_Obj *shapes_object_new(Tcl_Interp *interp, Workspace *workspace, Shapes *shapes);
+Matches *hits_object_named(Tcl_Interp *interp, Tcl_Obj *name, const Workspace *workspace);
+
+/* The answers of tasks whose product is a Series or Shapes: an object. */
+Tcl_Obj *answer_series(const Task *task, void *series);
+Tcl_Obj *answer_shapes(const Task *task, void *shapes);
 
 Tcl_Obj *shapes_to_tcl(const Shapes *shapes, uint32_t first, uint32_t count);
 
-Matches *hits_object_named(Tcl_Interp *interp, Tcl_Obj *name, const Workspace *workspace);
+/* The request of a task that analyses a query's matches. */
+typedef struct {
+    Matches *matches;
+    char *detail; /* a grouping or a measure; NULL if none was given */
+} Analysis;
 
-/* These finish the matching first. `by` may be NULL. */
-int answer_statistics(Tcl_Interp *interp, const Run *run, Matches *matches, Tcl_Obj *by);
-int answer_series(Tcl_Interp *interp, Workspace *workspace, Matches *matches, Tcl_Obj *measure);
+/* Takes over the matches. */
+void analysis_fill(Task *task, Matches *matches, Tcl_Obj *detail);
+
+extern const TaskKind statistics_analysis, series_analysis, shapes_analysis, tree_analysis;
+
+/* What `$run cones` returns. Only the edges of these may be read. */
+typedef struct {
+    Cone *past, *future;
+} Cones;
+
+extern const ObjectKind cones_kind;
 
 /* The options of anything that draws. */
 typedef struct {
     PictureOptions options;
-    char *path, *font_family;
+    char *path, *theme, *font_family;
     int histogram;
     Tcl_Obj *arrangement;
 } PictureRequest;

@@ -5,22 +5,29 @@
 #include "bindings/handle.h"
 #include "report/rules.h"
 
-bool monitor_from_tcl(const Call *call, Tcl_Obj *path, Tcl_Obj *text, Monitor **monitor)
+bool monitor_from_tcl(Tcl_Interp *interp, const Run *run, Tcl_Obj *path, Tcl_Obj *text,
+                      Monitor **monitor)
 {
     *monitor = NULL;
     if (!path && !text)
         return true;
     if (path && text) {
-        fail(call->interp, "Give -rules or -ruletext, not both.");
+        fail(interp, "Give -rules or -ruletext, not both.");
         return false;
     }
     g_autoptr(GError) error = NULL;
     g_autofree char *given = path ? path_from_tcl(path) : text_from_tcl(text);
-    *monitor = path ? rules_open(handle_run(call), given, &error)
-                    : rules_accept(handle_run(call), "rules", text_of(given), &error);
+    *monitor =
+        path ? rules_open(run, given, &error) : rules_accept(run, "rules", text_of(given), &error);
     if (error)
-        fail_with(call->interp, error);
+        fail_with(interp, error);
     return !error;
+}
+
+Monitor *monitor_of_draft(const Run *run, Tcl_Obj *rules)
+{
+    g_autofree char *text = text_from_tcl(rules);
+    return monitor_new(run, text_of(text));
 }
 
 Tcl_Obj *mistakes_to_tcl(const Monitor *monitor)
@@ -54,24 +61,35 @@ Tcl_Obj *tallies_to_tcl(const Monitor *monitor)
 
 int handle_mistakes(const Call *call)
 {
-    g_autofree char *text = text_from_tcl(call->words[0]);
-    g_autoptr(Monitor) monitor = monitor_new(handle_run(call), text_of(text));
+    g_autoptr(Monitor) monitor = monitor_of_draft(handle_run(call), call->words[0]);
     return succeed(call->interp, mistakes_to_tcl(monitor));
+}
+
+/* The request is an array of the runs. */
+static void *learn(const Task *task, GError **error)
+{
+    return rules_learn(task->request, task->workspaces->len, error);
+}
+
+static Tcl_Obj *answer_rules(G_GNUC_UNUSED const Task *task, void *product)
+{
+    g_autofree char *text = product;
+    return string_to_tcl(text);
 }
 
 int handle_learn(const Call *call)
 {
-    g_autofree const Run **runs = g_new(const Run *, (gsize)call->count + 1);
-    runs[0] = handle_run(call);
+    static const TaskKind kind = {learn, answer_rules, g_free};
+    g_autoptr(Task) task = handle_task_new(call, &kind, ((size_t)call->count + 1) * sizeof(Run *));
+    const Run **runs = task->request;
+    runs[0] = task->run;
     for (int i = 0; i < call->count; i++) {
-        const Workspace *other = handle_workspace_named(call->interp, call->words[i]);
+        Workspace *other = handle_workspace_named(call->interp, call->words[i]);
         if (!other)
             return TCL_ERROR;
-        runs[i + 1] = other->run;
+        runs[i + 1] = task_borrow(task, other);
     }
-    g_autoptr(GError) error = NULL;
-    g_autofree char *text = rules_learn(runs, (guint)call->count + 1, &error);
-    return text ? succeed(call->interp, string_to_tcl(text)) : fail_with(call->interp, error);
+    return job_submit(g_steal_pointer(&task));
 }
 
 static int read_rules(const Call *call)

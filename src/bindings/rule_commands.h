@@ -4,8 +4,12 @@
 #include "analysis/rules/monitor.h"
 #include "bindings/convert.h"
 
-/* For a call on a run. From a file or from text; with neither, `monitor` is set to NULL. */
-bool monitor_from_tcl(const Call *call, Tcl_Obj *path, Tcl_Obj *text, Monitor **monitor);
+/* From a file or from text; with neither, `monitor` is set to NULL. */
+bool monitor_from_tcl(Tcl_Interp *interp, const Run *run, Tcl_Obj *path, Tcl_Obj *text,
+                      Monitor **monitor);
+
+/* Rules with mistakes are left out. */
+Monitor *monitor_of_draft(const Run *run, Tcl_Obj *rules);
 
 /* Lists of dicts. The tallies of a NULL monitor are none. */
 Tcl_Obj *mistakes_to_tcl(const Monitor *monitor);

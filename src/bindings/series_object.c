@@ -146,9 +146,11 @@ static const Subcommand subcommands[] = {
     {0},
 };
 
-Tcl_Obj *series_object_new(Tcl_Interp *interp, Workspace *workspace, Series *series)
+Tcl_Obj *answer_series(const Task *task, void *series)
 {
     static const ObjectKind kind = {"series", subcommands, drawn_free};
-    return object_new(interp, &kind, workspace,
+    Workspace *workspace = task->loan->lender;
+    ((Series *)series)->run = workspace->run;
+    return object_new(task->interp, &kind, workspace,
                       g_memdup2(&(Drawn){.series = series}, sizeof(Drawn)));
 }

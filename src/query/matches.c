@@ -1,11 +1,17 @@
 #include "query/matches.h"
 
+#include "base/progress.h"
+
 enum {
     WORKER_LIMIT = 8,
-    /* Deliveries for each worker in one update, and the fewest that are worth a thread */
-    QUICK_SHARE = 1 << 19,
-    READING_SHARE = 1 << 15,
-    SMALLEST_SHARE = 1 << 13,
+    STEP_MICROSECONDS = 6000,
+    /* Deliveries for each worker in one update: at first, and the bounds as that is fitted to the
+       time */
+    FIRST_QUICK_SHARE = 1 << 17,
+    FIRST_READING_SHARE = 1 << 13,
+    SMALLEST_SHARE = 1 << 7,
+    LARGEST_SHARE = 1 << 20,
+    WORTH_A_THREAD = 1 << 13,
 };
 
 typedef struct {
@@ -25,6 +31,8 @@ struct Matches {
     Nanos asked_start;
     uint32_t changes_of_mind;
     uint32_t renamings_seen;
+    Matches *original; /* of a frozen copy, which borrows its query */
+    uint32_t share_size;
     guint share_count;
     Share shares[WORKER_LIMIT];
 };
@@ -41,6 +49,7 @@ Matches *matches_new(const Run *run, const char *query, QuerySpan *where, GError
         .query = compiled,
         .open = g_array_new(FALSE, FALSE, sizeof(DeliveryId)),
         .asked_start = run->asked.start,
+        .share_size = query_reads_payloads(compiled) ? FIRST_READING_SHARE : FIRST_QUICK_SHARE,
         .share_count = MIN(processors, WORKER_LIMIT),
     };
     for (guint i = 0; i < matches->share_count; i++)
@@ -56,9 +65,27 @@ static void clear(void *data)
         query_context_clear(&matches->shares[i].context);
         g_array_unref(matches->shares[i].open);
     }
-    query_free(matches->query);
+    if (matches->original)
+        matches_unref(matches->original);
+    else
+        query_free(matches->query);
     bitset_clear(&matches->set);
     g_array_unref(matches->open);
+}
+
+static Bitset copy_of(const Bitset *set)
+{
+    return (Bitset){g_memdup2(set->words, set->word_count * sizeof *set->words), set->word_count};
+}
+
+Matches *matches_freeze(Matches *matches)
+{
+    Matches *copy = g_rc_box_dup(sizeof *matches, matches);
+    copy->original = matches_ref(matches);
+    copy->set = copy_of(&matches->set);
+    copy->open = g_array_new(FALSE, FALSE, sizeof(DeliveryId));
+    copy->share_count = 0;
+    return copy;
 }
 
 Matches *matches_ref(Matches *matches)
@@ -105,9 +132,10 @@ static void *try_share(void *data)
 static void try_new(Matches *matches)
 {
     const uint32_t count = matches->run->deliveries.count;
-    const uint32_t largest = query_reads_payloads(matches->query) ? READING_SHARE : QUICK_SHARE;
     const uint32_t size =
-        CLAMP((count - matches->tried) / matches->share_count + 64, SMALLEST_SHARE, largest);
+        MIN(MAX((count - matches->tried) / matches->share_count + 64, WORTH_A_THREAD),
+            matches->share_size);
+    const gint64 began_at = g_get_monotonic_time();
     GThread *threads[WORKER_LIMIT] = {0};
     bitset_reserve(&matches->set, count);
     guint used = 0;
@@ -128,6 +156,12 @@ static void try_new(Matches *matches)
             try_share(share);
         g_array_append_vals(matches->open, share->open->data, share->open->len);
         g_array_set_size(share->open, 0);
+    }
+    if (matches->tried < count) {
+        const gint64 fitting =
+            (gint64)size * STEP_MICROSECONDS / MAX(g_get_monotonic_time() - began_at, 1);
+        matches->share_size =
+            (uint32_t)CLAMP(fitting, MAX(size / 4, SMALLEST_SHARE), MIN(2 * size, LARGEST_SHARE));
     }
 }
 
@@ -176,6 +210,8 @@ static void begin_again_if_renamed(Matches *matches)
 bool matches_update(Matches *matches)
 {
     const Run *run = matches->run;
+    if (matches->original)
+        return false;
     query_prepare(matches->query);
     begin_again_if_renamed(matches);
     drop_what_left_the_period(matches);
@@ -197,8 +233,27 @@ const GError *matches_trouble(const Matches *matches)
 
 bool matches_finish(Matches *matches, GError **error)
 {
-    while (matches_update(matches))
-        continue;
+    return matches_find_first(matches, UINT32_MAX, error);
+}
+
+double matches_progress(const Matches *matches)
+{
+    return (double)matches->tried / MAX(matches->run->deliveries.count, 1);
+}
+
+static bool has_first(const Matches *matches, uint32_t count)
+{
+    const Deliveries *all = &matches->run->deliveries;
+    return count <= matches->tried && !all->out_of_line_order && matches_count(matches) >= count;
+}
+
+bool matches_find_first(Matches *matches, uint32_t count, GError **error)
+{
+    progress_stage(query_reads_payloads(matches->query) ? 0.8 : 0.2);
+    while (matches_update(matches) && !has_first(matches, count)) {
+        if (!progress_report_or_fail(matches->tried, matches->run->deliveries.count, error))
+            return false;
+    }
     const GError *trouble = matches_trouble(matches);
     if (trouble)
         g_propagate_error(error, g_error_copy(trouble));
@@ -225,8 +280,7 @@ Bitset matches_sent_at_any_time(const Matches *matches)
     const Run *run = matches->run;
     const Interval bounds = query_time_bounds(matches->query);
     const Nanos start = MAX(bounds.start, run->asked.start);
-    Bitset set = {g_memdup2(matches->set.words, matches->set.word_count * sizeof(uint64_t)),
-                  matches->set.word_count};
+    Bitset set = copy_of(&matches->set);
     if (start == NANOS_UNKNOWN)
         return set;
     QueryContext context = query_context_new(run);

@@ -13,6 +13,9 @@ Matches *matches_ref(Matches *matches);
 void matches_unref(Matches *matches);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matches, matches_unref)
 
+/* A copy of the matches so far, which updates leave as it is. Another thread may read its set. */
+Matches *matches_freeze(Matches *matches);
+
 /* Before the first update: also match the messages with exactly these names. */
 void matches_add_names(Matches *matches, const char *const *names);
 
@@ -24,6 +27,12 @@ bool matches_update(Matches *matches);
 
 /* Updates until there is no more to do. Fails if a payload could not be read. */
 bool matches_finish(Matches *matches, GError **error);
+
+/* Likewise, but only until the set holds the first `count` in the order of the log. */
+bool matches_find_first(Matches *matches, uint32_t count, GError **error);
+
+/* The share of the run that has been tried. */
+double matches_progress(const Matches *matches);
 
 /* Why some payloads could not be tried, or NULL. */
 const GError *matches_trouble(const Matches *matches);

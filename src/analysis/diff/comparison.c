@@ -1,6 +1,7 @@
 #include "analysis/diff/comparison.h"
 
 #include "base/error.h"
+#include "base/progress.h"
 
 static bool has_deliveries(const Run *run, GError **error)
 {
@@ -18,6 +19,8 @@ Comparison *comparison_new(const Run *old, const Run *new, GError **error)
         return NULL;
     Comparison *comparison = g_new(Comparison, 1);
     *comparison = (Comparison){pairing_new(old, new), g_ptr_array_new_with_free_func(g_free)};
+    if (progress_is_cancelled())
+        return comparison;
     find_presence_changes(comparison->pairing, comparison->changes);
     find_measured_changes(comparison->pairing, comparison->changes);
     order_changes(comparison->pairing, comparison->changes);

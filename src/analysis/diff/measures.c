@@ -2,6 +2,7 @@
 #include "analysis/diff/change.h"
 #include "analysis/diff/shift.h"
 #include "analysis/significance.h"
+#include "base/progress.h"
 
 #include <math.h>
 
@@ -287,7 +288,9 @@ void find_measured_changes(const Pairing *pairing, GPtrArray *changes)
             tester.rounds[side][handler->to] += round_of(pairing, side, handler);
         }
     }
-    for (guint i = 0; i < pairing->handlers->len; i++) {
+    progress_stage(1);
+    for (guint i = 0; i < pairing->handlers->len && progress_report(i, pairing->handlers->len);
+         i++) {
         const Handler *handler = pairing->handlers->pdata[i];
         test_rate(&tester, handler);
         test_faults(&tester, handler);

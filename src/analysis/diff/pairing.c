@@ -1,6 +1,7 @@
 #include "analysis/diff/pairing.h"
 
 #include "analysis/spans.h"
+#include "base/progress.h"
 
 #include <gsl/gsl_statistics_double.h>
 
@@ -163,7 +164,8 @@ static void sort_run(const Sorter *sorter, RunSide side)
     g_autofree Destination *by_route = g_new0(Destination, run->routes->len + 1);
     g_autoptr(GArray) order = run_sending_order(run);
     bool tells_parents = false;
-    for (uint32_t i = 0; i < kept; i++) {
+    progress_stage(0.15);
+    for (uint32_t i = 0; i < kept && progress_report(i, kept); i++) {
         const DeliveryId id = run_nth_sent(run, order, i);
         if (!run_lists(run, id))
             continue;

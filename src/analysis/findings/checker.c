@@ -4,6 +4,7 @@
 #include "analysis/findings/detectors.h"
 #include "analysis/findings/plan_examiner.h"
 #include "base/error.h"
+#include "base/progress.h"
 
 /* A growing run is checked for at most a fifth of the time. */
 enum { REST_PER_WORK = 4, LEAST_REST = G_USEC_PER_SEC / 5 };
@@ -219,13 +220,13 @@ bool checker_finish(Checker *checker, GError **error)
 {
     g_autoptr(GError) trouble = NULL;
     begin_pass(checker);
-    while (!trouble && advance_examiners(checker, &trouble))
-        continue;
+    while (!trouble && advance_examiners(checker, &trouble) && !trouble)
+        progress_report_or_fail(0, 1, &trouble);
     if (trouble) {
         g_propagate_error(error, g_steal_pointer(&trouble));
         return false;
     }
-    end_pass(checker, detect_all(checker->workspace->run, &checker->seen.horizon, NULL));
+    end_pass(checker, detect_all(checker->workspace->run, &checker->seen.horizon));
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/findings/detection.h"
 
 #include "analysis/findings/detectors.h"
+#include "base/progress.h"
 #include "model/snapshot.h"
 
 enum { LONGEST_WAIT_MICROSECONDS = 2000 };
@@ -11,23 +12,22 @@ struct Detection {
     Snapshot snapshot;
     GThread *worker; /* owns the copy */
     GAsyncQueue *result;
-    gint cancelled;
+    Progress progress;
 };
 
 Detection *detection_begin(const Run *run, const Horizon *horizon)
 {
-    const Detection detection = {run,
-                                 *horizon,
-                                 snapshot_begin(run),
-                                 NULL,
-                                 g_async_queue_new_full((GDestroyNotify)g_ptr_array_unref),
-                                 FALSE};
-    return g_memdup2(&detection, sizeof detection);
+    Detection *detection = g_new0(Detection, 1);
+    detection->run = run;
+    detection->horizon = *horizon;
+    detection->snapshot = snapshot_begin(run);
+    detection->result = g_async_queue_new_full((GDestroyNotify)g_ptr_array_unref);
+    return detection;
 }
 
 void detection_free(Detection *detection)
 {
-    g_atomic_int_set(&detection->cancelled, TRUE);
+    detection->progress.cancelled = true;
     if (detection->worker)
         g_thread_join(detection->worker);
     else
@@ -39,8 +39,8 @@ void detection_free(Detection *detection)
 static void *work(void *data)
 {
     Detection *detection = data;
-    GPtrArray *findings =
-        detect_all(detection->snapshot.copy, &detection->horizon, &detection->cancelled);
+    progress_attach(&detection->progress);
+    GPtrArray *findings = detect_all(detection->snapshot.copy, &detection->horizon);
     run_free(detection->snapshot.copy);
     g_async_queue_push(detection->result, findings);
     return NULL;

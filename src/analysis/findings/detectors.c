@@ -2,6 +2,7 @@
 
 #include "analysis/findings/effects.h"
 #include "analysis/findings/together.h"
+#include "base/progress.h"
 
 #include <math.h>
 
@@ -136,15 +137,16 @@ static void add_findings(const Survey *survey, const Symptoms *symptoms, GPtrArr
     }
 }
 
-GPtrArray *detect_all(const Run *run, const Horizon *horizon, const gint *cancelled)
+GPtrArray *detect_all(const Run *run, const Horizon *horizon)
 {
     GPtrArray *findings = findings_new();
     if (run_period(run).start > run_period(run).end)
         return findings;
     g_autoptr(Survey) survey = survey_new(run, horizon);
     g_auto(Symptoms) symptoms = symptoms_new();
+    progress_stage(1);
     for (size_t i = 0; i < G_N_ELEMENTS(detectors); i++) {
-        if (cancelled && g_atomic_int_get(cancelled))
+        if (!progress_report(i + 1, G_N_ELEMENTS(detectors) + 1))
             return findings;
         detectors[i](survey, &symptoms);
     }

@@ -4,6 +4,5 @@
 #include "analysis/findings/horizon.h"
 
 /* A new list of findings, one for each cause. It reads neither the log's text nor anything else
- * that changes, so any thread may call it on a run that stands still. It gives up early once
- * `cancelled`, which may be NULL, is set. */
-GPtrArray *detect_all(const Run *run, const Horizon *horizon, const gint *cancelled);
+ * that changes, so any thread may call it on a run that stands still. */
+GPtrArray *detect_all(const Run *run, const Horizon *horizon);

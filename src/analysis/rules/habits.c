@@ -1,5 +1,7 @@
 #include "analysis/rules/habits.h"
 
+#include "base/progress.h"
+
 Habits *habits_new(void)
 {
     Habits *habits = g_new0(Habits, 1);
@@ -139,7 +141,9 @@ void habits_observe(Habits *habits, const Run *run)
     habits->runs++;
     const Observer observer = {habits, run, names, roots};
     g_autoptr(GArray) order = run_sending_order(run);
-    for (uint32_t i = 0; i < deliveries_kept(all); i++) {
+    progress_stage(0.4);
+    for (uint32_t i = 0; i < deliveries_kept(all) && progress_report(i, deliveries_kept(all));
+         i++) {
         const DeliveryId id = run_nth_sent(run, order, i);
         if (!run_lists(run, id))
             continue;

@@ -1,6 +1,7 @@
 #include "analysis/rules/monitor.h"
 
 #include "analysis/rules/contract.h"
+#include "base/progress.h"
 
 enum { STEP_MICROSECONDS = 3000 };
 
@@ -372,8 +373,12 @@ bool monitor_is_current(const Monitor *monitor)
 
 bool monitor_finish(Monitor *monitor, GError **error)
 {
-    while (!monitor_is_current(monitor))
+    progress_stage(0.7);
+    while (!monitor_is_current(monitor)) {
         monitor_update(monitor);
+        if (!progress_report_or_fail(0, 1, error))
+            return false;
+    }
     const GError *trouble = monitor_trouble(monitor);
     if (trouble)
         g_propagate_error(error, g_error_copy(trouble));
