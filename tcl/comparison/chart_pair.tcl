@@ -19,6 +19,8 @@ oo::class create ChartPair {
         grid $path.bar -row 0 -column 1 -rowspan 4 -sticky ns
         grid rowconfigure $path {1 3} -weight 1 -uniform charts
         grid columnconfigure $path 0 -weight 1
+        # An odd pixel goes to neither chart, or their rows might be fitted differently.
+        bind $path <Configure> {grid rowconfigure %W 4 -minsize [expr {%h & 1}]}
         my FollowTheme
     }
 
@@ -164,12 +166,21 @@ oo::class create ChartPair {
             bind $chart <B$button-Motion> [my Callback DragTo $side %x %y]
             bind $chart <ButtonRelease-$button> [my Callback Release $side %x %y]
         }
+        keyboard::bindKeys $chart [my Callback Step $side] {Left previous Right next Up up Down down}
+        keyboard::bindKeys $chart [my Callback Scroll scroll] {Prior {-1 pages} Next {1 pages}}
         bind $chart <Double-1> [my Callback DoubleClick $side %x %y]
         bind $chart <Motion> "[list $Tooltip request] \[list [my Callback Tip $side] %x %y\] %X %Y"
         bind $chart <Configure> [my Callback Later idle Reveal]
         bind $chart <Leave> [list $Tooltip hide]
         foreach {modifier gesture} {"" scroll Control zoom Shift pan} {
             widgets::bindWheel $chart $modifier [my Callback Wheel $side $gesture]
+        }
+    }
+
+    method Step {side way} {
+        if {$Anchors ne {}} {
+            my Move $side step $way
+            {*}$OnSelect
         }
     }
 

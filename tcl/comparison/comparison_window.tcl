@@ -46,6 +46,7 @@ oo::class create ComparisonWindow {
         grid columnconfigure $Widget 0 -weight 1
         bind $panes <Map> [my Callback Later idle PlaceSashes]
         bind $Widget <Control-w> [list [self] close]
+        bind $Widget <Escape> [list $List takeFocus]
         bind $Widget <Control-q> [list $App quit]
         bind $Widget <Control-d> [list $App toggleTheme]
         bind $Widget <Key-a> [my Callback IfCompared $Pair pan -0.15]
@@ -67,7 +68,7 @@ oo::class create ComparisonWindow {
                 bind $Widget <Key-$key> $command
             }
         }
-        pack [ttk::button $tools.swap -style Small.TButton -text "Swap old and new" -takefocus 0 \
+        pack [ttk::button $tools.swap -style Small.TButton -text "Swap old and new" \
             -command [my Callback IfCompared my Swap]] -side right
         pack [ttk::label $tools.tally -width 1] -fill both -expand 1
     }

@@ -2,19 +2,18 @@
 
 oo::class create EvidencePane {
     superclass Component
-    variable Widget Text OnOpen
+    variable Widget Text Links OnOpen
 
     # `onOpen` is called with a side and a line, to look at that in the main window.
     constructor {path onOpen} {
         next [ttk::frame $path -style Page.TFrame]
         set OnOpen $onOpen
-        set Text [text $path.text -width 1 -height 1 -wrap word -state disabled -cursor arrow -takefocus 0 \
+        set Text [text $path.text -width 1 -height 1 -wrap word -state disabled -cursor arrow \
             -yscrollcommand [list $path.bar set]]
         ttk::scrollbar $path.bar -command [list $Text yview] -takefocus 0
         pack $path.bar -side right -fill y
         pack $Text -fill both -expand 1
-        $Text tag bind link <Enter> [list $Text configure -cursor hand2]
-        $Text tag bind link <Leave> [list $Text configure -cursor arrow]
+        set Links [TextLinks new $Text]
         my FollowTheme
     }
 
@@ -30,8 +29,7 @@ oo::class create EvidencePane {
 
     # `selections` gives each side its run and an id, which may be empty.
     method show {heading remark selections} {
-        widgets::editText $Text {
-            $Text delete 1.0 end
+        $Links rewrite {
             $Text insert end $heading heading " $remark\n" muted
             dict for {side selection} $selections {
                 if {[lindex $selection 1] ne ""} {
@@ -50,8 +48,7 @@ oo::class create EvidencePane {
         set first [lindex [dict get $delivery lines] 0 0]
         $Text insert end "[string totitle $side]: " {heading side} \
             "[join [list [captions::shorten [dict get $delivery name] 60] {*}$facts] {, }].  " side \
-            [captions::unbroken "Open line [dict get $delivery line]"] [list link open$side] \n {}
-        $Text tag bind open$side <ButtonRelease-1> [list {*}$OnOpen $side $first]
+            [captions::unbroken "Open line [dict get $delivery line]"] [list link {*}[$Links tagsFor [list {*}$OnOpen $side $first]]] \n {}
         foreach number [lsort -integer -unique [lsearch -all -inline [dict values [dict get $delivery stage_lines]] ?*]] {
             foreach line [$run lines $number 1 200] {
                 $Text insert end "[dict get $line line]  [regsub -all {\s+} [string trim [dict get $line text]] " "]\n" log

@@ -10,7 +10,7 @@ oo::class create LogPane {
         set Finder [LineFinder new $app $Tools.finder]
         ttk::label $Tools.file -style Muted.TLabel -width 1 -anchor e
         foreach stage {sent started ended} {
-            ttk::button $Tools.$stage -style Link.TButton -takefocus 0
+            ttk::button $Tools.$stage -style Link.TButton
         }
         grid $Tools.file $Tools.sent $Tools.started $Tools.ended $Tools.finder -sticky we
         grid columnconfigure $Tools 0 -weight 1

@@ -190,11 +190,12 @@ oo::class create Session {
     }
 
     method Refuse {problem} {
+        set refused [dict merge {paths {} options {}} $Coming]
         my DropComing
         my StopWaiting $problem
         [$App part status] onGrew
         if {$problem ne ""} {
-            $App alarm $problem
+            [$App part patterns] refuse $problem [dict get $refused paths] [dict get $refused options]
         }
     }
 

@@ -234,7 +234,7 @@ oo::class create SidePane {
                 }
             }
         }
-        widgets::popUp $entries {*}[winfo pointerxy $Text]
+        widgets::popUp $entries
     }
 
     method InsertHop {caption id cells} {
