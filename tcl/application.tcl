@@ -33,6 +33,7 @@ oo::class create Application {
     # Parts hear of a change in this order, so those that others rely on come first.
     method Build {} {
         my Add tooltip [Tooltip new .tooltip]
+        my Add work [Work new .work [my Callback ShowWork]]
         my Add session [Session new [self] .session]
         my Add layout [Layout new [self] .panes]
         my Add chart [ChartPane new [self] .panes.main.pages.timeline]
@@ -69,6 +70,14 @@ oo::class create Application {
         [my part layout] place
     }
 
+    method ShowWork {} {
+        [my part status] showWork
+    }
+
+    method work {args} {
+        [my part work] {*}$args
+    }
+
     # For a part that comes and goes, like a dialog.
     method watch {object} {
         my Add [info object class $object] $object
@@ -81,6 +90,7 @@ oo::class create Application {
     method notify {event args} {
         if {$event eq "onOpened"} {
             lassign {"" ""} Delivery Line
+            my work dropAllButLasting
         }
         dict for {name part} $Parts {
             if {[info object isa object $part] && [info object isa typeof $part Part]} {
@@ -253,14 +263,10 @@ oo::class create Application {
         my applyTheme
     }
 
-    # One step back: to the page, then out of the loading, the selection and the search.
+    # One step back: out of long work, to the page, then out of the selection and the search.
     method escape {} {
-        if {[keyboard::isLeading] && [[my part layout] focusPage]} {
+        if {[my work escape] || ([keyboard::isLeading] && [[my part layout] focusPage])} {
             return
-        }
-        set session [my part session]
-        if {[$session isLoading] && ![$session isLive]} {
-            return [$session cancel]
         }
         if {![my has framable] && $Line eq "" && ![my has problem]} {
             [my part search] clear

@@ -96,6 +96,18 @@ oo::class create Part {
     # Its page or tab has come to the front.
     method onRaised {} {}
 
+    # Calls a method soon that starts the work with that key again, since the run has grown.
+    method AfterGrowth {key name} {
+        if {![[$App part session] isLoading]} {
+            my Later 1 $name
+        } elseif {[$App work hasRested $key]} {
+            my CancelLater AfterGrowth
+            my Throttled $name
+        } else {
+            my Later 100 AfterGrowth $key $name
+        }
+    }
+
     # Closes the object that a variable names, if any, and puts another in its place.
     method Replace {variable {object ""}} {
         upvar 1 $variable old

@@ -132,6 +132,7 @@ const Subcommand chart_subcommands[] = {
     {"see", NULL, 0, 0, chart_widget_see},
     {"seemodule", "name", 1, 1, chart_widget_see_module},
     {"select", "?id?", 0, 1, chart_widget_select},
+    {"shade", "cones", 1, 1, chart_widget_shade},
     {"step", "previous|next|up|down", 1, 1, chart_widget_step},
     {"stress", "tokens constraints", 2, 2, chart_widget_stress},
     {"token", "?number?", 0, 1, chart_widget_token},

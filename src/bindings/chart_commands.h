@@ -39,7 +39,7 @@ SubcommandRunner chart_widget_view, chart_widget_range, chart_widget_range_capti
 /* chart_selection_commands.c */
 SubcommandRunner chart_widget_select, chart_widget_pick, chart_widget_identify, chart_widget_step,
     chart_widget_see, chart_widget_frame, chart_widget_bbox, chart_widget_arrows,
-    chart_widget_tracing, chart_widget_relate;
+    chart_widget_tracing, chart_widget_shade, chart_widget_relate;
 
 /* chart_plan_commands.c */
 SubcommandRunner chart_widget_playhead, chart_widget_token, chart_widget_token_box,

@@ -142,6 +142,17 @@ int chart_widget_tracing(const Call *call)
     return changed(call);
 }
 
+int chart_widget_shade(const Call *call)
+{
+    const Cones *cones = &(Cones){0};
+    if (*Tcl_GetString(call->words[0]))
+        cones = object_named(call->interp, call->words[0], &cones_kind, widget_of(call)->workspace);
+    if (!cones)
+        return TCL_ERROR;
+    chart_shade(chart_of(call), cones->past, cones->future);
+    return changed(call);
+}
+
 int chart_widget_relate(const Call *call)
 {
     g_autoptr(GArray) ids = ids_from_tcl(call->interp, call->words[0]);

@@ -2,6 +2,7 @@
  * system, and serves the screen and exported pictures alike. One thread. */
 #pragma once
 
+#include "analysis/causality.h"
 #include "analysis/plan/playhead.h"
 #include "draw/painter.h"
 #include "draw/scene.h"
@@ -44,6 +45,9 @@ typedef enum {
 enum { FLOW_ARROW_LIMIT = 100 };
 
 void chart_set_tracing(Chart *chart, Tracing tracing);
+
+/* TRACING_ORDER with cones that were made elsewhere, or with none while they are NULL. */
+void chart_shade(Chart *chart, const Cone *past, const Cone *future);
 void chart_show_deliveries(Chart *chart, const DeliveryId *ids, guint count);
 
 typedef struct {

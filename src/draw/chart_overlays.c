@@ -115,6 +115,7 @@ void tracer_clear(Tracer *trace)
     g_clear_pointer(&trace->past, cone_free);
     g_clear_pointer(&trace->future, cone_free);
     trace->of = DELIVERY_NONE;
+    trace->cones_are_given = false;
 }
 
 void chart_set_tracing(Chart *chart, Tracing tracing)
@@ -123,6 +124,14 @@ void chart_set_tracing(Chart *chart, Tracing tracing)
     if ((tracing == TRACING_ORDER) != (chart->trace.mode == TRACING_ORDER))
         chart->laid_out_version = 0;
     chart->trace.mode = tracing;
+}
+
+void chart_shade(Chart *chart, const Cone *past, const Cone *future)
+{
+    chart_set_tracing(chart, TRACING_ORDER);
+    chart->trace.cones_are_given = true;
+    chart->trace.past = past ? cone_copy(past) : NULL;
+    chart->trace.future = past ? cone_copy(future) : NULL;
 }
 
 void chart_show_deliveries(Chart *chart, const DeliveryId *ids, guint count)
@@ -152,7 +161,8 @@ void update_trace(Chart *chart)
     const bool outdated =
         trace->growth != chart->run->growth &&
         (trace->mode == TRACING_CAUSES || g_get_monotonic_time() - trace->made_at > G_USEC_PER_SEC);
-    if (trace->mode == TRACING_GIVEN || (trace->of == chart->selected && !outdated))
+    if (trace->mode == TRACING_GIVEN || trace->cones_are_given ||
+        (trace->of == chart->selected && !outdated))
         return;
     tracer_clear(trace);
     trace->of = chart->selected;

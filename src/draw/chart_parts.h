@@ -65,6 +65,7 @@ typedef struct {
     gint64 made_at;
     GArray *related; /* of DeliveryId */
     Cone *past, *future;
+    bool cones_are_given;
 } Tracer;
 
 /* What falls in one column of pixels. */

@@ -2,7 +2,7 @@
 
 oo::class create ComparisonWindow {
     superclass Component
-    variable Widget App Requests Runs Hits Outcome Summary Pair List Evidence Banner
+    variable Widget App Requests Runs Hits Outcome Summary Pair List Evidence Banner Work Bar
 
     # Each request is a dict of `paths` and the `options` of runview::open.
     constructor {app old new} {
@@ -46,11 +46,17 @@ oo::class create ComparisonWindow {
         grid columnconfigure $Widget 0 -weight 1
         bind $panes <Map> [my Callback Later idle PlaceSashes]
         bind $Widget <Control-w> [list [self] close]
-        bind $Widget <Escape> [list $List takeFocus]
+        bind $Widget <Escape> [my Callback Escape]
         bind $Widget <Control-q> [list $App quit]
         bind $Widget <Control-d> [list $App toggleTheme]
         bind $Widget <Key-a> [my Callback IfCompared $Pair pan -0.15]
         bind $Widget <Key-d> [my Callback IfCompared $Pair pan 0.15]
+    }
+
+    method Escape {} {
+        if {![$Work escape]} {
+            $List takeFocus
+        }
     }
 
     method BuildToolbar {tooltip} {
@@ -69,8 +75,15 @@ oo::class create ComparisonWindow {
             }
         }
         pack [ttk::button $tools.swap -style Small.TButton -text "Swap old and new" \
-            -command [my Callback IfCompared my Swap]] -side right
+            -command [my Callback IfCompared my Compare new old]] -side right
+        set Work [Work new $Widget.work [my Callback ShowWork]]
+        set Bar [WorkBar new $tools.work $Work]
+        pack $tools.work -side right
         pack [ttk::label $tools.tally -width 1] -fill both -expand 1
+    }
+
+    method ShowWork {} {
+        $Bar refresh
     }
 
     method Restyle {} {
@@ -121,6 +134,8 @@ oo::class create ComparisonWindow {
         } else {
             set count [tcl::mathop::+ {*}[lmap status $statuses {dict get $status deliveries}]]
             $Widget.tools.tally configure -text "Loading… [captions::counted $count delivery deliveries]"
+            set shares [lsearch -all -inline [lmap status $statuses {dict get $status progress}] ?*]
+            $Work track comparing Loading [expr {[tcl::mathop::+ {*}$shares] / 2.0}] -cancelled [my Callback GiveUp]
         }
     }
 
@@ -142,15 +157,25 @@ oo::class create ComparisonWindow {
         }
     }
 
-    # `swapped` is the change that was chosen before the runs were swapped.
-    method Compare {{swapped {}}} {
-        try {
-            set Summary [[dict get $Runs old] diff [dict get $Runs new]]
-        } trap RUNVIEW {problem} {
-            return [my Fail $problem]
-        }
+    method GiveUp {} {
+        set Outcome ""
+        my Later 1 close
+    }
+
+    # Compares the runs as they are, or the other way round.
+    method Compare {{old old} {new new}} {
+        $Work start comparing Comparing [list [dict get $Runs $old] diff [dict get $Runs $new]] [my Callback Show $old $new] \
+            -failed [my Callback Fail] -cancelled [either {$Summary eq {}} [my Callback GiveUp] {}]
+    }
+
+    method Show {old new summary} {
+        set swapped [expr {$old eq "old" ? {} : [$List chosen]}]
+        set Requests [dict create old [dict get $Requests $old] new [dict get $Requests $new]]
+        set Runs [dict create old [dict get $Runs $old] new [dict get $Runs $new]]
+        set Summary $summary
         wm title $Widget "[my Name old] → [my Name new] – runview"
         $Widget.tools.tally configure -text [dict get $Summary tally]
+        my CancelLater Underline
         $Pair show $Runs [dict map {side run} $Runs {
             string cat [string totitle $side] ": " [my Name $side] "  ·  " \
                 [captions::counted [dict get [$run status] deliveries] delivery deliveries]
@@ -177,28 +202,31 @@ oo::class create ComparisonWindow {
         }
     }
 
-    method Swap {} {
-        set Requests [dict create old [dict get $Requests new] new [dict get $Requests old]]
-        set Runs [dict create old [dict get $Runs new] new [dict get $Runs old]]
-        my Compare [$List chosen]
-    }
-
     method Choose {index} {
         set change [$List chosen]
         set fields [list name to {*}[expr {[dict get $change link] ? "from" : ""}]]
         dict for {side run} $Runs {
             set id [dict get $change ${side}_id]
             set hits [$run find [captions::routeQuery [dict filter [expr {$id eq "" ? $change : [$run delivery $id]}] key {*}$fields]]]
-            while {[$hits update]} {}
             [$Pair chart $side] hits $hits
             if {[dict exists $Hits $side]} {
                 [dict get $Hits $side] close
             }
             dict set Hits $side $hits
         }
+        my Underline
         $Pair select [dict create old [dict get $change old_id] new [dict get $change new_id]] \
             [expr {[dict get $change measure] eq "handling_time"}]
         my ShowEvidence
+    }
+
+    method Underline {} {
+        dict for {side hits} $Hits {
+            if {[$hits update]} {
+                my Later 1 Underline
+            }
+            [$Pair chart $side] refresh
+        }
     }
 
     method Frame {index} {

@@ -69,18 +69,18 @@ oo::class create BlamePane {
 
     method Search {} {
         my onOpened 0
-        $Widget.reason configure -text "Searching…"
-        update idletasks
-        try {
-            set blame [[$App run] blame -ruletext [[$App part checking] ruleText] -of $Subject]
-        } trap RUNVIEW {problem} {
-            return [$Widget.reason configure -text [captions::shorten $problem 300]]
-        }
-        set AskedAt [my Deliveries]
-        my Show $blame
+        my Say Searching…
+        $App work start blame "Finding who caused it" \
+            [list [$App run] blame -ruletext [[$App part checking] ruleText] -of $Subject] [my Callback Show] \
+            -failed [my Callback Say] -cancelled [my Callback Say Cancelled.]
+    }
+
+    method Say {text} {
+        $Widget.reason configure -text [captions::shorten $text 400]
     }
 
     method Show {blame} {
+        set AskedAt [my Deliveries]
         set contract [lindex [dict get $blame contracts] 0]
         foreach standing [list $contract {*}[dict get $blame components]] {
             lappend Violations {*}[dict get $standing ids]
@@ -118,7 +118,7 @@ oo::class create BlamePane {
 
     method Explain {index} {
         set row [lindex $Rows $index]
-        $Widget.reason configure -text [captions::shorten [dict get $row reason] 400]
+        my Say [dict get $row reason]
         set Steps [lmap actual [dict get $row actual] witness [dict get $row witness] {list $actual $witness}]
         $Traces setCount [llength $Steps]
         # Making the violating step current scrolls to it.

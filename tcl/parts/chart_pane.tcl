@@ -47,8 +47,12 @@ oo::class create ChartPane {
     # Applies the arrangement to the run, a slice at a time, and then draws.
     method refresh {} {
         if {[$Chart refresh]} {
+            if {![[$App part session] isLoading]} {
+                $App work track arranging "Arranging the chart…" "" -incidental 1 -button ""
+            }
             my Later 1 refresh
         } else {
+            $App work drop arranging
             my ViewChanged
         }
     }

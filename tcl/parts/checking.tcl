@@ -1,4 +1,5 @@
-# Keeps the run's findings up to date, a few milliseconds at a time, and announces those that are new.
+# Keeps the run's findings up to date, and announces those that are new. A growing run is checked a
+# few milliseconds at a time, and a whole one by a job.
 
 oo::class create Checking {
     superclass Part
@@ -65,8 +66,10 @@ oo::class create Checking {
     method setRules {text} {
         set RuleText $text
         set Rules {}
-        if {$Checker ne ""} {
+        if {$Checker ne "" && [my IsGrowing]} {
             $Checker setrules $text
+        }
+        if {$Checker ne "" || ([$App has run] && ![my IsGrowing])} {
             lassign {"" 1} Trouble HasNewRules
             my Later 1 Work
         }
@@ -75,6 +78,9 @@ oo::class create Checking {
     method setDismissed {key isDismissed} {
         $Checker [expr {$isDismissed ? "dismiss" : "restore"}] $key
         my Read 0
+        if {[$App work isBusy checking]} {
+            my Later 1 Work
+        }
     }
 
     method onOpened {same} {
@@ -87,13 +93,11 @@ oo::class create Checking {
     method onGrew {} {
         set wasSilent [my IsSilent]
         set GrewAt [clock milliseconds]
-        if {$Checker eq ""} {
-            set status [[$App run] status]
-            if {[dict get $status state] eq "loading"
-                    && (![$App has live] || ("-follow" in [[$App part session] options] && ![dict get $status caught_up]))} {
+        if {[my IsGrowing] && $Checker eq ""} {
+            if {![$App has live] || ("-follow" in [[$App part session] options] && ![dict get [[$App run] status] caught_up])} {
                 return
             }
-            my Begin
+            set Checker [[$App run] checker {*}[my Options]]
         } elseif {[my IsGrowing] && !$wasSilent} {
             return
         }
@@ -115,29 +119,46 @@ oo::class create Checking {
         expr {[clock milliseconds] - $GrewAt > 5000}
     }
 
-    method Begin {} {
+    method Options {} {
+        set path [file join [file dirname [settings::path]] dismissed.ini]
         try {
-            set Checker [[$App run] checker -limit 0 -dismissed [file join [file dirname [settings::path]] dismissed.ini]]
+            [[$App run] checker -dismissed $path] close
         } trap RUNVIEW {problem} {
-            set Checker [[$App run] checker -limit 0]
-            after idle [list $App warn "$problem Until it is mended or removed, no finding is dismissed."]
+            if {$Checker eq ""} {
+                after idle [list $App warn "$problem Until it is mended or removed, no finding is dismissed."]
+            }
+            return [list -limit 0 -draft $RuleText]
         }
-        if {$RuleText ne ""} {
-            $Checker setrules $RuleText
-        }
+        list -limit 0 -draft $RuleText -dismissed $path
+    }
+
+    method CheckWhole {} {
+        $App work start checking "Looking for problems" [list [$App run] checked {*}[my Options]] [my Callback Take] \
+            -incidental [expr {!$HasNewRules}] -failed [my Callback Stop] \
+            -cancelled [my Callback Stop "It was cancelled; F5 begins it again."]
+    }
+
+    method Take {checker} {
+        my Replace Checker $checker
+        my Read 1
+    }
+
+    method Stop {problem} {
+        set Trouble $problem
+        $App notify onChecked
     }
 
     # A growing log is looked at even while no lines come, since deadlines pass by the wall clock.
     method Work {} {
+        if {![my IsGrowing]} {
+            return [my CheckWhole]
+        }
         try {
             set hasMore [$Checker update]
         } trap RUNVIEW {problem} {
-            set Trouble $problem
-            return [$App notify onChecked]
+            return [my Stop $problem]
         }
-        if {$hasMore || [my IsGrowing]} {
-            my Later [expr {$hasMore ? 1 : [my IsSilent] ? 1000 : 200}] Work
-        }
+        my Later [expr {$hasMore ? 1 : [my IsSilent] ? 1000 : 200}] Work
         if {[$Checker version] != $Version} {
             my Read 1
         }

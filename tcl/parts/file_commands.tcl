@@ -104,11 +104,17 @@ oo::class create FileCommands {
     method Save {method paths} {
         if {[$App has run]} {
             my $method [lindex $paths 0]
-            if {$method eq "saveExcerpt" && [my Session offsetsInWords] ne ""} {
-                return [$App warn "Saved [lindex $paths 0] with the times as logged, without the [my Session offsetsInWords]."]
-            }
-            $App inform "Saved [lindex $paths 0]."
         }
+    }
+
+    # `words` are those of the run's subcommand. A caveat goes on from "Saved FILE".
+    method Write {path words {caveat ""}} {
+        $App work start [list save $path] "Saving [captions::fileName $path]" [list [$App run] {*}$words] \
+            [my Callback Confirm $path $caveat] -lasting 1 -cancelled [list $App inform "Saving $path was cancelled."]
+    }
+
+    method Confirm {path caveat args} {
+        $App [either {$caveat eq ""} inform warn] "Saved $path$caveat."
     }
 
     method choosePicture {} {
@@ -117,10 +123,10 @@ oo::class create FileCommands {
 
     method savePicture {path} {
         set chart [$App chart]
-        [$App run] render -o $path -theme [theme::name] -view [$chart view] -width [expr {max([winfo width $chart], 600)}] \
+        my Write $path [list render -o $path -theme [theme::name] -view [$chart view] -width [expr {max([winfo width $chart], 600)}] \
             -fontsize [$chart cget -fontsize] -select [$App selected] -hits [[$App part search] hits] \
             -arrange [[$App part arrangement] groups] -tracing [expr {[$App has order] ? "order" : "causes"}] \
-            {*}[[$App part plan] pictureOptions]
+            {*}[[$App part plan] pictureOptions]]
     }
 
     method chooseExcerpt {} {
@@ -133,7 +139,9 @@ oo::class create FileCommands {
     }
 
     method saveExcerpt {path} {
-        [$App run] extract $path {*}[$App chart range]
+        set offsets [my Session offsetsInWords]
+        my Write $path [list extract $path {*}[$App chart range]] \
+            [either {$offsets eq ""} "" " with the times as logged, without the $offsets"]
     }
 
     method chooseTrace {} {
@@ -141,7 +149,7 @@ oo::class create FileCommands {
     }
 
     method saveTrace {path} {
-        [$App run] export $path
+        my Write $path [list export $path]
     }
 
     method chooseViewTarget {} {
@@ -150,6 +158,7 @@ oo::class create FileCommands {
 
     method SaveView {path} {
         [$App part arrangement] save $path
+        my Confirm $path ""
     }
 
     method chooseView {} {

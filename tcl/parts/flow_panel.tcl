@@ -3,11 +3,11 @@
 
 oo::class create FlowPanel {
     superclass Part
-    variable Widget App Plot Mode Lineage Reference Plotted
+    variable Widget App Plot Mode Lineage Reference Plotted Order
 
     constructor {app path} {
         next $app [ttk::frame $path -style Page.TFrame]
-        lassign {causes {} "" ""} Mode Lineage Reference Plotted
+        lassign {causes {} "" "" {}} Mode Lineage Reference Plotted Order
         ttk::label $path.title -style Heading.TLabel -width 1
         set Plot [PlotView new $app $path.view]
         pack $path.title $path.view -fill x
@@ -41,7 +41,13 @@ oo::class create FlowPanel {
     }
 
     method followField {{field any}} {
-        set Lineage [[$App run] lineage [$App selected] $field]
+        $App work start lineage "Following the data" [list [$App run] lineage [$App selected] $field] \
+            [my Callback ShowLineage $field]
+    }
+
+    method ShowLineage {field lineage} {
+        $App work drop flowPlot cones
+        set Lineage $lineage
         set last [lindex [dict get $Lineage carriers] end]
         dict set Lineage route [captions::routeQuery [$App delivery]]
         dict set Lineage field [if {$last eq ""} {set field} else {dict get $last field}]
@@ -74,14 +80,26 @@ oo::class create FlowPanel {
     }
 
     method onGrew {} {
-        if {$Lineage eq {} && $Plotted ne ""} {
-            my Throttled PlotRoute
+        if {$Lineage eq {} && ($Plotted ne "" || $Mode eq "order")} {
+            my AfterGrowth [either {$Mode eq "order"} cones flowPlot] CatchUp
+        }
+    }
+
+    method CatchUp {} {
+        my PlotRoute
+        if {$Lineage eq {} && $Mode eq "order"} {
+            my Shade
         }
     }
 
     # A followed field stays followed among its carriers, and among messages like the first.
     method onSelected {} {
         set id [$App selected]
+        $App work drop lineage cones clock order
+        set Order {}
+        if {$Mode eq "order" && $id ne ""} {
+            my AskForOrder $id
+        }
         if {$Lineage ne {} && $id ne "" && $id ne [dict get $Lineage of] && [captions::routeQuery [$App delivery]] eq [dict get $Lineage route]} {
             return [my followField [dict get $Lineage field]]
         }
@@ -89,11 +107,44 @@ oo::class create FlowPanel {
             return [$Plot refresh]
         }
         set Lineage {}
-        $App chart tracing $Mode
+        if {$Mode eq "order"} {
+            $App chart shade ""
+            my Shade
+        } else {
+            $App chart tracing $Mode
+        }
         $Plot refresh
         if {[my Title] ne $Plotted} {
             my Later 30 PlotRoute
         }
+    }
+
+    method Shade {} {
+        if {[$App selected] ne ""} {
+            $App work start cones "Finding its past and future" [list [$App run] cones [$App selected]] [my Callback ShowCones]
+        }
+    }
+
+    method ShowCones {cones} {
+        $App chart shade $cones
+        $cones close
+    }
+
+    # The selection's `clock`, and its `order` to the reference, as far as they are known yet.
+    method order {} {
+        return $Order
+    }
+
+    method AskForOrder {id} {
+        $App work start clock "Counting clocks" [list [$App run] clock $id] [my Callback NoteOrder clock] -incidental 1
+        if {[my reference] ni [list "" $id]} {
+            $App work start order Comparing [list [$App run] order $id $Reference] [my Callback NoteOrder order]
+        }
+    }
+
+    method NoteOrder {key value} {
+        dict set Order $key $value
+        [$App part side] refresh
     }
 
     # Waits matter most where there are any.
@@ -113,8 +164,18 @@ oo::class create FlowPanel {
         if {$Lineage ne {}} {
             return
         }
+        set isOther [expr {$Plotted ne [my Title]}]
         set Plotted [my Title]
-        $Plot show [expr {$Plotted eq "" ? "" : [[$App run] plot [my Measure] [captions::routeQuery [dict remove [$App delivery] from]]]}]
+        $App work drop flowPlot
+        if {$Plotted eq "" || (![$App work start flowPlot Plotting \
+                [list [$App run] plot [my Measure] [captions::routeQuery [dict remove [$App delivery] from]]] \
+                [my Callback ShowPlot] -incidental 1] && $isOther)} {
+            my ShowPlot ""
+        }
+    }
+
+    method ShowPlot {series} {
+        $Plot show $series
         my Place
     }
 
@@ -122,7 +183,7 @@ oo::class create FlowPanel {
     method Place {} {
         set parent [winfo parent $Widget]
         $Widget.title configure -text [widgets::fit $Plotted RunviewBold [expr {[winfo width $parent] - [theme::px 24]}]]
-        if {![$Plot isEmpty] && ($Lineage ne {} || [winfo height $parent] > [theme::px 640])} {
+        if {(![$Plot isEmpty] || [$App work isBusy flowPlot]) && ($Lineage ne {} || [winfo height $parent] > [theme::px 640])} {
             grid $Widget -row 2 -sticky we
         } else {
             grid forget $Widget

@@ -18,7 +18,7 @@ oo::class create LineFinder {
         }
         widgets::bindReturn $Entry [my Callback Find 1]
         bind $Entry <Shift-Return> "[my Callback Find -1]; break"
-        bind $Entry <Escape> "[my Callback CancelLater Look]; [list [$app part chart] takeFocus]; break"
+        bind $Entry <Escape> "[my Callback StopLooking]; [list [$app part chart] takeFocus]; break"
         bind $Entry <KeyRelease> [list [self] refresh]
     }
 
@@ -40,7 +40,7 @@ oo::class create LineFinder {
     method refresh {} {
         if {[list [$App run] [$Entry get]] ne $Counted} {
             lassign [list [list [$App run] [$Entry get]] {} 0] Counted Found Scanned
-            my CancelLater Look
+            my StopLooking
             [$App part log] refresh
         }
         my Later 1 Count
@@ -62,7 +62,7 @@ oo::class create LineFinder {
                 my Later 1 Count
                 break
             }
-            set count [expr {min(20000, $total - $Scanned)}]
+            set count [expr {min(5000, $total - $Scanned)}]
             try {
                 set line [$run grep $wanted [expr {$Scanned + 1}] $count]
             } trap RUNVIEW {} {
@@ -89,23 +89,36 @@ oo::class create LineFinder {
         }
     }
 
+    method StopLooking {} {
+        my CancelLater Look
+        $App work drop line
+    }
+
     # Looks at some lines, and comes back for more, going around at the log's end.
     method Look {run direction line remaining} {
-        my CancelLater Look
-        if {$run ne [$App run] || $remaining <= 0} {
-            return
+        if {$run ne [$App run]} {
+            return [my StopLooking]
         }
         set total [dict get [$run status] lines]
-        set line [expr {($line - 1) % $total + 1}]
-        set count [expr {min(100000, $remaining, $direction > 0 ? $total - $line + 1 : $line)}]
-        try {
-            set found [$run grep [$Entry get] $line [expr {$count * $direction}]]
-        } trap RUNVIEW {problem} {
-            return [$App alarm $problem]
+        set deadline [expr {[clock milliseconds] + 8}]
+        for {set found ""} {$found eq "" && $remaining > 0} {incr remaining -$count} {
+            if {[clock milliseconds] > $deadline} {
+                $App work track line "Finding the text" [expr {1 - double($remaining) / $total}] -cancelled [my Callback StopLooking]
+                return [my Later 1 Look $run $direction $line $remaining]
+            }
+            set line [expr {($line - 1) % $total + 1}]
+            set count [expr {min(5000, $remaining, $direction > 0 ? $total - $line + 1 : $line)}]
+            try {
+                set found [$run grep [$Entry get] $line [expr {$count * $direction}]]
+            } trap RUNVIEW {problem} {
+                my StopLooking
+                return [$App alarm $problem]
+            }
+            incr line [expr {$count * $direction}]
         }
+        my StopLooking
         if {$found ne ""} {
-            return [$App selectLine $found]
+            $App selectLine $found
         }
-        my Later 1 Look $run $direction [expr {$line + $count * $direction}] [expr {$remaining - $count}]
     }
 }

@@ -2,11 +2,11 @@
 
 oo::class create ResultsPane {
     superclass Part
-    variable Widget App List Sort Sorted Tokens
+    variable Widget App List Sort Hits Sorted Tokens
 
     constructor {app path} {
         next $app [ttk::frame $path]
-        lassign {{line 0} ""} Sort Sorted
+        lassign {{line 0} "" ""} Sort Hits Sorted
         set List [ListView new $path.list rows [my Callback Rows] choose [my Callback Choose] \
             activate [my Callback Activate] sort [my Callback SortBy] menu [my Callback ShowMenu] tooltip [$app part tooltip]]
         $List setColumns {
@@ -16,6 +16,11 @@ oo::class create ResultsPane {
         set Tokens [TokenList new $app $path.tokens 0]
         $app watch $Tokens
         pack $path.list -fill both -expand 1
+    }
+
+    destructor {
+        my Replace Sorted
+        next
     }
 
     # The list of the tokens that the search finds.
@@ -33,18 +38,18 @@ oo::class create ResultsPane {
         expr {[winfo manager $Widget] ne ""}
     }
 
-    # Whether the order is another than the log's.
+    # Whether the hits are listed in another order than the log's.
     method isSorted {} {
-        expr {$Sort ne {line 0}}
+        expr {$Sorted ne "" && $Hits eq [[$App part search] hits]}
     }
 
+    # Until they have been sorted, the hits are listed as they come.
     method sortedHits {} {
-        set hits [[$App part search] hits]
-        if {$hits ne "" && $hits ne $Sorted} {
-            $hits sort {*}$Sort
-            set Sorted $hits
-        }
-        return $hits
+        either {[my isSorted]} $Sorted [[$App part search] hits]
+    }
+
+    method onOpened {same} {
+        my Replace Sorted
     }
 
     method onRaised {} {
@@ -53,12 +58,40 @@ oo::class create ResultsPane {
 
     # A new query shows at once. Sorting a growing list again is left for now and then.
     method onSearched {} {
-        if {[[$App part search] hits] ne $Sorted} {
+        if {[[$App part search] hits] ne $Hits} {
+            set Hits [[$App part search] hits]
+            my Replace Sorted
             $List setCurrent 0
-            my Refresh
+            my SortAgain
+        } elseif {$Sort ne {line 0} && $Hits ne "" && ($Sorted eq "" || [$Sorted count] != [$Hits count] || [$App has live])} {
+            my AfterGrowth sorting SortAgain
         } else {
             my Throttled Refresh
         }
+    }
+
+    method SortAgain {} {
+        $App work drop sorting
+        if {$Hits ne [[$App part search] hits]} {
+            return
+        }
+        if {$Sort eq {line 0} || $Hits eq ""} {
+            my ShowSorted ""
+        } elseif {![$App work start sorting Sorting [list $Hits sorted {*}$Sort] [my Callback ShowSorted] \
+                -cancelled [my Callback Unsort]]} {
+            my Refresh
+        }
+    }
+
+    method ShowSorted {sorted} {
+        my Replace Sorted $sorted
+        my Refresh
+        [$App part search] onSelected
+    }
+
+    method Unsort {} {
+        $List forgetSort
+        my SortBy line 0
     }
 
     method onSelected {} {
@@ -85,9 +118,8 @@ oo::class create ResultsPane {
 
     method SortBy {key decreasing} {
         set Sort [list $key $decreasing]
-        set Sorted ""
         $List setCurrent ""
-        [$App part search] onSelected
+        my SortAgain
     }
 
     method IdAt {index} {

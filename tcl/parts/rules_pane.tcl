@@ -78,15 +78,12 @@ oo::class create RulesPane {
 
     method learn {} {
         my edit
-        $Widget.message configure -text "Learning…"
-        update idletasks
-        try {
-            set rules [[$App run] learn]
-            # The opening comments alone would fill the pane.
-            $Editor append $rules [expr {[string first "\n## " $rules] + 1}]
-        } finally {
-            my Later idle Explain
-        }
+        $App work start learning Learning [list [$App run] learn] [my Callback AddLearned]
+    }
+
+    method AddLearned {rules} {
+        # The opening comments alone would fill the pane.
+        $Editor append $rules [expr {[string first "\n## " $rules] + 1}]
         my run
     }
 

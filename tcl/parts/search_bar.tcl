@@ -112,6 +112,7 @@ oo::class create SearchBar {
     }
 
     method Restart {} {
+        my CancelLater step
         set Query [$Entry get]
         set hits ""
         set Mistake {}
@@ -138,15 +139,14 @@ oo::class create SearchBar {
             set Searching 0
             $App alarm $problem
         }
-        # A rank in a sorted list that is growing costs a sort.
-        if {[[$App part results] isSorted] && ($Searching || [$App has live])} {
-            my Throttled ShowCount
-        } else {
-            my ShowCount
-        }
+        my ShowCount
         if {$Searching} {
+            $App work track search Searching [$Hits progress] -cancelled [list [self] clear]
+            # The chart then takes in the hits bit by bit too.
+            $App chart refresh
             my Later 1 Work
         } else {
+            $App work drop search
             [$App part chart] refresh
             $App notify onSearched
         }
@@ -199,11 +199,13 @@ oo::class create SearchBar {
         if {$Hits eq ""} {
             return
         }
-        while {[$Hits count] == 0 && [$Hits update]} {}
+        if {$Searching && [$Hits count] == 0} {
+            return [my Later 10 step $direction]
+        }
         if {[my TokenHits] ne ""} {
             return [[my TokenHits] step $direction]
         }
-        if {[[$App part results] isSorted] && [$Hits count] > 0} {
+        if {[[$App part results] isSorted] && [[[$App part results] sortedHits] count] > 0} {
             return [my StepInList $direction]
         }
         set from [$App selected]
@@ -222,7 +224,8 @@ oo::class create SearchBar {
     method StepInList {direction} {
         set rank [my Rank]
         set index [expr {$direction eq "next" ? ($rank eq "" ? 0 : $rank) : ($rank eq "" ? -1 : $rank - 2)}]
-        $App select [[[$App part results] sortedHits] ids [expr {$index % [$Hits count]}] 1]
+        set sorted [[$App part results] sortedHits]
+        $App select [$sorted ids [expr {$index % [$sorted count]}] 1]
     }
 
     # What can be done about a delivery without writing a query.

@@ -2,16 +2,15 @@
 
 oo::class create SidePane {
     superclass Part
-    variable Widget App Text Run Delivery Order
+    variable Widget App Text Run Delivery
 
     constructor {app path} {
         next $app [ttk::frame $path -style Page.TFrame]
-        lassign {"" "" {}} Run Delivery Order
+        lassign {"" ""} Run Delivery
         set Text [SideText new $path [list [self] refresh] [list [$app part chart] takeFocus]]
     }
 
     method onOpened {same} {
-        set Order {}
         my onSelected
     }
 
@@ -294,16 +293,13 @@ oo::class create SidePane {
     method InsertOrder {id} {
         set flow [$App part flow]
         my InsertModeHeading "Happened before" causes "show “caused by”"
-        $Text fact "Clock" "[$Run clock $id], by Lamport’s count" "" 0
+        set known [$flow order]
+        $Text fact "Clock" [expr {[dict exists $known clock] ? "[dict get $known clock], by Lamport’s count" : "…"}] "" 0
         $Text put "Its past is shaded blue and its future yellow. What is in neither is concurrent with it.\n" {plain muted small}
         set reference [$flow reference]
-        if {$reference ni [list "" $id]} {
-            # The test takes a pass over the run, so its answer is kept.
-            if {[lrange $Order 0 1] ne [list $id $reference]} {
-                set Order [list $id $reference [$Run order $id $reference]]
-            }
+        if {[dict exists $known order] && $reference ne ""} {
             set other [$Run delivery $reference]
-            $Text put "[dict get {before {It happened before} after {It happened after} concurrent {It is concurrent with}} [lindex $Order 2]] " plain \
+            $Text put "[dict get {before {It happened before} after {It happened after} concurrent {It is concurrent with}} [dict get $known order]] " plain \
                 "[dict get $other name] on line [dict get $other line]" [list plain {*}[$Text link $App select $reference]] .\n plain
         }
         if {$reference eq $id} {

@@ -3,7 +3,7 @@
 
 oo::class create StatisticsPage {
     superclass Part
-    variable Widget App Groupings Measures Forms List Matrix Clicked Plot Rows Sort Chosen Field Scope
+    variable Widget App Groupings Measures Forms List Matrix Clicked Plot Rows Sort Chosen Field Scope ShownFor Most
 
     constructor {app path} {
         next $app [ttk::panedwindow $path -orient vertical]
@@ -32,7 +32,7 @@ oo::class create StatisticsPage {
     }
 
     method onOpened {same} {
-        lassign {{} {} {}} Rows Chosen Clicked
+        lassign {{} {} {} {}} Rows Chosen Clicked ShownFor
         $List setCount 0
         $Plot show ""
         my Later idle Recompute
@@ -45,7 +45,7 @@ oo::class create StatisticsPage {
 
     method onGrew {} {
         if {[my IsShown]} {
-            my Throttled Recompute
+            my AfterGrowth statistics Recompute
         }
     }
 
@@ -135,11 +135,30 @@ oo::class create StatisticsPage {
             return
         }
         set Scope [my ScopeQuery]
-        $Widget.top.head.caption configure -text [my ScopeInWords]
-        if {[my IsMatrix]} {
-            return [$Matrix show [[$App run] stats $Scope link]]
+        set command [list [$App run] stats $Scope [either {[my IsMatrix]} link [$Groupings chosen]]]
+        if {![$App work start statistics Counting $command [my Callback Show $command] -cancelled [my Callback Blank Cancelled.]]
+                && $command ne $ShownFor} {
+            my Blank Counting…
         }
-        set Rows [[$App run] stats $Scope [$Groupings chosen]]
+        $Widget.top.head.caption configure -text [my ScopeInWords]
+    }
+
+    # Figures of another scope would pass for those of this one.
+    method Blank {reason} {
+        lassign {{} {}} Rows ShownFor
+        $App work drop statisticsPlot
+        $List setCount 0 $reason
+        $Matrix show {}
+        $Plot show ""
+    }
+
+    method Show {command rows} {
+        set ShownFor $command
+        if {[my IsMatrix]} {
+            return [$Matrix show $rows]
+        }
+        set Rows $rows
+        set Most [tcl::mathfunc::max 1 {*}[lmap row $Rows {dict get $row count}]]
         my ShowRows
         my Replot
     }
@@ -156,7 +175,7 @@ oo::class create StatisticsPage {
         set keyed [lmap row $Rows {list [either {!$isText && [dict get $row $key] eq ""} -1 [dict get $row $key]] $row}]
         set Rows [lmap pair [lsort -index 0 [expr {$isText ? "-dictionary" : "-real"}] \
             [expr {$decreasing ? "-decreasing" : "-increasing"}] $keyed] {lindex $pair 1}]
-        set index [expr {max([lsearch -exact [lmap row $Rows {my KeyOf $row}] $Chosen], 0)}]
+        set index [expr {$Chosen eq {} ? 0 : max([lsearch -exact [lmap row $Rows {dict filter $row key name from to}] $Chosen], 0)}]
         set Chosen [my KeyOf [lindex $Rows $index]]
         $List setCount [llength $Rows] "Nothing matches."
         if {[$List current] ne $index} {
@@ -165,10 +184,9 @@ oo::class create StatisticsPage {
     }
 
     method RowsToShow {first wanted} {
-        set most [tcl::mathfunc::max 1 {*}[lmap row $Rows {dict get $row count}]]
         lmap row [lrange $Rows $first [expr {$first + $wanted - 1}]] {
             dict with row {}
-            dict create share [expr {double($count) / $most}] cells [list \
+            dict create share [expr {double($count) / $Most}] cells [list \
                 {*}[lmap key {name from to} {if {[dict exists $row $key]} {captions::routePart $key [dict get $row $key]} else continue}] \
                 [runview::look count $count] [expr {$rate eq "" ? "–" : $rate >= 1000 ? [runview::look count [expr {round($rate)}]] : [format %.3g $rate]}] \
                 [expr {$busy eq "" ? "–" : [runview::look load $busy]}] \
@@ -225,13 +243,24 @@ oo::class create StatisticsPage {
         my Replot
     }
 
+    method ShowPlot {series} {
+        $Plot show $series [expr {[$Forms chosen] eq "histogram"}]
+    }
+
+    method RefusePlot {problem} {
+        my ShowPlot ""
+        $App alarm $problem
+    }
+
     method Replot {args} {
         set measure [either {[$Measures chosen] eq "field"} $Field [$Measures chosen]]
-        set series ""
-        if {$Chosen ne {} && $measure ne "" && [my IsShown]} {
-            set series [$App guard [$App run] plot $measure "$Scope [captions::routeQuery $Chosen]"]
+        set show [my Callback ShowPlot]
+        $App work drop statisticsPlot
+        if {$Chosen eq {} || $measure eq "" || ![my IsShown]
+                || ![$App work start statisticsPlot Plotting [list [$App run] plot $measure "$Scope [captions::routeQuery $Chosen]"] $show \
+                    -failed [my Callback RefusePlot]]} {
+            {*}$show ""
         }
-        $Plot show $series [expr {[$Forms chosen] eq "histogram"}]
         $Widget.bottom.head.caption configure -text [either {$Chosen eq {}} "" \
             [either {$measure eq $Field} "$Field of " ""][captions::route $Chosen]]
     }

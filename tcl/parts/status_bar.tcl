@@ -1,23 +1,21 @@
-# The bottom line: what is open, the selected range, and how far loading has come.
+# The bottom line: what is open, the selected range, and how far loading and other work have come.
 
 oo::class create StatusBar {
     superclass Part
-    variable Widget App
+    variable Widget App Bar
 
     constructor {app path} {
         next $app [ttk::frame $path]
         ttk::label $path.facts -style Muted.TLabel -width 1
         ttk::label $path.hint -style Muted.TLabel
-        ttk::progressbar $path.progress -maximum 1
-        ttk::button $path.cancel -style Small.TButton -text Cancel -command [list [$app part session] cancel]
-        grid $path.facts $path.hint $path.progress $path.cancel -sticky we
+        set Bar [WorkBar new $path.work [$app part work]]
+        grid $path.facts $path.hint $path.work -sticky we
         grid columnconfigure $path 0 -weight 1
         my FollowTheme
     }
 
     method Restyle {} {
         $Widget configure -padding [theme::px 13 1 6 1]
-        $Widget.progress configure -length [theme::px 200]
         $Widget.hint configure -padding [theme::px 8 0]
         grid rowconfigure $Widget 0 -minsize [theme::px 26]
     }
@@ -39,13 +37,19 @@ oo::class create StatusBar {
         set run [$App run]
         $Widget.facts configure -text [expr {$run eq "" ? "No log is open" \
             : [join [list [$session names] {*}[$session optionsInWords] {*}[dict get [$run digest 0] facts] {*}[[$App part plan] facts]] "  ·  "]}]
-        set isLoading [expr {[$session isLoading] && (![$session isLive] || ![$session canReopen])}]
-        set share [expr {$isLoading ? [dict get [$session status] progress] : ""}]
-        $Widget.progress configure -value [expr {$share eq "" ? 0 : $share}]
-        $Widget.cancel configure -text [expr {[$session isLive] ? "Stop reading" : "Cancel"}]
-        $Widget.hint configure -text [expr {$share ne "" ? "Loading [expr {int($share * 100)}]%" : [my Hint]}]
-        widgets::showIf [expr {$share ne ""}] $Widget.progress
-        widgets::showIf $isLoading $Widget.cancel
+        if {[$session isLoading] && (![$session isLive] || ![$session canReopen])} {
+            set share [dict get [$session status] progress]
+            $App work track loading [either {$share eq ""} "" Loading] $share -after 0 -lasting 1 \
+                -incidental [$session isLive] -button [either {[$session isLive]} "Stop reading" Cancel] \
+                -cancelled [list $session cancel]
+        } else {
+            $App work drop loading
+        }
+        $Widget.hint configure -text [my Hint]
+    }
+
+    method showWork {} {
+        $Bar refresh
     }
 
     method Hint {} {

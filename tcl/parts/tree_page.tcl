@@ -3,11 +3,11 @@
 
 oo::class create TreePage {
     superclass Part
-    variable Widget App Shapes ShapeList Plot Outline Tree Collapsed PlottedShape Query Held FittedTo
+    variable Widget App Shapes ShapeList Plot Outline Tree Collapsed PlottedShape Query Held FittedTo Fresh IsStale Asked
 
     constructor {app path} {
         next $app [ttk::panedwindow $path -orient vertical]
-        lassign {"" {} {} "" "" {} ""} Shapes Tree Collapsed PlottedShape Query Held FittedTo
+        lassign {"" {} {} "" "" {} "" "" 1 ""} Shapes Tree Collapsed PlottedShape Query Held FittedTo Fresh IsStale Asked
         ttk::frame $path.top -style Page.TFrame
         ttk::frame $path.bottom -style Page.TFrame
         set ShapeList [ListView new $path.top.shapes rows [my Callback ShapeRows] choose [my Callback ChooseShape] \
@@ -31,6 +31,7 @@ oo::class create TreePage {
 
     destructor {
         my Replace Shapes
+        my Replace Fresh
         next
     }
 
@@ -55,12 +56,17 @@ oo::class create TreePage {
     }
 
     method onOpened {same} {
-        my Replace Shapes
-        lassign {{} {}} Tree Held
-        $Plot show ""
-        $ShapeList setCount 0
-        $Outline setCount 0
+        my Replace Fresh
+        my Blank ""
         my Later idle Rebuild
+    }
+
+    method Blank {reason} {
+        $App work drop openTree treePlot
+        my Replace Shapes
+        lassign {{} 1} Held IsStale
+        $ShapeList setCount 0 $reason
+        my CloseTree
     }
 
     method onRaised {} {
@@ -69,32 +75,58 @@ oo::class create TreePage {
     }
 
     method onGrew {} {
+        set IsStale 1
         if {[my IsShown]} {
-            my Throttled Rebuild
+            my AfterGrowth trees Rebuild
         }
     }
 
     method onSearched {} {
-        if {[my IsShown] && [[$App part search] query] ne $Query} {
+        if {[my IsShown] && [[$App part search] query] ne $Asked} {
             my Later 100 Rebuild
         }
     }
 
     method onSelected {} {
         if {[my IsShown] && $Shapes ne "" && [$App selected] ne ""} {
-            my OpenTree [$App selected]
+            my Reveal [$App selected]
         }
         $Plot refresh
     }
 
+    # What is on show stays until the shapes are made, and narrowed to the search.
     method Rebuild {} {
         if {![my IsShown]} {
             return
         }
-        my Replace Shapes [[$App run] shapes]
-        set PlottedShape ""
-        set Query [[$App part search] query]
-        set Held [expr {$Query eq "" ? {} : [$Shapes holding $Query]}]
+        set Asked [[$App part search] query]
+        if {!$IsStale} {
+            my Narrow
+        } elseif {![my Start "Grouping the trees" [list [$App run] shapes] TakeShapes] && $Shapes eq ""} {
+            $ShapeList setCount 0 "Grouping the trees…"
+        }
+    }
+
+    method Start {label command done} {
+        $App work start trees $label $command [my Callback $done] -cancelled [my Callback Blank Cancelled.]
+    }
+
+    method TakeShapes {shapes} {
+        my Replace Fresh $shapes
+        set IsStale 0
+        my Narrow
+    }
+
+    method Narrow {} {
+        my Start "Searching the trees" [list [either {$Fresh eq ""} $Shapes $Fresh] narrow {*}[either {$Asked eq ""} {} [list $Asked]]] Show
+    }
+
+    method Show {held} {
+        $App work drop openTree treePlot
+        if {$Fresh ne ""} {
+            my Replace Shapes $Fresh
+        }
+        lassign [list "" "" $Asked $held] Fresh PlottedShape Query Held
         $Widget.top.scope configure -text "Only trees with a hit of $Query"
         widgets::showIf [expr {$Query ne ""}] $Widget.top.scope
         $ShapeList setCount [my RowCount] [expr {$Query eq "" ? "There are no trees." : "No tree has a hit."}]
@@ -106,9 +138,7 @@ oo::class create TreePage {
         if {$id ne ""} {
             my OpenTree $id
         } else {
-            set Tree {}
-            $Outline setCount 0
-            my Describe "" "" 0
+            my CloseTree
         }
     }
 
@@ -123,7 +153,7 @@ oo::class create TreePage {
         }
     }
 
-    # During a search, the list has only the shapes in Held, and each of them only the roots there.
+    # During a search, the list has only the shapes in Held, which counts their trees with a hit.
     method RowCount {} {
         expr {$Shapes eq "" ? 0 : $Query eq "" ? [$Shapes count] : [dict size $Held]}
     }
@@ -133,12 +163,12 @@ oo::class create TreePage {
     }
 
     method RootAt {shape place} {
-        expr {$Query eq "" ? [$Shapes roots $shape $place 1] : [lindex [dict get $Held $shape] $place]}
+        $Shapes roots $shape $place 1
     }
 
     method Facts {shape} {
         set facts [lindex [$Shapes list $shape 1] 0]
-        expr {[dict exists $Held $shape] ? [dict replace $facts count [llength [dict get $Held $shape]]] : $facts}
+        expr {[dict exists $Held $shape] ? [dict replace $facts count [dict get $Held $shape]] : $facts}
     }
 
     method ShapeRows {first count} {
@@ -164,29 +194,44 @@ oo::class create TreePage {
         expr {$Tree eq {} ? "" : [dict get $Tree root]}
     }
 
+    method Reveal {id} {
+        if {$Tree eq {} || [$App work isBusy openTree] || [dict get [$Shapes nodes 0 0 {} $id] index] eq ""} {
+            return [my OpenTree $id]
+        }
+        my ShowTree $id $Tree
+    }
+
     method OpenTree {id} {
-        set oldRoot [my Root]
-        set Tree [$Shapes open $id]
-        dict with Tree {}
-        if {$root ne $oldRoot} {
+        if {![$App work start openTree "Opening the tree" [list $Shapes open $id] [my Callback ShowTree $id] \
+                -cancelled [my Callback CloseTree]]} {
+            $Outline setCount 0
+        }
+    }
+
+    method CloseTree {} {
+        set Tree {}
+        $Outline setCount 0
+        my Describe "" "" 0
+    }
+
+    method ShowTree {id tree} {
+        if {[dict get $tree root] ne [my Root]} {
             set Collapsed {}
         }
-        set row $shape
-        if {$Query ne ""} {
-            set place [expr {[dict exists $Held $shape] ? [lsearch -sorted -integer [dict get $Held $shape] $root] : -1}]
-            set row [expr {$place < 0 ? "" : [lsearch -exact [dict keys $Held] $shape]}]
-            dict set Tree place $place
-        }
+        set Tree $tree
+        dict with tree {}
+        set row [expr {$place eq "" ? "" : $Query eq "" ? $shape : [lsearch -exact [dict keys $Held] $shape]}]
         $ShapeList setCurrent $row
         if {$row ne ""} {
             my DescribeShape $shape $place
         } else {
             my Describe [expr {$Query eq "" ? "The selection’s tree" : "The selection’s tree, which has no hit"}] "" 0
         }
-        if {[dict get [$Shapes nodes 0 0 $Collapsed $id] index] eq ""} {
+        if {$Collapsed ne {} && [dict get [$Shapes nodes 0 0 $Collapsed $id] index] eq ""} {
             set Collapsed {}
         }
         my ShowOutline
+        $Plot refresh
     }
 
     # `place` is the open tree's among `count` of its shape, or empty if it is not listed.
@@ -196,6 +241,7 @@ oo::class create TreePage {
         $Widget.bottom.head.next state [expr {$place ne "" && $place + 1 < $count ? "!disabled" : "disabled"}]
         if {$place eq ""} {
             set PlottedShape ""
+            $App work drop treePlot
             $Plot show ""
             $Widget.top.caption configure -text ""
         }
@@ -208,7 +254,9 @@ oo::class create TreePage {
             with [expr {$difference eq {} ? {the usual shape} : "this shape: $difference"}]" $place [dict get $shape count]
         if {$index ne $PlottedShape} {
             set PlottedShape $index
-            $Plot show [$Shapes series $index]
+            if {![$App work start treePlot Plotting [list $Shapes series $index] [list $Plot show] -incidental 1]} {
+                $Plot show ""
+            }
             set measure [expr {[dict get [[$App run] status] resolution] eq "" ? "Size" : "Duration"}]
             $Widget.top.caption configure -text "$measure of its trees; ◆ is unusual"
         }
@@ -221,7 +269,7 @@ oo::class create TreePage {
     }
 
     method StepTree {step} {
-        if {$Tree ne {} && [dict get $Tree shape] ne ""} {
+        if {$Tree ne {} && [dict get $Tree place] ne ""} {
             $App select [my RootAt [dict get $Tree shape] [expr {[dict get $Tree place] + $step}]]
         }
     }

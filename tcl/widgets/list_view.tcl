@@ -266,6 +266,10 @@ oo::class create ListView {
     }
 
     # To a neighbouring column, or with 0 the other way round.
+    method forgetSort {} {
+        set Sort {}
+    }
+
     method StepSort {direction} {
         set keys [lsearch -all -inline -exact -not [dict keys $Edges] data]
         set place [lsearch -exact $keys [lindex $Sort 0]]

@@ -4,6 +4,9 @@ source [file dirname [info script]]/support.tcl
 package require runview::window
 runview::window::startTk
 
+# Long work then seems immediate, however busy the machine is.
+set runview::window::work::patience 60000
+
 set chart .panes.main.pages.timeline.chart
 set logText .panes.main.lower.log.text
 set sideText .panes.side.text.text

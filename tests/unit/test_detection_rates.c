@@ -66,7 +66,7 @@ static bool tells_of(const Run *run, const Finding *finding, const Blueprint *pl
 static void judge(const Run *run, const Blueprint *plan, const char *label, Score *score)
 {
     const Horizon horizon = {run->extent.end, run->extent.end, true};
-    g_autoptr(GPtrArray) findings = detect_all(run, &horizon, NULL);
+    g_autoptr(GPtrArray) findings = detect_all(run, &horizon);
     bool found = false;
     for (guint i = 0; i < findings->len; i++)
         found |= tells_of(run, findings->pdata[i], plan);

@@ -40,7 +40,7 @@ static void check_run(Run *run, GRand *random)
 {
     (void)random;
     const Horizon horizon = horizon_of(run);
-    g_autoptr(GPtrArray) direct = detect_all(run, &horizon, NULL);
+    g_autoptr(GPtrArray) direct = detect_all(run, &horizon);
     g_autoptr(GPtrArray) stepped = finish(detection_begin(run, &horizon));
     assert_sound(run, direct);
     g_assert_cmpuint(stepped->len, ==, direct->len);

@@ -1,5 +1,7 @@
 #include "analysis/blame/exploration.h"
 
+#include "base/progress.h"
+
 /* A global state is a word for the target, one for the glue, and one for each component. Below the
  * role's `replayed`, a component's word is its place in its log; above, the rest is its state. */
 enum { WORD_TARGET, WORD_GLUE, WORD_ROLES };
@@ -186,8 +188,10 @@ Exploration explore(const Scenario *scenario)
         state.words[WORD_ROLES + c] = word_at(&scenario->roles[c], 0);
     reach(&search, &state, (Arrival){0});
     Exploration found = {0};
+    progress_stage(0.15);
     for (Symbol symbol = 1; symbol < search.arrivals->len; symbol++) {
-        found.hit_limit = symbols_count(search.states) > scenario->state_limit;
+        found.hit_limit = symbols_count(search.states) > scenario->state_limit ||
+                          !progress_report(symbol, scenario->state_limit);
         if (found.hit_limit)
             break;
         load(&search, symbol, &state);
