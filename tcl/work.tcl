@@ -38,7 +38,7 @@ oo::class create Work {
             return 1
         }
         dict set Pieces $key $piece
-        if {[[dict get $piece job] wait $work::patience]} {
+        if {[[dict get $piece job] wait $::runview::window::work::patience]} {
             my Finish $key
             return 1
         }
@@ -55,7 +55,7 @@ oo::class create Work {
     }
 
     method NewPiece {label options} {
-        dict merge [list label $label share 0 since [clock milliseconds] -after $work::shownAfter \
+        dict merge [list label $label share 0 since [clock milliseconds] -after $::runview::window::work::shownAfter \
             -button Cancel -failed {} -cancelled {} -incidental 0 -lasting 0] $options
     }
 
