@@ -20,7 +20,7 @@ struct Timeline {
     GPtrArray *ordered;
     Row *root;
     bool order_outdated;
-    GArray *lanes;         /* a byte for each delivery */
+    GArray *lanes;         /* a byte for each delivery, up to the last that is not in lane 0 */
     GArray *sending_order; /* NULL while that is the order of the ids */
     uint32_t admitted;
     guint module_events;
@@ -174,11 +174,21 @@ static guint least_lane(const Timeline *timeline, DeliveryId id)
     return lane;
 }
 
+static void note_lane(Timeline *timeline, DeliveryId id, guint lane)
+{
+    const uint32_t index = id - timeline->forgotten;
+    if (lane == 0)
+        return;
+    if (index >= timeline->lanes->len)
+        g_array_set_size(timeline->lanes, index + 1);
+    g_array_index(timeline->lanes, uint8_t, index) = (uint8_t)lane;
+}
+
 static void take_from_queue_or_sender(Timeline *timeline, Row *row, DeliveryId id)
 {
     if (span_was_started(&timeline->run->deliveries, id))
-        g_array_index(timeline->lanes, uint8_t, id - timeline->forgotten) =
-            (uint8_t)row_begin_handling(row, timeline->run, id, least_lane(timeline, id));
+        note_lane(timeline, id,
+                  row_begin_handling(row, timeline->run, id, least_lane(timeline, id)));
     if (!note_end(timeline, row, id))
         keep_open(timeline, id, false);
 }
@@ -355,7 +365,6 @@ bool timeline_update(Timeline *timeline, Freshness freshness, uint32_t limit)
     timeline->lines_seen = lines;
     timeline->growth_seen = run->growth;
     timeline->complete = complete;
-    g_array_set_size(timeline->lanes, count + 1);
     for (; timeline->admitted < count && limit > 0; timeline->admitted++, limit--)
         admit(timeline, next_to_admit(timeline));
     timeline->behind = timeline->admitted < count;

@@ -1,14 +1,16 @@
 #include "analysis/track.h"
 
+#include "analysis/packed_ids.h"
+
 enum {
-    LEAF_SIZE = 16,
+    LEAF_SIZE = PACK_SIZE,
     FANOUT = 4,
     LEVEL_LIMIT = 16, /* LEAF_SIZE * FANOUT ^ (LEVEL_LIMIT - 1) is more than can be stored */
 };
 
 struct Track {
     TrackKind kind;
-    GArray *items;
+    PackedIds items;
     guint summarised;            /* how many items the summaries cover */
     GArray *levels[LEVEL_LIMIT]; /* of Span; level 0 summarises leaves of items */
     guint level_count;
@@ -21,7 +23,7 @@ static const Span no_span = {.start = NANOS_FOREVER, .end = NANOS_UNKNOWN};
 
 static uint32_t item_at(const Track *track, guint index)
 {
-    return g_array_index(track->items, uint32_t, index);
+    return packed_ids_at(&track->items, index);
 }
 
 static Span *node_at(const Track *track, guint level, guint index)
@@ -40,18 +42,17 @@ void track_append(Track **track, TrackKind kind, uint32_t item)
         *track = g_new(Track, 1);
         **track = (Track){
             .kind = kind,
-            .items = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
             .open_leaves = g_array_new(FALSE, FALSE, sizeof(guint)),
             .leaf_depths = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
         };
     }
     Track *self = *track;
     if (kind == TRACK_QUEUE) {
-        if (self->items->len % LEAF_SIZE == 0)
+        if (self->items.count % LEAF_SIZE == 0)
             g_array_append_val(self->leaf_depths, self->depth);
         self->depth = depth_after(self->depth, item);
     }
-    g_array_append_val(self->items, item);
+    packed_ids_append(&self->items, item);
 }
 
 void track_free(Track *track)
@@ -60,7 +61,7 @@ void track_free(Track *track)
         return;
     for (guint level = 0; level < track->level_count; level++)
         g_array_unref(track->levels[level]);
-    g_array_unref(track->items);
+    packed_ids_clear(&track->items);
     g_array_unref(track->open_leaves);
     g_array_unref(track->leaf_depths);
     g_free(track);
@@ -77,14 +78,13 @@ static Span instant(Nanos position, uint32_t value, uint32_t item)
     return span_of((Interval){position, position}, value, item);
 }
 
-static Nanos step_position(const Track *track, const Run *run, guint index)
+static Nanos step_position(const Run *run, uint32_t step)
 {
-    const uint32_t step = item_at(track, index);
     const Interval queued = span_queued(&run->deliveries, step >> 1);
     return step & 1U || queued.end == NANOS_FOREVER ? queued.start : queued.end;
 }
 
-static Span item_span(TrackKind kind, const Run *run, uint32_t item)
+static inline Span item_span(TrackKind kind, const Run *run, uint32_t item)
 {
     const Deliveries *all = &run->deliveries;
     switch (kind) {
@@ -116,18 +116,22 @@ static guint read_leaf(const Track *track, const Run *run, guint leaf, Span span
 {
     const guint first = leaf * LEAF_SIZE;
     const guint count = MIN(track->summarised - first, LEAF_SIZE);
+    uint32_t items[LEAF_SIZE + 1];
+    packed_ids_unpack(&track->items, leaf, items);
     if (track->kind != TRACK_QUEUE) {
         for (guint i = 0; i < count; i++)
-            spans[i] = item_span(track->kind, run, item_at(track, first + i));
+            spans[i] = item_span(track->kind, run, items[i]);
         return count;
     }
     uint32_t depth = g_array_index(track->leaf_depths, uint32_t, leaf);
-    Nanos position = step_position(track, run, first);
+    items[LEAF_SIZE] =
+        first + LEAF_SIZE < track->summarised ? item_at(track, first + LEAF_SIZE) : 0;
+    Nanos position = step_position(run, items[0]);
     for (guint i = 0; i < count; i++) {
         const guint index = first + i;
         const Nanos next =
-            index + 1 < track->summarised ? step_position(track, run, index + 1) : NANOS_UNKNOWN;
-        depth = depth_after(depth, item_at(track, index));
+            index + 1 < track->summarised ? step_position(run, items[i + 1]) : NANOS_UNKNOWN;
+        depth = depth_after(depth, items[i]);
         spans[i] = depth > 0 ? span_of(interval_until(position, next), depth, index) : no_span;
         position = next;
     }
@@ -186,11 +190,11 @@ static void grow_levels(Track *track)
 
 void track_refresh(Track *track, const Run *run)
 {
-    if (!track || (track->summarised == track->items->len && track->open_leaves->len == 0))
+    if (!track || (track->summarised == track->items.count && track->open_leaves->len == 0))
         return;
     /* The last old leaf is done again, because a queue's step ends where the next begins. */
     guint first_new = track->summarised == 0 ? 0 : (track->summarised - 1) / LEAF_SIZE;
-    track->summarised = track->items->len;
+    track->summarised = track->items.count;
     grow_levels(track);
 
     g_autoptr(GArray) reopened = track->open_leaves;

@@ -34,6 +34,13 @@ void deliveries_clear(Deliveries *all)
     *all = (Deliveries){0};
 }
 
+void deliveries_set_route(Deliveries *all, DeliveryId id, RouteId route)
+{
+    DELIVERY_CELL(all, narrow_route, id) = (uint16_t)MIN(route, UINT16_MAX);
+    if (route >= UINT16_MAX)
+        DELIVERY_CELL(all, wide_route, id) = route;
+}
+
 DeliveryId deliveries_add(Deliveries *all, RouteId route, DeliveryId parent, DeliveryId send)
 {
     const DeliveryId id = ++all->count;
@@ -46,9 +53,12 @@ DeliveryId deliveries_add(Deliveries *all, RouteId route, DeliveryId parent, Del
     for (Stage stage = 0; stage < STAGE_COUNT; stage++)
         DELIVERY_CELL(all, position[stage], id) = NANOS_UNKNOWN;
     DELIVERY_CELL(all, state, id) = (DeliveryState){0};
-    DELIVERY_CELL(all, route, id) = route;
+    deliveries_set_route(all, id, route);
     DELIVERY_CELL(all, parent, id) = parent;
-    DELIVERY_CELL(all, send, id) = send == DELIVERY_NONE ? id : send;
+    const uint32_t distance = send == DELIVERY_NONE ? 0 : id - send;
+    DELIVERY_CELL(all, send_distance, id) = (uint8_t)MIN(distance, UINT8_MAX);
+    if (distance >= UINT8_MAX)
+        DELIVERY_CELL(all, wide_send, id) = send;
     DeliveryChunk *chunk = chunk_of(all, id);
     if (parent != DELIVERY_NONE)
         chunk->lowest_parent = MIN(chunk->lowest_parent, parent);

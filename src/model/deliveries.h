@@ -71,11 +71,15 @@ typedef struct {
     /* The padding keeps one delivery's cells from all falling in the same cache set. */
     Nanos position[STAGE_COUNT][CHUNK_SIZE + 8];
     LineNumber line[STAGE_COUNT][CHUNK_SIZE + 16];
-    RouteId route[CHUNK_SIZE + 16];
     DeliveryId parent[CHUNK_SIZE + 16];
-    DeliveryId send[CHUNK_SIZE + 16];
-    DeliveryId enclosing[CHUNK_SIZE + 16];
     DeliveryState state[CHUNK_SIZE + 16];
+    /* The greatest value of either means that it is too narrow, and that the wide one has it. */
+    uint16_t narrow_route[CHUNK_SIZE + 32];
+    uint8_t send_distance[CHUNK_SIZE + 64];
+    /* Most logs never write these, so their pages take no memory. */
+    RouteId wide_route[CHUNK_SIZE + 16];
+    DeliveryId wide_send[CHUNK_SIZE + 16];
+    DeliveryId enclosing[CHUNK_SIZE + 16];
     PayloadSpan payload[CHUNK_SIZE];
     /* Bounds that let a search skip the chunk. */
     LineNumber last_line;
@@ -140,12 +144,14 @@ static inline DeliveryId delivery_enclosing(const Deliveries *all, DeliveryId id
 /* The first delivery of the same broadcast, which may be this one. */
 static inline DeliveryId delivery_send(const Deliveries *all, DeliveryId id)
 {
-    return DELIVERY_CELL(all, send, id);
+    const uint8_t distance = DELIVERY_CELL(all, send_distance, id);
+    return distance != UINT8_MAX ? id - distance : DELIVERY_CELL(all, wide_send, id);
 }
 
 static inline RouteId delivery_route(const Deliveries *all, DeliveryId id)
 {
-    return DELIVERY_CELL(all, route, id);
+    const uint16_t route = DELIVERY_CELL(all, narrow_route, id);
+    return route != UINT16_MAX ? route : DELIVERY_CELL(all, wide_route, id);
 }
 
 /* Whether nothing more can happen to it. */
@@ -186,6 +192,7 @@ void deliveries_clear(Deliveries *all);
 
 /* `send` is DELIVERY_NONE for the first delivery of a send. */
 DeliveryId deliveries_add(Deliveries *all, RouteId route, DeliveryId parent, DeliveryId send);
+void deliveries_set_route(Deliveries *all, DeliveryId id, RouteId route);
 void deliveries_set_stage(Deliveries *all, DeliveryId id, Stage stage, Moment moment);
 void deliveries_set_enclosing(Deliveries *all, DeliveryId id, DeliveryId enclosing);
 void deliveries_set_outcome(Deliveries *all, DeliveryId id, Outcome outcome);

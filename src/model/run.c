@@ -233,7 +233,7 @@ void run_set_receiver(Run *run, DeliveryId id, Symbol module, bool inferred)
     if (route.to == module)
         return;
     route.to = module;
-    DELIVERY_CELL(&run->deliveries, route, id) = run_route_id(run, &route);
+    deliveries_set_route(&run->deliveries, id, run_route_id(run, &route));
     run->revision++;
 }
 
@@ -248,7 +248,7 @@ void run_rename_module(Run *run, Symbol old_name, Symbol new_name, SourceId sour
             continue;
         route.from = route.from == old_name ? new_name : route.from;
         route.to = route.to == old_name ? new_name : route.to;
-        DELIVERY_CELL(all, route, id) = run_route_id(run, &route);
+        deliveries_set_route(all, id, run_route_id(run, &route));
     }
     run->revision++;
     run->renamings++;

@@ -111,7 +111,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
 static inline const Route *run_route(const Run *run, DeliveryId id)
 {
-    return &g_array_index(run->routes, Route, DELIVERY_CELL(&run->deliveries, route, id));
+    return &g_array_index(run->routes, Route, delivery_route(&run->deliveries, id));
 }
 
 static inline Source *run_source(const Run *run, SourceId source)

@@ -11,7 +11,7 @@
 /* Lines held back until the next time shows whether a jump of the clock is real. */
 enum { HELD_LIMIT = 10000 };
 
-enum { LOOKAHEAD = 12 };
+enum { PREFETCH_STEP = 6 };
 
 typedef struct {
     Run *run;
@@ -140,18 +140,14 @@ static void release_held(Linker *linker, Nanos next_time)
     g_string_chunk_clear(linker->held_text);
 }
 
-/* With thousands of names, linking mostly waits for memory. */
-static void prefetch_notes(const CentralLine *far, const CentralLine *near)
+/* With thousands of names, linking mostly waits for memory. Each step here needs the one before. */
+static void prefetch_ahead(const Linker *linker, const CentralLine *line)
 {
-    __builtin_prefetch(far + LOOKAHEAD);
-    __builtin_prefetch(far->name_note);
-    __builtin_prefetch(far->from_note);
-    __builtin_prefetch(far->to_note);
-    if (near->name_note) {
-        const Topic *topic = near->name_note->meaning;
-        __builtin_prefetch(topic);
-        __builtin_prefetch((const char *)topic + 64);
-    }
+    __builtin_prefetch(line + 4 * PREFETCH_STEP);
+    __builtin_prefetch(line[3 * PREFETCH_STEP].name_note);
+    __builtin_prefetch(line[3 * PREFETCH_STEP].from_note);
+    __builtin_prefetch(line[3 * PREFETCH_STEP].to_note);
+    traffic_prefetch(linker->traffic, line + 2 * PREFETCH_STEP, line + PREFETCH_STEP);
 }
 
 static void link_lines(void *data, const GByteArray *records, LineNumber first_line)
@@ -159,8 +155,8 @@ static void link_lines(void *data, const GByteArray *records, LineNumber first_l
     Linker *linker = data;
     size_t count = 0;
     for (const CentralLine *line = lines_of(records, &count); count > 0; count--, line++) {
-        if (count > LOOKAHEAD)
-            prefetch_notes(line + LOOKAHEAD, line + LOOKAHEAD / 2);
+        if (count > 4 * PREFETCH_STEP)
+            prefetch_ahead(linker, line);
         if (linker->held->len > 0 &&
             (line->time != NANOS_UNKNOWN || linker->held->len == HELD_LIMIT))
             release_held(linker, line->time);

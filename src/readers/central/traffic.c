@@ -486,6 +486,26 @@ static void apply_other(Traffic *traffic, const Event *event)
     }
 }
 
+static const Topic *noted_topic(const Traffic *traffic, const CentralLine *line)
+{
+    const CentralNote *note = line->name_note;
+    return note && note->server == traffic->server.number ? note->meaning : NULL;
+}
+
+void traffic_prefetch(const Traffic *traffic, const CentralLine *far, const CentralLine *near)
+{
+    const Topic *topic = noted_topic(traffic, far);
+    if (topic) {
+        __builtin_prefetch(topic);
+        __builtin_prefetch(&topic->near_channels[NEAR_CHANNELS - 1]);
+    }
+    topic = noted_topic(traffic, near);
+    for (size_t i = 0; topic && i < NEAR_CHANNELS; i++) {
+        __builtin_prefetch(topic->near_channels[i]);
+        __builtin_prefetch((const char *)topic->near_channels[i] + 64);
+    }
+}
+
 DeliveryId traffic_apply(Traffic *traffic, const Event *event)
 {
     const CentralLineType type = event->line->type;
