@@ -11,14 +11,15 @@
 %{
 #define YYSTYPE CENTRAL_YYSTYPE
 
-/* Ends a line with a token. */
-#define END_LINE(token) do { \
-        yyextra->newlines++; \
+/* Ends a record with a token, after which another begins on the same line. */
+#define END_RECORD(token) do { \
         yyextra->line_start = yyextra->line_end; \
         yyextra->line_end = yytext + yyleng; \
         BEGIN(INITIAL); \
         return token; \
     } while (0)
+
+#define END_LINE(token) do { yyextra->newlines++; END_RECORD(token); } while (0)
 
 /* Takes the rest of the line without running the automaton over it: yyless also moves forward. */
 #define WHOLE_LINE_OF(line_type) do { \
@@ -118,7 +119,7 @@ TASK_NOTICE    "Deleting "|"Cleaning up "|"Skipping "|"Will Terminate "|"Raising
 "Logging Task Control Server"      { BEGIN_LINE(CENTRAL_HEADER, PROSE, ABOUT); }
 
     /* The server ends this one without a newline. */
-"WARNING: Changing pending "(resource|message)" limit of "{LETTER}+(" "{LETTER}+){0,3}" from "{NUMBER}" to "{NUMBER} { return RUN_ON_NOTICE; }
+"WARNING: Changing pending "(resource|message)" limit of "{LETTER}+(" "{LETTER}+){0,3}" from "{NUMBER}" to "{NUMBER} { END_RECORD(RUN_ON_NOTICE); }
 
 {INDENT}({SERVER_NOTICE}|{CRASH_NOTICE}|{LINK_NOTICE})|{TASK_NOTICE} { WHOLE_LINE_OF(CENTRAL_NOTICE); }
 
@@ -147,7 +148,7 @@ TASK_NOTICE    "Deleting "|"Cleaning up "|"Skipping "|"Will Terminate "|"Raising
 <OLD_QUEUE>" to"                   { BEGIN(NEW_QUEUE); return TO; }
 
     /* The next line may follow with no newline, so this name is read a letter at a time. */
-<NEW_QUEUE>{NEXT}                  { yyless(0); BEGIN(INITIAL); return RUN_ON; }
+<NEW_QUEUE>{NEXT}                  { yyless(0); END_RECORD(RUN_ON); }
 <NEW_QUEUE>{PAD}{LETTER}           |
 <SUBJECT,FIELDS,PROSE,OLD_QUEUE>{PAD}{LETTER}+ { yylval->text = unpadded(yytext, yyleng); return WORD; }
 

@@ -21,7 +21,7 @@ typedef struct {
     GByteArray *records;
     CentralLine line; /* the one being parsed */
     uint32_t newlines;
-    const char *line_start, *line_end; /* of the last line that the scanner ended */
+    const char *line_start, *line_end; /* of the last record that the scanner ended */
 } CentralScan;
 }
 

@@ -1,9 +1,8 @@
-# Drawing, against a Tk canvas.
+# A frame of a large run, against one of 10,000 deliveries.
 
 # The median frame at each zoom, from the whole run down to a few events, at places all over it.
-proc chartFrames {run} {
-    pack [runview::chart .chart -run $run -width 1500 -height 800]
-    update
+proc chartFrames {} {
+    .chart whole
     lassign [.chart view] start end
     set frames {}
     for {set width [expr {$end - $start}]} {$width > 20000} {set width [expr {$width / 2}]} {
@@ -12,35 +11,37 @@ proc chartFrames {run} {
             milliseconds {.chart view $first [expr {$first + $width}]; show}
         }]]
     }
-    destroy .chart
     return $frames
 }
 
-proc canvasZoom {count} {
-    pack [canvas .canvas -width 1500 -height 800]
-    for {set i 0} {$i < $count} {incr i} {
-        set x [expr {$i * 1500.0 / $count}]
-        set y [expr {$i % 12 * 60}]
-        .canvas create rectangle $x $y [expr {$x + 0.01}] [expr {$y + 22}] -fill #8eadea -outline ""
-    }
+# The slowest zoom's frame: of the plain run, and with messages hidden and others underlined.
+proc slowestFrames {log} {
+    set run [runview::open $log]
+    pack [runview::chart .chart -run $run -width 1500 -height 800]
     update
-    set steps [lmap step {1 2 3 4 5} {milliseconds {.canvas scale all 750 0 1.2 1; show}}]
-    destroy .canvas
-    median $steps
+    set plain [chartFrames]
+    .chart arrange {runview {format 1} {hidden queries} {1 name:*3*}}
+    set hits [$run find {name:*1* or queued>10ms}]
+    while {[$hits update] || [.chart refresh]} {}
+    .chart hits $hits
+    update
+    set filtered [chartFrames]
+    destroy .chart
+    $hits close
+    $run close
+    lmap frames [list $plain $filtered] {tcl::mathfunc::max {*}[dict values $frames]}
 }
 
-proc benchDrawing {log} {
+proc benchDrawing {unused} {
     package require Tk
     wm deiconify .
-    set run [runview::open $log]
-    set count [dict get [$run status] deliveries]
-    set frames [lsort -stride 2 -index 1 -real [chartFrames $run]]
-    $run close
-    set canvas [canvasZoom $count]
-    puts "Drawing [runview::look count $count] deliveries, 1500 by 800 pixels"
-    row "Tk canvas, a zoom step" [format "%.0f ms" $canvas]
-    row "runview, a frame at the median zoom" [format "%.1f ms" [median [dict values $frames]]]
-    row "runview, at the slowest ([runview::look duration [lindex $frames end-1]] in view)" \
-        [format "%.1f ms" [lindex $frames end]]
-    goal "faster than the canvas, at the slowest" [expr {$canvas / [lindex $frames end]}] 25
+    foreach shape $::shapes {
+        puts "A frame of $shape at its slowest zoom, with 10,000 deliveries and with\
+            [runview::look count $::large]"
+        foreach label {plain "with a filter and a search"} \
+                few [slowestFrames [inputs::shaped $::folder $shape 10000]] \
+                many [slowestFrames [inputs::shaped $::folder $shape $::large]] {
+            limit "$label: [format {%.1f and %.1f ms} $few $many]" [expr {$many / $few}] 2 "times as long"
+        }
+    }
 }

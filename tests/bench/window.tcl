@@ -45,6 +45,41 @@ proc checkIdle {label} {
     limit $label [expr {([processorMilliseconds] - $before) / 4}] 1 "ms of processor a second"
 }
 
+# The milliseconds until the chart shows some of the log, and until it shows all.
+proc timeOpening {log} {
+    set began [clock microseconds]
+    session open [list $log]
+    while {[session run] eq "" || [app chart rows] eq {}} {
+        pause 1
+    }
+    show
+    set first [expr {([clock microseconds] - $began) / 1000.0}]
+    while {[session isLoading]} {
+        pause 5
+    }
+    update
+    show
+    set whole [expr {([clock microseconds] - $began) / 1000.0}]
+    session close
+    pause 200
+    list $first $whole
+}
+
+proc benchOpening {unused} {
+    puts "Opening in the window: until the first chart, and until the last"
+    session close
+    pause 500
+    foreach shape $::shapes {
+        foreach size [list $::medium $::large] {
+            set log [inputs::shaped $::folder $shape $size]
+            readIntoCache $log
+            lassign [lindex [lsort -real -index 0 [lmap round {1 2 3} {timeOpening $log}]] 1] first whole
+            limit "[file tail $log]: [format {%.0f and %.0f ms} $first $whole]" \
+                [expr {100 * $first / $whole}] 10 %
+        }
+    }
+}
+
 proc benchSelecting {log} {
     set count 100000
     session open [list [inputs::chain $::folder $count]]

@@ -10,7 +10,9 @@ typedef struct {
 
 static void check_same_text(Text found, Text expected)
 {
-    g_assert_cmpmem(found.bytes, found.length, expected.bytes, expected.length);
+    if (found.length != expected.length || (found.length > 0 && !text_equal(found, expected)))
+        g_error("Found \"%.*s\", not \"%.*s\".", (int)found.length, found.bytes,
+                (int)expected.length, expected.bytes);
 }
 
 static void check_same_line(const CentralLine *found, const CentralLine *expected)
