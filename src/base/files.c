@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include "base/error.h"
+#include "base/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,8 +25,7 @@ Draft *draft_new(const char *path, GError **error)
     const bool direct =
         g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
     g_autofree char *temporary = direct ? NULL : g_strconcat(path, ".XXXXXX", NULL);
-    const int descriptor = direct ? open(path, O_WRONLY | O_CLOEXEC)
-                                  : g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
+    const int descriptor = direct ? open(path, O_WRONLY | O_CLOEXEC) : scratch_file_new(temporary);
     if (descriptor < 0) {
         fail(path, error);
         return NULL;
@@ -38,7 +38,7 @@ void draft_free(Draft *draft)
 {
     fclose(draft->file);
     if (draft->temporary)
-        unlink(draft->temporary);
+        scratch_remove(draft->temporary);
     g_free(draft->temporary);
     g_free(draft->path);
     g_free(draft);
@@ -55,7 +55,6 @@ bool draft_commit(Draft *draft, GError **error)
         (draft->temporary &&
          (fsync(fileno(draft->file)) != 0 || rename(draft->temporary, draft->path) != 0)))
         return fail(draft->path, error);
-    g_clear_pointer(&draft->temporary, g_free);
     return true;
 }
 

@@ -90,17 +90,18 @@ typedef struct {
     GArray *setting_lines;   /* of LineNumber: those about no delivery that an excerpt needs */
     GHashTable *field_names; /* a message's name to the GStrv that names its payload's fields */
     Axis axis;
-    bool counts_steps;  /* AXIS_ORDER counts logical steps, and not lines */
-    ClockKind clock;    /* that of the first log with times */
-    Nanos midnight;     /* where the first day begins on the axis; 0 unless times are epoch */
-    Interval asked;     /* the times that the user asked for, ends included */
-    Nanos first_time;   /* gives a time of day its day */
-    Interval extent;    /* the positions that the run covers; start > end while there are none */
-    uint32_t first_day; /* the Julian day that begins at `midnight`, or 0 */
-    bool in_time_order; /* whether sending never goes back as ids go up */
-    uint64_t growth;    /* rises whenever a reader may have added or ended something */
-    uint32_t revision;  /* counts changes to values that were already set */
-    uint32_t renamings; /* counts those that gave a module another name */
+    bool counts_steps; /* AXIS_ORDER counts logical steps, and not lines */
+    ClockKind clock;   /* that of the first log with times */
+    Nanos midnight;    /* where the first day begins on the axis; 0 unless times are epoch */
+    Interval asked;    /* the times that the user asked for, ends included */
+    Nanos first_time;  /* gives a time of day its day */
+    Interval extent;   /* the positions that the run covers; start > end while there are none */
+    bool extent_is_in_doubt; /* it ends at a time that the next lines may show to be wild */
+    uint32_t first_day;      /* the Julian day that begins at `midnight`, or 0 */
+    bool in_time_order;      /* whether sending never goes back as ids go up */
+    uint64_t growth;         /* rises whenever a reader may have added or ended something */
+    uint32_t revision;       /* counts changes to values that were already set */
+    uint32_t renamings;      /* counts those that gave a module another name */
 } Run;
 
 Run *run_new(void);

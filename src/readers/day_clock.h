@@ -5,6 +5,8 @@
 
 #include <stdbool.h>
 
+#define LONGEST_ORDINARY_STEP (10 * NANOS_MINUTE)
+
 /* The time with that time of day which follows `previous`, allowing for a clock that is set back.
  */
 Nanos day_clock_follow(Nanos previous, Nanos time_of_day);
@@ -20,3 +22,17 @@ bool day_clock_jumps(Nanos previous, Nanos time);
 
 /* Whether `next_time_of_day` goes on from `previous`, so that the jump between them was wild. */
 bool day_clock_refutes(Nanos previous, Nanos jump, Nanos next_time_of_day);
+
+/* Remembers where a log was before a jump, so that a few wild lines do not count as a day. */
+typedef struct {
+    Nanos origin;
+    uint32_t steps_away;   /* 0 unless it has jumped from the origin, and may yet come back */
+    uint32_t steady_steps; /* since the last jump */
+} Detour;
+
+/* Takes each step from one line's time to the next. Returns whether a detour begins with it. */
+bool detour_note_step(Detour *detour, Nanos previous, Nanos time);
+
+/* Whether this time of day goes on from the origin, and not from `previous`. That ends the detour.
+ */
+bool detour_returns(Detour *detour, Nanos previous, Nanos time_of_day);

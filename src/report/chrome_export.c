@@ -4,6 +4,7 @@
 #include "analysis/plan/playhead.h"
 #include "analysis/spans.h"
 #include "base/files.h"
+#include "base/progress.h"
 #include "model/delivery_text.h"
 #include "model/export_categories.h"
 #include "model/traits.h"
@@ -237,13 +238,17 @@ static bool write_deliveries(const Run *run, EventFile *file, GError **error)
     g_autoptr(GString) payload = g_string_new(NULL);
     g_autoptr(GString) words = g_string_new(NULL);
     Export export = {run, file, tracks, first_child, next_sibling, payload, words};
+    progress_stage(0.05);
     assign_tracks(&export);
     list_children(&export);
     g_autofree DeliveryId *successors = module_events_successors(run);
     const Interval ends = run_unmarked_ends(run);
     guint change = 0;
     write_log_end(&export, "start", ends.start);
+    progress_stage(1);
     FOR_EACH_DELIVERY (id, &run->deliveries) {
+        if (!progress_report_or_fail(id - run->deliveries.forgotten, count, error))
+            return false;
         while (successors[change] == id)
             write_change(&export, change++);
         if (run_lists(run, id) && !write_delivery(&export, id, error))

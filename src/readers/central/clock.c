@@ -1,6 +1,6 @@
 #include "readers/central/clock.h"
 
-#include "readers/day_clock.h"
+#include "readers/stretch.h"
 
 #include <time.h>
 
@@ -49,6 +49,7 @@ static void read_header(CentralClock *clock, Text header)
 {
     clock->time = clock->time_of_day = NANOS_UNKNOWN;
     clock->header_day = 0;
+    clock->detour = (Detour){0};
     g_autofree char *words = g_strndup(header.bytes, header.length);
     const char *date = g_strrstr(words, " on ");
     struct tm fields = {0};
@@ -82,10 +83,36 @@ static Nanos first_time(CentralClock *clock, Nanos time_of_day)
     return day_clock_nearest(MAX(clock->position, run->first_time) - clock->offset, time_of_day);
 }
 
-static void advance(CentralClock *clock, Nanos time_of_day)
+static void note_wild(CentralClock *clock, LineNumber first_line, uint32_t count)
+{
+    if (clock->wild_count == 0)
+        clock->first_wild_line = first_line;
+    clock->wild_count += count;
+}
+
+/* Several wild lines confirm each other, so they are only found out when the log comes back. */
+static Nanos next_time(CentralClock *clock, Nanos time_of_day, LineNumber line)
+{
+    Run *run = clock->run;
+    const uint32_t steps_away = clock->detour.steps_away;
+    if (steps_away > 0 && detour_returns(&clock->detour, clock->time, time_of_day)) {
+        note_wild(clock, clock->detour_line, steps_away);
+        run->extent = clock->extent_before_detour;
+        run->revision++;
+        return day_clock_nearest(clock->detour.origin, time_of_day);
+    }
+    const Nanos time = day_clock_follow(clock->time, time_of_day);
+    if (detour_note_step(&clock->detour, clock->time, time)) {
+        clock->extent_before_detour = run->extent;
+        clock->detour_line = line;
+    }
+    return time;
+}
+
+static void advance(CentralClock *clock, Nanos time_of_day, LineNumber line)
 {
     clock->time = clock->time == NANOS_UNKNOWN ? first_time(clock, time_of_day)
-                                               : day_clock_follow(clock->time, time_of_day);
+                                               : next_time(clock, time_of_day, line);
     clock->time_of_day = time_of_day;
     clock->events_in_tick = 0;
     GArray *events = clock->run->module_events;
@@ -101,13 +128,12 @@ Moment central_clock_read(CentralClock *clock, const CentralLine *line, LineNumb
         read_header(clock, line->name);
     const bool timed = line->time != NANOS_UNKNOWN && central_line_is_traffic(line);
     if (timed && wild) {
-        if (clock->wild_count++ == 0)
-            clock->first_wild_line = number;
+        note_wild(clock, number, 1);
         return (Moment){nanos_floor(clock->time, NANOS_DAY) + line->time + clock->offset, number,
                         true};
     }
     if (timed && line->time != clock->time_of_day)
-        advance(clock, line->time);
+        advance(clock, line->time, number);
 
     if (clock->run->axis != AXIS_TIME) {
         if (central_line_is_traffic(line))
@@ -123,12 +149,5 @@ Moment central_clock_read(CentralClock *clock, const CentralLine *line, LineNumb
 
 void central_clock_finish(const CentralClock *clock)
 {
-    if (clock->wild_count == 1)
-        run_warn(clock->run, clock->first_wild_line,
-                 "This time is far from those around it; it is kept as written.");
-    else if (clock->wild_count > 1)
-        run_warn(
-            clock->run, clock->first_wild_line,
-            "%s times are far from those around them and are kept as written; this is the first.",
-            count_as_caption(clock->wild_count).text);
+    warn_of_wild_times(clock->run, clock->wild_count, clock->first_wild_line);
 }

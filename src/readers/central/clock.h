@@ -3,6 +3,7 @@
 
 #include "model/run.h"
 #include "readers/central/central_line.h"
+#include "readers/day_clock.h"
 
 typedef struct {
     Run *run;
@@ -13,6 +14,9 @@ typedef struct {
     uint32_t events_in_tick;
     uint32_t header_day; /* Julian, or 0 */
     Nanos header_time_of_day;
+    Detour detour;
+    Interval extent_before_detour;
+    LineNumber detour_line;
     uint32_t wild_count;
     LineNumber first_wild_line;
 } CentralClock;

@@ -176,6 +176,7 @@ static void link_events(void *data, const GByteArray *records, LineNumber first_
         note_live_events(trace, event, first_line, end);
     for (LineNumber line = first_line; line < end; line++, event++) {
         if (event->type >= EVENT_END) {
+            stretch_note(&trace->slices.witnessed, event->time, line);
             add_mark(trace, event, event->type, line);
         } else if (event->type >= EVENT_COMPLETE) {
             add_slice(trace, event, line);
@@ -205,17 +206,13 @@ static bool linker_finish(void *data, GError **error)
 {
     ChromeTrace *trace = data;
     chrome_sweep(trace, NANOS_FOREVER, true);
-    oddity_report(
-        trace->slices.strays, trace->run,
-        "An event lies hours from the rest, as if by another clock; it is listed but not drawn");
     oddity_report(trace->stray_ends, trace->run, "An end event has no begin event");
     oddity_report(trace->stray_flow_ends, trace->run, "A flow goes on or ends without a start");
     oddity_report(trace->restarted_flows, trace->run,
                   "A flow has no end before its id is used again");
     oddity_report(trace->early_arrivals, trace->run,
                   "A flow ends before it starts, so the clocks disagree");
-    const bool finished = source_clock_finish(&trace->slices.clock, error);
-    slices_clear(&trace->slices);
+    const bool finished = slices_finish(&trace->slices, error);
     threads_clear(&trace->threads);
     json_parser_free(trace->parser);
     g_array_unref(trace->marks);

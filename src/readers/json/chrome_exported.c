@@ -49,6 +49,7 @@ void chrome_restore_delivery(ChromeTrace *trace, const ChromeEvent *event, Slice
     slice->kind = chrome_intern(trace, fields[KIND]);
     slice->from = chrome_intern(trace, fields[FROM]);
     slice->sent = sent;
+    stretch_note(&trace->slices.witnessed, sent, slice->line);
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
         if (text_equal(fields[OUTCOME], text_of(outcome_name(outcome))))
             slice->outcome = (uint8_t)outcome;
@@ -100,9 +101,9 @@ void chrome_restore_links(ChromeTrace *trace)
     g_array_set_size(trace->stated_links, kept);
     for (guint i = 0; i < trace->changes->len; i++) {
         ModuleEvent change = g_array_index(trace->changes, ModuleEvent, i);
-        change.position =
-            source_clock_read(&trace->slices.clock, timestamp_of(change.position), change.line)
-                .position;
+        change.position = source_clock_read_sound(&trace->slices.clock,
+                                                  timestamp_of(change.position), change.line)
+                              .position;
         /* The start and end of the log only widen the run. */
         if (change.module != SYMBOL_NONE)
             g_array_append_val(trace->run->module_events, change);

@@ -310,7 +310,7 @@ static void sweep_order(ChromeTrace *trace, Nanos horizon, bool final)
 {
     threads_name_modules(&trace->threads, trace->run);
     if (trace->swept_until == NANOS_UNKNOWN)
-        trace->slices.stretch = main_stretch(trace);
+        trace->slices.plausible = main_stretch(trace);
     slices_start_clock(&trace->slices, trace->order);
     pair_events(trace);
     if (final)

@@ -222,6 +222,7 @@ static void deliver_spans(Linker *linker, bool final)
     }
     g_autoptr(GArray) by_time = g_array_copy(ready);
     time_sort(by_time);
+    slices_start_clock(slices, by_time);
     for (guint i = 0; i < ready->len; i++)
         slices_deliver(slices, g_array_index(by_time, Dated, i).item);
     for (guint i = 0; i < ready->len; i++) {
@@ -262,8 +263,7 @@ static bool linker_finish(void *data, GError **error)
             linker->run->warnings,
             g_strdup_printf("%s has no spans. OpenTelemetry's logs and metrics are not shown.",
                             log_text_source_name(linker->run->text, linker->slices.first_source)));
-    const bool finished = source_clock_finish(&linker->slices.clock, error);
-    slices_clear(&linker->slices);
+    const bool finished = slices_finish(&linker->slices, error);
     g_array_unref(linker->spans);
     g_array_unref(linker->waiting);
     g_hash_table_unref(linker->by_key);

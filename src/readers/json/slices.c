@@ -9,16 +9,19 @@ Slices slices_new(Run *run, SourceId source, const LoadOptions *options)
         .options = options,
         .clock = source_clock_new(run, source),
         .first_source = source,
-        .stretch = {NANOS_UNKNOWN, NANOS_FOREVER},
+        .witnessed = stretch_new(),
+        .plausible = {NANOS_UNKNOWN, NANOS_FOREVER},
         .all = g_array_new(FALSE, FALSE, sizeof(Slice)),
         .ancestors = g_array_new(FALSE, FALSE, sizeof(SliceId)),
     };
 }
 
-void slices_clear(Slices *slices)
+bool slices_finish(Slices *slices, GError **error)
 {
+    warn_of_wild_times(slices->run, slices->strays.count, slices->strays.first_line);
     g_array_unref(slices->all);
     g_array_unref(slices->ancestors);
+    return source_clock_finish(&slices->clock, error);
 }
 
 SliceId slices_add(Slices *slices, const Slice *slice)
@@ -26,13 +29,21 @@ SliceId slices_add(Slices *slices, const Slice *slice)
     Slice *added = slice_at(slices, g_array_append_vals(slices->all, slice, 1)->len);
     added->sent = slice->start;
     added->sent_line = added->end_line = slice->line;
+    stretch_note(&slices->witnessed, slice->start, slice->line);
+    if (slice->end != NANOS_UNKNOWN)
+        stretch_note(&slices->witnessed, slice->end, slice->line);
     return slices_count(slices);
+}
+
+static bool is_sound(const Slices *slices, Nanos time)
+{
+    return time >= slices->stretch.start && time <= slices->stretch.end;
 }
 
 static Moment moment_of(Slices *slices, Nanos time, LineNumber line)
 {
-    if (time >= slices->stretch.start && time <= slices->stretch.end)
-        return source_clock_read(&slices->clock, timestamp_of(time), line);
+    if (is_sound(slices, time))
+        return source_clock_read_sound(&slices->clock, timestamp_of(time), line);
     Source *source = run_source(slices->run, slices->clock.source);
     while (time % source->tick != 0)
         source->tick /= 10;
@@ -41,6 +52,11 @@ static Moment moment_of(Slices *slices, Nanos time, LineNumber line)
 
 void slices_start_clock(Slices *slices, const GArray *dated)
 {
+    const StretchVerdict verdict = stretch_verdict(&slices->witnessed);
+    slices->stretch = slices->plausible;
+    if (verdict.wild_lines > 0)
+        slices->stretch = (Interval){MAX(slices->plausible.start, verdict.covered.start),
+                                     MIN(slices->plausible.end, verdict.covered.end)};
     guint first = 0;
     while (first < dated->len && g_array_index(dated, Dated, first).time < slices->stretch.start)
         first++;
@@ -68,7 +84,8 @@ static void add_delivery(Slices *slices, Slice *slice)
     const Moment sent = moment_of(slices, slice->sent, slice->sent_line);
     if (!source_clock_admits(&slices->clock, slices->options, sent))
         return;
-    if (slice->start < slices->stretch.start || slice->start > slices->stretch.end)
+    if (!is_sound(slices, slice->start) ||
+        (slice->end != NANOS_UNKNOWN && !is_sound(slices, slice->end)))
         oddity_note(&slices->strays, slice->line);
     const Route route = {
         .kind = slice->kind,

@@ -35,14 +35,18 @@ typedef struct {
     const LoadOptions *options;
     SourceClock clock;
     SourceId first_source;
-    Interval stretch; /* times outside it are kept, but do not widen the run */
+    Stretch witnessed;
+    Interval plausible; /* set by the reader, if it can tell more than the order of the file does */
+    Interval stretch;   /* times outside it are kept, but do not widen the run */
     Oddity strays;
     GArray *all;       /* of Slice */
     GArray *ancestors; /* of SliceId; scratch */
 } Slices;
 
 Slices slices_new(Run *run, SourceId source, const LoadOptions *options);
-void slices_clear(Slices *slices);
+
+/* Frees them, and finishes the clock. */
+bool slices_finish(Slices *slices, GError **error);
 
 /* The address holds until the next slice is added. */
 static inline Slice *slice_at(const Slices *slices, SliceId id)
@@ -58,7 +62,8 @@ static inline SliceId slices_count(const Slices *slices)
 /* Adds a copy that was sent when it started, and that begins and ends on its one line. */
 SliceId slices_add(Slices *slices, const Slice *slice);
 
-/* Starts the run's clock at the first of these sorted times that lies in the stretch. */
+/* Settles which times are wild, and starts the run's clock at the first sound one of these, which
+ * are sorted. */
 void slices_start_clock(Slices *slices, const GArray *dated);
 
 /* Makes it a delivery, unless it is one. A parent that is also its descendant is left unknown. */

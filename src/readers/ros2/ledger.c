@@ -144,7 +144,8 @@ static bool is_awaited(const Ledger *ledger, const Send *send)
 
 void ledger_release(Ledger *ledger, Nanos now)
 {
-    if (now < ledger->next_release)
+    /* After a step back, the next release would be as far off as the step was long. */
+    if (now < ledger->next_release && now >= ledger->next_release - RELEASE_STEP)
         return;
     ledger->next_release = now + RELEASE_STEP;
     while (ledger->released + 1 < ledger->sends->len) {

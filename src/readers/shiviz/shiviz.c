@@ -36,6 +36,11 @@ typedef struct {
     /* Of the event being read */
     Text host;
     GArray *entries; /* of ClockEntry */
+
+    /* An event whose time may be wild waits for the next, with its entries. A host's times cannot
+     * go back, so one that is far ahead would take all the later ones with it. */
+    HostEvent held;
+    uint64_t held_count; /* 0 if there is none */
 } Linker;
 
 static bool is_expression(Text line)
@@ -94,6 +99,19 @@ static bool recognise(Text head)
     return false;
 }
 
+/* `next` is the moment of the event after it, if there is one. */
+static void release_held(Linker *linker, const Moment *next)
+{
+    if (linker->held_count == 0)
+        return;
+    Moment *moment = &linker->held.moment;
+    if (moment->timed && !source_clock_covers(&linker->clock, moment->position))
+        *moment =
+            (Moment){next ? next->position - 1 : linker->clock.covered.end, moment->line, false};
+    history_add(linker->history, &linker->held, linker->held_count, linker->entries);
+    linker->held_count = 0;
+}
+
 static void begin_file(Linker *linker, SourceId source)
 {
     linker->clock.source = source;
@@ -108,6 +126,7 @@ static void end_file(Linker *linker)
     if (linker->pattern)
         linker->event_count += record_pattern_finish(linker->pattern);
     linker->pattern = NULL;
+    release_held(linker, NULL);
     g_regex_unref(linker->delimiter);
 }
 
@@ -178,6 +197,8 @@ static void add_event(void *data, const RecordPattern *pattern, LineNumber line)
                         "Expected a clock that counts the event's own host, such as {\"a\":1}.");
         return;
     }
+    const Moment moment = moment_of(linker, pattern, line);
+    release_held(linker, &moment);
     /* A host that counts from 1 again has begun another execution. */
     HostId host = history_host(linker->history, linker->host, linker->execution);
     while (count == 1 && history_has_event(linker->history, host, count))
@@ -191,10 +212,13 @@ static void add_event(void *data, const RecordPattern *pattern, LineNumber line)
     HostEvent event = {.host = host,
                        .name = name_of(linker, pattern),
                        .source = linker->clock.source,
-                       .moment = moment_of(linker, pattern, line)};
+                       .moment = moment};
     event.data = record_pattern_span(pattern, "event", &event.last_data_line);
     event.is_wanted = source_clock_admits(&linker->clock, linker->options, event.moment);
-    history_add(linker->history, &event, count, linker->entries);
+    linker->held = event;
+    linker->held_count = count;
+    if (!stretch_is_in_doubt(&linker->clock.stretch))
+        release_held(linker, NULL);
     linker->execution_has_events = true;
 }
 

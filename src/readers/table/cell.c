@@ -47,3 +47,9 @@ bool cell_has_ambiguous_date(Text cell)
     static LinePattern date = {.source = "^\\d\\d?[-/.]\\d\\d?[-/.]\\d\\d"};
     return line_pattern_match(&date, cell, NULL, 0);
 }
+
+bool cell_is_timed_word(Text word, const char *prefix, Timestamp *time)
+{
+    return text_starts_with(word, text_of(prefix)) &&
+           timestamp_parse(text_skip(word, strlen(prefix)), time);
+}

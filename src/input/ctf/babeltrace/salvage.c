@@ -1,5 +1,6 @@
 #include "input/ctf/babeltrace/salvage.h"
 
+#include "base/scratch.h"
 #include "input/ctf/babeltrace/library.h"
 #include "input/ctf/traces.h"
 
@@ -40,7 +41,7 @@ static bool link_into(const char *folder, const char *file)
 static char *begin_trace(Salvage *salvage, const char *trace)
 {
     g_autofree char *metadata = g_build_filename(trace, "metadata", NULL);
-    char *folder = g_dir_make_tmp("runview-XXXXXX", NULL);
+    char *folder = scratch_folder_new(NULL);
     if (folder)
         g_ptr_array_add(salvage->temporaries, folder);
     return folder && link_into(folder, metadata) ? folder : NULL;
@@ -122,12 +123,7 @@ static void salvage_trace(Salvage *salvage, const char *trace, const char *refus
 
 static void remove_trace(void *folder)
 {
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = path_in(folder, name);
-        g_unlink(path);
-    }
-    g_rmdir(folder);
+    scratch_remove(folder);
     g_free(folder);
 }
 

@@ -1,0 +1,168 @@
+#include "readers/stretch.h"
+
+#include "readers/day_clock.h"
+
+enum {
+    CONVINCING_LINES = 8,
+    LEAST_MAJORITY = 4, /* believed lines for each wild one */
+    ABSURD_RATIO = 1000,
+};
+
+Stretch stretch_new(void)
+{
+    return (Stretch){.believed = {NANOS_FOREVER, NANOS_UNKNOWN}};
+}
+
+static Nanos distance(const Stretch *stretch, Nanos time)
+{
+    return MAX(stretch->believed.start - time, time - stretch->believed.end);
+}
+
+static Nanos length_of(const Stretch *stretch)
+{
+    return stretch->believed.end - stretch->believed.start;
+}
+
+static bool is_far(const Stretch *stretch, Nanos time)
+{
+    return stretch->believed_lines == 0 ||
+           distance(stretch, time) > MAX(length_of(stretch), LONGEST_ORDINARY_STEP);
+}
+
+static bool is_absurd(const Stretch *stretch, Nanos time)
+{
+    return distance(stretch, time) > NANOS_DAY &&
+           distance(stretch, time) / ABSURD_RATIO > length_of(stretch);
+}
+
+static void believe(Stretch *stretch, Dated dated)
+{
+    stretch->believed = (Interval){MIN(stretch->believed.start, dated.time),
+                                   MAX(stretch->believed.end, dated.time)};
+    stretch->believed_lines += dated.item != stretch->last_believed_line;
+    stretch->last_believed_line = dated.item;
+}
+
+/* Where a log has many such times, they are a part of it. */
+static void condemn(Stretch *stretch, Dated dated)
+{
+    Dated *last = &stretch->wild[STRETCH_WILD_LIMIT - 1];
+    if (stretch->wild_count < STRETCH_WILD_LIMIT) {
+        stretch->wild[stretch->wild_count++] = dated;
+    } else if (is_absurd(stretch, dated.time)) {
+        stretch->unlisted_wild_lines += last->item != dated.item;
+        *last = dated;
+    } else {
+        believe(stretch, dated);
+    }
+}
+
+/* Each time that is believed may bring the next within reach. Returns how many are left. */
+static uint32_t believe_what_is_near(Stretch *stretch, Dated *times, uint32_t count)
+{
+    for (uint32_t before = count + 1; count < before;) {
+        before = count;
+        count = 0;
+        for (uint32_t i = 0; i < before; i++) {
+            if (is_far(stretch, times[i].time))
+                times[count++] = times[i];
+            else
+                believe(stretch, times[i]);
+        }
+    }
+    return count;
+}
+
+static Dated median_doubted(const Stretch *stretch)
+{
+    g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(Dated));
+    time_sort(g_array_append_vals(sorted, stretch->doubted, stretch->doubted_count));
+    return g_array_index(sorted, Dated, sorted->len / 2);
+}
+
+/* Those between these two lines have believed lines on both sides. */
+static void settle_doubts(Stretch *stretch, LineNumber after, LineNumber before)
+{
+    for (uint32_t i = 0; i < stretch->doubted_count; i++) {
+        const Dated dated = stretch->doubted[i];
+        const bool is_end = dated.item <= after && dated.time > stretch->believed.end;
+        const bool is_refuted = dated.item >= after && dated.item <= before && !is_end;
+        if (is_far(stretch, dated.time) && (is_refuted || is_absurd(stretch, dated.time)))
+            condemn(stretch, dated);
+        else
+            believe(stretch, dated);
+    }
+    stretch->doubted_count = stretch->doubted_lines = 0;
+}
+
+/* The log has begun, or has gone on elsewhere. A wild time may be among those that show it. */
+static void follow_doubted(Stretch *stretch)
+{
+    Stretch own = stretch_new();
+    believe(&own, median_doubted(stretch));
+    LineNumber first = LINE_LIMIT;
+    LineNumber last = LINE_NONE;
+    const uint32_t count = stretch->doubted_count;
+    stretch->doubted_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Dated dated = stretch->doubted[i];
+        if (is_far(&own, dated.time)) {
+            stretch->doubted[stretch->doubted_count++] = dated;
+        } else {
+            believe(stretch, dated);
+            first = MIN(first, dated.item);
+            last = MAX(last, dated.item);
+        }
+    }
+    settle_doubts(stretch, first, last);
+}
+
+bool stretch_note(Stretch *stretch, Nanos time, LineNumber line)
+{
+    /* What has no line of its own goes with the last. */
+    line = stretch->last_line = line != LINE_NONE ? line : MAX(stretch->last_line, 1);
+    if (!is_far(stretch, time)) {
+        const bool was_in_doubt = stretch_is_in_doubt(stretch);
+        if (was_in_doubt)
+            settle_doubts(stretch, stretch->last_believed_line, line);
+        believe(stretch, (Dated){time, line});
+        return !was_in_doubt &&
+               stretch->believed_lines > (LEAST_MAJORITY + 1) * stretch->wild_count;
+    }
+    const uint32_t count = stretch->doubted_count++;
+    stretch->doubted_lines += count == 0 || stretch->doubted[count - 1].item != line;
+    stretch->doubted[count] = (Dated){time, line};
+    if (stretch->doubted_lines > CONVINCING_LINES || stretch->doubted_count == STRETCH_DOUBT_LIMIT)
+        follow_doubted(stretch);
+    return false;
+}
+
+StretchVerdict stretch_verdict(const Stretch *stretch)
+{
+    if (stretch->doubted_count == 0 && stretch->wild_count == 0)
+        return (StretchVerdict){.covered = stretch->believed};
+    Stretch ended = *stretch;
+    if (ended.believed_lines == 0)
+        follow_doubted(&ended);
+    settle_doubts(&ended, LINE_LIMIT, LINE_NONE);
+    const uint32_t count = believe_what_is_near(&ended, ended.wild, ended.wild_count);
+    uint32_t lines = ended.unlisted_wild_lines;
+    for (uint32_t i = 0; i < count; i++)
+        lines += i == 0 || ended.wild[i].item != ended.wild[i - 1].item;
+    if (lines <= ended.believed_lines / LEAST_MAJORITY)
+        return (StretchVerdict){ended.believed, lines, ended.wild[0].item};
+    for (uint32_t i = 0; i < count; i++)
+        believe(&ended, ended.wild[i]);
+    return (StretchVerdict){.covered = ended.believed};
+}
+
+void warn_of_wild_times(Run *run, uint32_t count, LineNumber first_line)
+{
+    if (count == 1)
+        run_warn(run, first_line, "This time is far from those around it; it is kept as written.");
+    else if (count > 1)
+        run_warn(
+            run, first_line,
+            "%s times are far from those around them and are kept as written; this is the first.",
+            count_as_caption(count).text);
+}

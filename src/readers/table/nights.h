@@ -1,0 +1,18 @@
+/* Tells when a table with times of day has gone on into the next day after a long silence.
+ *
+ * 09:00 after 17:00 may as well be the same day, in a table that is sorted by something else. It is
+ * the next if the rows were in order so far, repeat an earlier message, and do not step back again.
+ */
+#pragma once
+
+#include "readers/table/entry.h"
+
+typedef struct {
+    Nanos before, last; /* the times of day of the last two rows */
+    uint32_t rows;
+    bool is_unordered;
+    bool is_undecided; /* the last row begins a day, unless the next shows that its time was wild */
+} Nights;
+
+/* Sets `begins_day` of the entry. `previous` is the row before, or NULL if that is a delivery. */
+void nights_note(Nights *nights, const Run *run, Entry *previous, Entry *entry);
