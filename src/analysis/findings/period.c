@@ -242,6 +242,22 @@ static double skip_threshold(const Rhythm *rhythm, const double *lost)
                              (OutlierTest){least, MAX(grain, 0.01), OUTLIER_LIMIT, survey->rare});
 }
 
+/* A message with a wild time is not among the stream's, but the log has it in its place. */
+static bool has_wild_send_between(const Rhythm *rhythm, DeliveryId first, DeliveryId last)
+{
+    const Survey *survey = rhythm->survey;
+    const Deliveries *all = &survey->run->deliveries;
+    for (guint i = 0; i < survey->wild->len; i++) {
+        const DeliveryId id = g_array_index(survey->wild, DeliveryId, i);
+        const LineNumber line = delivery_line(all, id, STAGE_SENT);
+        if (line > delivery_line(all, first, STAGE_SENT) &&
+            line < delivery_line(all, last, STAGE_SENT) &&
+            survey_stream(survey, id) == rhythm->stream)
+            return true;
+    }
+    return false;
+}
+
 static void judge_skips(const Rhythm *rhythm, Symptoms *symptoms)
 {
     const Survey *survey = rhythm->survey;
@@ -269,7 +285,8 @@ static void judge_skips(const Rhythm *rhythm, Symptoms *symptoms)
                 after = ids[j + 1];
             }
         }
-        add(rhythm, symptoms, SKIP, after, gap, local_period(rhythm, i / BLOCK_LENGTH));
+        if (!has_wild_send_between(rhythm, ids[0], ids[rhythm->stride]))
+            add(rhythm, symptoms, SKIP, after, gap, local_period(rhythm, i / BLOCK_LENGTH));
     }
 }
 

@@ -157,6 +157,9 @@ static void take_in_all(Survey *survey)
         const DeliveryId id = run_nth_sent(run, order, i);
         if (is_surveyed(survey, id))
             take_in(survey, &links, id);
+        else if (survey_sent(survey, id) < run->extent.start ||
+                 survey_sent(survey, id) > run->extent.end)
+            g_array_append_val(survey->wild, id);
     }
     symbols_free(links.numbers);
 }
@@ -236,6 +239,7 @@ Survey *survey_new(const Run *run, const Horizon *horizon)
         .links = g_array_new(FALSE, FALSE, sizeof(StreamLink)),
         .inboxes = g_new0(IdList, symbol_limit),
         .symbol_limit = symbol_limit,
+        .wild = g_array_new(FALSE, FALSE, sizeof(DeliveryId)),
         .unwell = g_array_new(FALSE, FALSE, sizeof(DeliveryId)),
         .stuck_on = g_hash_table_new(NULL, NULL),
         .blocked = g_new0(Nanos, deliveries_kept(&run->deliveries) + 1),
@@ -264,6 +268,7 @@ void survey_free(Survey *survey)
     g_free(survey->stream_of_route);
     g_array_unref(survey->links);
     g_free(survey->inboxes);
+    g_array_unref(survey->wild);
     g_array_unref(survey->unwell);
     g_hash_table_unref(survey->stuck_on);
     g_free(survey->blocked);

@@ -65,6 +65,7 @@ typedef struct {
     GArray *links;   /* of StreamLink */
     IdList *inboxes; /* by the receiver's symbol */
     uint32_t symbol_limit;
+    GArray *wild;         /* of DeliveryId: those whose time of sending is wild */
     GArray *unwell;       /* of DeliveryId: those that went wrong or are still open */
     GHashTable *stuck_on; /* a delivery to the last query of its handler that got no reply */
     Nanos *blocked;       /* by id less the forgotten: how long its handler waited for replies */
