@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "readers/reader.h"
 
 void arguments_clear(Arguments *arguments)
 {
@@ -207,6 +208,27 @@ static bool take_options(Arguments *arguments, const Command *command, const GOp
     return false;
 }
 
+/* A query that came after the logs, or that the shell split at its spaces, looks like a missing
+ * log. One that is followed may be missing for now. */
+static bool check_query_place(const Arguments *arguments, const Command *command, GError **error)
+{
+    if (!strstr(command->arguments, "QUERY") || arguments->load.follow)
+        return true;
+    const guint count = g_strv_length(arguments->words);
+    for (guint i = MAX(command->least_words - 1, count > 1); i < count; i++) {
+        const char *word = arguments->words[i];
+        if (g_regex_match_simple("^[a-z]+[:<>=\\[][^/]*$|^[a-z_]+$", word, 0, 0) &&
+            !g_file_test(word, G_FILE_TEST_EXISTS)) {
+            g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                        "There is no file %s. A query goes before the logs, all in one pair of "
+                        "quotes: runview %s %s",
+                        word, command->name, command->arguments);
+            return false;
+        }
+    }
+    return true;
+}
+
 bool arguments_parse(Arguments *arguments, const Command *command, const GOptionEntry *options,
                      int argc, char **argv, GError **error)
 {
@@ -225,6 +247,7 @@ bool arguments_parse(Arguments *arguments, const Command *command, const GOption
     if (!check_names(command, entries, argv + 1, error) ||
         !check_repeats(entries, argv + 1, error) ||
         !take_options(arguments, command, entries, argc, argv, error) ||
+        !check_query_place(arguments, command, error) ||
         !outputs_spare_inputs(entries, arguments->words, error))
         return false;
     arguments->view_file =
@@ -232,12 +255,16 @@ bool arguments_parse(Arguments *arguments, const Command *command, const GOption
     return arguments->view_file != NULL;
 }
 
+static bool is_log(const char *word)
+{
+    return g_file_test(word, G_FILE_TEST_IS_DIR)
+               ? reader_of_folder(word, NULL) != NULL
+               : g_str_equal(word, "-") || g_file_test(word, G_FILE_TEST_EXISTS);
+}
+
 const char *arguments_optional_query(const Arguments *arguments, GStrv *paths)
 {
-    const char *first = arguments->words[0];
-    const bool is_log = g_str_equal(first, "-") || (g_file_test(first, G_FILE_TEST_EXISTS) &&
-                                                    !g_file_test(first, G_FILE_TEST_IS_DIR));
-    const bool has_query = arguments->words[1] && !is_log;
+    const bool has_query = arguments->words[1] && !is_log(arguments->words[0]);
     *paths = arguments->words + has_query;
-    return has_query ? first : "";
+    return has_query ? arguments->words[0] : "";
 }

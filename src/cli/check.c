@@ -101,9 +101,6 @@ static void print_new_findings(const Report *report, bool finished)
         else if (report->printed)
             remember(report, finding);
     }
-    if (report->writer)
-        writer_flush(report->writer);
-    fflush(stdout);
 }
 
 static bool check_again(void *data, bool finished, GError **error)
@@ -114,6 +111,9 @@ static bool check_again(void *data, bool finished, GError **error)
     if (!checker_finish(report->checker, error))
         return false;
     print_new_findings(report, false);
+    if (report->writer)
+        writer_flush(report->writer);
+    fflush(stdout);
     return true;
 }
 
@@ -196,7 +196,12 @@ static bool read_and_report(Report *report, Workspace *workspace, const Request 
 static bool choose_format(Report *report, const char *name, GError **error)
 {
     report->as_junit = name && g_ascii_strcasecmp(name, "junit") == 0;
-    return !name || report->as_junit || output_format_parse(name, &report->format, error);
+    if (!name || report->as_junit || output_format_parse(name, &report->format, NULL))
+        return true;
+    g_autofree char *message = g_strdup_printf(
+        "There is no output format \"%s\"; use text, csv, json, jsonl or junit.", name);
+    usage_error(error, message);
+    return false;
 }
 
 static Checker *new_checker(const Workspace *workspace, const Request *request, GError **error)

@@ -217,3 +217,11 @@ GArray *command_options(const Command *command)
     asked.run(&asked, 1, (char *[]){"runview", NULL}, NULL);
     return asked.option_sink;
 }
+
+GArray *command_all_options(const Command *command)
+{
+    GArray *options = command_options(command);
+    if (!(command->takes & TAKES_NO_LOGS))
+        options_append(options, loading_options);
+    return options;
+}

@@ -57,6 +57,9 @@ const Command *command_find(char ***words);
  * as "a|b" is one of those words. */
 GArray *command_options(const Command *command);
 
+/* The same with those for loading, if it takes them. */
+GArray *command_all_options(const Command *command);
+
 /* These end with an entry without a name. */
 extern const GOptionEntry loading_options[];
 
@@ -64,8 +67,8 @@ extern const GOptionEntry loading_options[];
 void print_help(const Command *command);
 void print_manual_sections(void);
 
-/* The rest of a sentence that says what is wrong with `word`: which command or option was probably
- * meant, or else where to look. The caller frees it. */
+/* advice.c: the rest of a sentence that says what is wrong with `word`: which command or option was
+ * probably meant, or else where to look. The caller frees it. */
 char *advise_on_word(const Command *command, const char *word);
 
 /* completion.c: what may stand in place of the last word, one a line, with a tab and what it does.

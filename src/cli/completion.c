@@ -52,9 +52,7 @@ void print_completions(char **words)
     const guint count = g_strv_length(words);
     const char *typed = g_steal_pointer(&words[count - 1]);
     const Command *command = command_find(&words);
-    g_autoptr(GArray) list = command_options(command);
-    if (!(command->takes & TAKES_NO_LOGS))
-        options_append(list, loading_options);
+    g_autoptr(GArray) list = command_all_options(command);
     const GOptionEntry *options = &g_array_index(list, GOptionEntry, 0);
     const GOptionEntry *awaiting = NULL;
     guint given = 0;

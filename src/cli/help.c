@@ -1,8 +1,6 @@
 /* The help and the man page, which say the same in two layouts. */
 #include "cli/command.h"
 
-#include "base/likeness.h"
-
 #include <stdio.h>
 
 enum { PAGE_WIDTH = 80, COMMAND_COLUMN = 11, OPTION_COLUMN = 26 };
@@ -132,34 +130,4 @@ void print_manual_sections(void)
     print_manual_command(&root_command);
     puts(".SH LOADING OPTIONS\nThe window and every command that reads logs take these.");
     print_manual_options(loading_options);
-}
-
-static bool resembles(const char *typed, const char *name)
-{
-    return g_ascii_strcasecmp(typed, name) == 0 || names_differ_by_slip(typed, name) ||
-           (strlen(typed) > 2 && g_str_has_prefix(name, typed));
-}
-
-static const char *option_like(const GOptionEntry *option, const char *name)
-{
-    while (option->long_name && !resembles(name, option->long_name))
-        option++;
-    return option->long_name;
-}
-
-char *advise_on_word(const Command *command, const char *word)
-{
-    const char *bare = word + strspn(word, "-");
-    g_autofree char *name = g_strndup(bare, strcspn(bare, "="));
-    FOR_EACH_SUBCOMMAND (each, command) {
-        if (resembles(name, command_word(each)))
-            return g_strdup_printf("did you mean \"runview %s\"?", each->name);
-    }
-    g_autoptr(GArray) options = command_options(command);
-    const char *option = option_like(&g_array_index(options, GOptionEntry, 0), name);
-    if (!option && takes_logs(command))
-        option = option_like(loading_options, name);
-    g_autofree char *title = command_title(command);
-    return option ? g_strdup_printf("did you mean --%s?", option)
-                  : g_strdup_printf("see \"%s --help\".", title);
 }

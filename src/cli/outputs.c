@@ -198,6 +198,9 @@ ExitStatus run_plot(const Command *command, int argc, char **argv, GError **erro
         return EXIT_TROUBLE;
     if (!picture.path)
         print_series(series, histogram, arguments.format);
+    if (series->points->len == 0)
+        hint(matches_count(found.matches) == 0 ? "No delivery matches."
+                                               : "None of the matching deliveries has that value.");
     return series->points->len > 0 ? EXIT_FINE : EXIT_NOTHING_FOUND;
 }
 

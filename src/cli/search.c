@@ -90,9 +90,6 @@ static bool print_matches(Output *output, Matches *matches, bool finished, GErro
         bitset_put(&output->printed, id, true);
         output->count++;
     }
-    if (output->writer)
-        writer_flush(output->writer);
-    fflush(stdout);
     return true;
 }
 
@@ -104,8 +101,11 @@ typedef struct {
 static bool print_ended(void *data, bool finished, GError **error)
 {
     const LiveSearch *search = data;
-    return print_matches(search->output, search->matches, finished, error) &&
-           wants_more(search->output);
+    const bool printed = print_matches(search->output, search->matches, finished, error);
+    if (search->output->writer)
+        writer_flush(search->output->writer);
+    fflush(stdout);
+    return printed && wants_more(search->output);
 }
 
 static ExitStatus search_lines(const Arguments *arguments, gint64 limit, GError **error)
@@ -155,6 +155,13 @@ static ExitStatus search_tokens(const Run *run, const Arguments *arguments, gint
     return count > 0 ? EXIT_FINE : EXIT_NOTHING_FOUND;
 }
 
+static const char *explain_no_match(const char *query)
+{
+    return g_regex_match_simple("\\b(name|from|to|module):\\w+(\\s|$)", query, G_REGEX_CASELESS, 0)
+               ? "No delivery matches. A name must match as a whole; * stands for any text."
+               : "No delivery matches.";
+}
+
 ExitStatus run_search(const Command *command, int argc, char **argv, GError **error)
 {
     g_auto(Arguments) arguments = {0};
@@ -188,5 +195,7 @@ ExitStatus run_search(const Command *command, int argc, char **argv, GError **er
                              error)
                : print_matches(&output, found.matches, true, error)))
         return EXIT_TROUBLE;
+    if (output.count == 0 && !live)
+        hint(explain_no_match(arguments.words[0]));
     return output.count > 0 ? EXIT_FINE : EXIT_NOTHING_FOUND;
 }

@@ -70,7 +70,9 @@ static bool search_optional_query(Found *found, const Arguments *arguments, GErr
 /* An empty table prints as nothing at all. */
 static void explain_emptiness(const Found *found)
 {
-    if (run_listed_count(found->workspace->run) == 0)
+    if (run_is_only_plan(found->workspace->run))
+        complain("A plan has no deliveries; \"runview plan\" describes it.");
+    else if (run_listed_count(found->workspace->run) == 0)
         complain("No deliveries were loaded.");
     else if (bitset_next(matches_set(found->matches), NULL, 0) == BITSET_END)
         complain("No delivery matches the query.");

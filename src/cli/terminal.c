@@ -198,3 +198,9 @@ void complain(const char *message)
     text_append_printable(line, text_of(message));
     fprintf(stderr, "%s\n", line->str);
 }
+
+void hint(const char *message)
+{
+    if (errors.destination == TO_TERMINAL)
+        complain(message);
+}

@@ -24,3 +24,6 @@ bool terminal_was_asked_to_stop(void);
 
 /* One line on standard error. */
 void complain(const char *message);
+
+/* The same, but only for someone at a terminal; a script has the exit status. */
+void hint(const char *message);
