@@ -196,6 +196,27 @@ proc captions::fileName {path} {
     lindex [split $path /] end
 }
 
+# Calls these files by their names alone, if those tell them apart.
+proc captions::withoutFolders {text paths} {
+    set names [lmap path $paths {fileName $path}]
+    if {[llength [lsort -unique $names]] < [llength $paths]} {
+        return $text
+    }
+    string map [concat {*}[lmap path $paths name $names {expr {$path eq "-" ? {} : [list $path $name]}}]] $text
+}
+
+proc captions::shortenMiddle {text limit} {
+    if {[string length $text] <= $limit} {
+        return $text
+    }
+    return [string range $text 0 [expr {($limit - 1) / 2 - 1}]]…[string range $text end-[expr {$limit / 2 - 1}] end]
+}
+
+# For a sentence in a narrow pane, where one long name would fill several lines.
+proc captions::shortenWords {text} {
+    join [lmap word [split $text " "] {shortenMiddle $word 60}] " "
+}
+
 proc captions::shortenPath {path limit} {
     if {[string length $path] <= $limit} {
         return $path

@@ -6,7 +6,7 @@ package require TclOO
 namespace eval ::runview::window {
     variable folder [file dirname [info script]]
     variable share [file join [file dirname $folder] share]
-    variable samples [file join [file dirname $folder] samples]
+    variable samples [file join $share sample-logs]
 
     apply {{folder} {
         # The base classes come first; nothing else depends on the order.
@@ -36,6 +36,7 @@ proc ::runview::window::startTk {} {
     wm withdraw .
     tk appname runview
     keyboard::start
+    ellipsis::start
 }
 
 # `words` are a view's file, lines that name fields, a query to stop at, a rules file, the options of

@@ -96,9 +96,19 @@ static int rows(const Call *call)
     Box box;
     const Row *row = NULL;
     for (guint i = 0; (row = chart_shown_row(chart_of(call), i, &box)); i++) {
-        list_add(list, text_to_tcl(row_title(row, widget_of(call)->workspace->run)));
+        g_autofree char *name = chart_row_name(chart_of(call), row);
+        list_add(list, string_to_tcl(name));
         list_add(list, integers_to_tcl((int64_t[]){box.top, box.bottom}, 2));
     }
+    return TCL_OK;
+}
+
+static int row_names(const Call *call)
+{
+    Tcl_Obj *list = result_list(call);
+    g_auto(GStrv) names = chart_row_names(chart_of(call));
+    for (char **name = names; *name; name++)
+        list_add(list, string_to_tcl(*name));
     return TCL_OK;
 }
 
@@ -128,6 +138,7 @@ const Subcommand chart_subcommands[] = {
     {"reach", "start end", 2, 2, chart_widget_reach},
     {"refresh", NULL, 0, 0, refresh},
     {"relate", "ids", 1, 1, chart_widget_relate},
+    {"rownames", NULL, 0, 0, row_names},
     {"rows", NULL, 0, 0, rows},
     {"see", NULL, 0, 0, chart_widget_see},
     {"seemodule", "name", 1, 1, chart_widget_see_module},

@@ -75,6 +75,8 @@ int chart_widget_identify(const Call *call)
     Tcl_Obj *dict = record_to_tcl(&record);
     record = hit.row ? module_record(widget_of(call)->workspace->run, hit.row) : (Record){0};
     dict_put(dict, "module", record_to_tcl(&record));
+    g_autofree char *name = hit.row ? chart_row_name(chart_of(call), hit.row) : NULL;
+    dict_put(dict, "row", string_to_tcl(name ? name : ""));
     return succeed(call->interp, dict);
 }
 

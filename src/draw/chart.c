@@ -57,7 +57,7 @@ void chart_set_style(Chart *chart, const Palette *palette, const char *font_fami
         .padding = em * 6 / 13,
         .radius = MAX(em * 3 / 13, 1),
         .mark = em * 5 / 13,
-        .lane_height = em * 22 / 13,
+        .lane_height = em * LANE_HEIGHT / 13,
         .lane_gap = 2 * line,
         .bar_height = em * 3 / 13,
         .bar_pitch = em * 3 / 13 + line,

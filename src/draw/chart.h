@@ -59,6 +59,12 @@ HiddenCounts chart_hidden(Chart *chart);
 /* The rows that are shown, from the top; NULL after the last. `box` gets its place. */
 const Row *chart_shown_row(Chart *chart, guint index, Box *box);
 
+/* What a view calls a row, in valid UTF-8. A plan's timeline that has the name of a
+ * module is told from it by " (timeline)". */
+char *chart_row_name(const Chart *chart, const Row *row);
+/* Also of those that are hidden. */
+GStrv chart_row_names(Chart *chart);
+
 /* Gives both the rows that either shows, at the same places, until they get another run. */
 void chart_align(Chart *first, Chart *second);
 

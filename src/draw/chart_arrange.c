@@ -3,11 +3,22 @@
 
 #include "query/pattern.h"
 
-/* Names in a view are valid UTF-8, which those in a log need not be. */
-static char *name_of(const Chart *chart, const Row *row)
+char *chart_row_name(const Chart *chart, const Row *row)
 {
-    const Text title = row_title(row, chart->run);
-    return g_utf8_make_valid(title.bytes, (gssize)title.length);
+    GString *name = g_string_new(NULL);
+    text_append_valid(name, row_title(row, chart->run));
+    if (row->plan_timeline > 0 && timeline_row_of(chart->scene->whole, row->module))
+        g_string_append(name, " (timeline)");
+    return g_string_free(name, FALSE);
+}
+
+GStrv chart_row_names(Chart *chart)
+{
+    chart_lay_out(chart);
+    GStrv names = g_new0(char *, chart->rows->len + 1);
+    for (guint i = 0; i < chart->rows->len; i++)
+        names[i] = chart_row_name(chart, chart_row(chart, i));
+    return names;
 }
 
 /* Maps each name to its place in the list, counted from 1. */
@@ -87,7 +98,7 @@ static GArray *sorted_candidates(const Chart *chart)
         /* A plan's rows come first. */
         const Row *row =
             chart_row(chart, (i + timeline_row_count(chart->timeline)) % chart->rows->len);
-        g_autofree char *name = name_of(chart, row);
+        g_autofree char *name = chart_row_name(chart, row);
         const bool is_pinned = g_hash_table_contains(pinned, name);
         if (g_hash_table_contains(hidden, name) ||
             (filter && !is_pinned && !pattern_matches(filter, text_of(name), scratch)))

@@ -69,14 +69,24 @@ static int place_rows(Chart *chart, int most_bars, int extra_padding)
     return top;
 }
 
-/* Spare height goes to the deep queues first, then to all rows. */
+static void set_lane_height(Chart *chart, int height)
+{
+    chart->metrics.lane_height = chart->metrics.em * height / 13;
+}
+
+/* Spare height goes to the lanes first, then to the deep queues, then between all rows. */
 static void fit_rows(Chart *chart)
 {
     const int room = box_height(chart->plot);
-    int bars = MOST_BARS;
+    int lane = LEAST_LANE_HEIGHT;
+    for (; lane < LANE_HEIGHT; lane++) {
+        set_lane_height(chart, lane + 1);
+        if (place_rows(chart, FEWEST_BARS, 0) > room)
+            break;
+    }
+    set_lane_height(chart, lane);
+    int bars = lane < LANE_HEIGHT ? FEWEST_BARS : MOST_BARS;
     int extra = 0;
-    if (place_rows(chart, FEWEST_BARS, 0) > room)
-        bars = FEWEST_BARS;
     while (bars > FEWEST_BARS && place_rows(chart, bars, 0) > room)
         bars--;
     while (extra < chart->metrics.em && place_rows(chart, bars, extra + 1) <= room)
@@ -155,6 +165,7 @@ void chart_lay_out(Chart *chart)
 int chart_natural_height(Chart *chart)
 {
     chart_lay_out(chart);
+    set_lane_height(chart, LANE_HEIGHT);
     const int rows = place_rows(chart, MOST_BARS, chart->metrics.padding);
     chart->laid_out_version = 0;
     return chart->plot.top + rows + box_height(chart->legend);

@@ -99,15 +99,40 @@ static void draw_sample(const Chart *chart, const Painter *painter, const Entry 
     }
 }
 
-/* Faults and crashes that the run does not have need no key. */
+static bool has_waits(const Row *row)
+{
+    for (guint lane = 0; lane < row->lane_count; lane++) {
+        if (row->lanes[lane].blocked)
+            return true;
+    }
+    return row->awaiting;
+}
+
+static bool may_show(const Row *row, const Entry *entry)
+{
+    static const Outcome outcomes[STATUS_COUNT] = {[STATUS_FAILED] = OUTCOME_FAILED,
+                                                   [STATUS_UNANSWERED] = OUTCOME_UNANSWERED,
+                                                   [STATUS_DROPPED] = OUTCOME_DROPPED,
+                                                   [STATUS_LOST] = OUTCOME_LOST};
+    switch (entry->kind) {
+    case SAMPLE_TICK:
+        return row->sends;
+    case SAMPLE_BARS:
+        return row->deepest_queue > 0;
+    case SAMPLE_FAULT:
+        return row->faults_by_outcome[outcomes[entry->value]] > 0;
+    case SAMPLE_MODULE:
+        return entry->value == MODULE_CRASHED ? row->crash_count > 0 : row->events != NULL;
+    default:
+        return entry->kind != SAMPLE_BOX || entry->value != STATUS_WAITING || has_waits(row);
+    }
+}
+
+/* What no row has needs no key. */
 static bool is_needed(const Chart *chart, const Entry *entry)
 {
-    const bool is_crash = entry->kind == SAMPLE_MODULE && entry->value == MODULE_CRASHED;
-    if (entry->kind != SAMPLE_FAULT && !is_crash)
-        return true;
     for (guint i = 0; i < chart->shown->len; i++) {
-        const Row *row = chart->shown->pdata[i];
-        if ((is_crash ? row->crash_count : row->fault_count) > 0)
+        if (may_show(chart->shown->pdata[i], entry))
             return true;
     }
     return false;

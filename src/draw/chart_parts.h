@@ -6,6 +6,9 @@
 #include "draw/chart.h"
 #include "draw/plan_layer.h"
 
+/* In pixels, with a font of 13. Lanes get lower when the rows do not fit. */
+enum { LANE_HEIGHT = 22, LEAST_LANE_HEIGHT = 16 };
+
 typedef struct {
     int em, line, padding, radius, mark;
     int lane_height, lane_gap;

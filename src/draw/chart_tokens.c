@@ -142,9 +142,17 @@ void draw_token(const Chart *chart, const Painter *painter, const TokenPlace *pl
     draw_token_box(chart, painter, box, place->status, fill);
     if (place->status == TOKEN_FAILED)
         box.right -= chart->metrics.em;
-    draw_label(chart, painter,
-               run_text(chart->run, plan_token(chart->plan->playhead->plan, place->token)->value),
-               box, fill);
+    Text value = run_text(chart->run, plan_token(chart->plan->playhead->plan, place->token)->value);
+    /* Where next to nothing of the parameters would show, the bare name says more. */
+    const char *parameters =
+        value.length > 1 ? memchr(value.bytes + 1, '(', value.length - 1) : NULL;
+    if (parameters) {
+        const Text name = {.bytes = value.bytes, .length = (size_t)(parameters - value.bytes)};
+        if (fonts_label(chart->fonts, FONT_SMALL, name, 0)->width + 3 * chart->metrics.em >
+            box_width(box))
+            value = name;
+    }
+    draw_label(chart, painter, value, box, fill);
 }
 
 static void draw_hit_mark(const Chart *chart, const Painter *painter, Box box)

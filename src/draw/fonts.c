@@ -81,7 +81,11 @@ static const Label *cached_label(Fonts *fonts, FontStyle style, Text text, int m
     pango_layout_set_text(label->layout, scratch->str, (int)scratch->len);
     if (max_width > 0) {
         pango_layout_set_width(label->layout, max_width * PANGO_SCALE);
-        pango_layout_set_ellipsize(label->layout, PANGO_ELLIPSIZE_END);
+        /* The large styles are for the names of rows, which often differ only at their ends. */
+        const bool keeps_end =
+            (style == FONT_REGULAR || style == FONT_BOLD) && text.length < TEXT_LIMIT;
+        pango_layout_set_ellipsize(label->layout,
+                                   keeps_end ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END);
     }
     pango_layout_get_pixel_size(label->layout, &label->width, &label->height);
     *slot = label;

@@ -69,7 +69,7 @@ oo::class create ArrangeDialog {
         set run [$App run]
         switch -- [$Tabs chosen] {
             modules {
-                lmap name [lsort -dictionary -unique [concat [$run values module] [$run values timeline]]] {
+                lmap name [lsort -dictionary -unique [concat [$run values module] [$App chart rownames]]] {
                     set notes [list [my Arrangement groupOf $name] [expr {$name in [my Arrangement get pinned] ? "pinned" : ""}]]
                     list hiddenModules $name [join [lsearch -all -inline $notes ?*] ", "]
                 }
@@ -135,7 +135,7 @@ oo::class create ArrangeDialog {
 
     method ShowMenu {index rootX rootY} {
         if {[$Tabs chosen] eq "modules"} {
-            widgets::popUp [lrange [my Arrangement moduleMenu [lindex $Items $index 1]] 0 end-4] $rootX $rootY
+            widgets::popUp [my Arrangement rowMenu [lindex $Items $index 1]] $rootX $rootY
         }
     }
 

@@ -186,14 +186,26 @@ oo::class create Arrangement {
         }]
     }
 
-    method moduleMenu {module {isTimeline 0}} {
-        set value [runview::look quote $module]
-        lassign [expr {$isTimeline ? "tokens timeline" : "messages module"}] things field
-        list "Search for its $things" [list [$App part search] search $field:$value] "" "" \
-            [expr {$module in [my get pinned] ? "Unpin" : "Pin to the top"}] [list [self] toggle pinned $module] \
-            "Hide the row" [list [self] include hiddenModules $module 1] \
-            "Group…" [list [self] askForGroup [list $module]] "" "" {*}[my sortMenu] "" "" \
-            "Arrange…" [list [self] showDialog modules]
+    method rowMenu {row} {
+        list [expr {$row in [my get pinned] ? "Unpin" : "Pin to the top"}] [list [self] toggle pinned $row] \
+            "Hide the row" [list [self] include hiddenModules $row 1] \
+            "Move up" [my Callback Shift $row -1] "Move down" [my Callback Shift $row 1] \
+            "Group…" [list [self] askForGroup [list $row]]
+    }
+
+    method Shift {row direction} {
+        set shown [dict keys [$App chart rows]]
+        set place [lsearch -exact $shown $row]
+        if {$place >= 0 && $place + $direction >= 0} {
+            my moveRow $row [lindex $shown [expr {$direction < 0 ? $place - 1 : $place + 2}]]
+        }
+    }
+
+    # For a row's name, as the chart identifies it.
+    method headerMenu {hit} {
+        lassign [expr {[dict get $hit timeline] ne "" ? "tokens timeline" : "messages module"}] things field
+        list "Search for its $things" [list [$App part search] search $field:[runview::look quote [dict get $hit module name]]] "" "" \
+            {*}[my rowMenu [dict get $hit row]] "" "" {*}[my sortMenu] "" "" "Arrange…" [list [self] showDialog modules]
     }
 
     method groupMenu {index} {

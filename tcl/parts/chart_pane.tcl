@@ -289,7 +289,7 @@ oo::class create ChartPane {
         if {$Drag ne {} && ![dict get $Drag moved]} {
             my Click [dict get $Drag hit] [dict get $Drag x] [dict get $Drag y]
         } elseif {$Drag ne {} && [dict get $Drag gesture] eq "reorder"} {
-            set module [dict get $Drag hit module name]
+            set module [dict get $Drag hit row]
             set before [lindex [my LandingAt $y] 0]
             if {$before ne $module} {
                 [$App part arrangement] moveRow $module $before
@@ -331,7 +331,7 @@ oo::class create ChartPane {
         set hit [$Chart identify $x $y]
         set arrangement [$App part arrangement]
         switch -- [dict get $hit part] {
-            module {widgets::popUp [$arrangement moduleMenu [dict get $hit module name] [expr {[dict get $hit timeline] ne ""}]] $rootX $rootY}
+            module {widgets::popUp [$arrangement headerMenu $hit] $rootX $rootY}
             group {widgets::popUp [$arrangement groupMenu [dict get $hit index]] $rootX $rootY}
             mark {[$App part marks] showMenu [dict get $hit index] $rootX $rootY}
             ruler {widgets::popUp [list "Mark this moment…" [list [$App part marks] add [dict get $hit position]]] $rootX $rootY}

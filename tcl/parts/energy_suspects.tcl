@@ -23,7 +23,7 @@ oo::class create EnergySuspects {
                 my WriteVerdict
             }
             if {$Suspects ne {}} {
-                $Text put "When and Broken count over all tests; the other figures are this test’s.\n" {wrapped small}
+                $Text put "When and Broken count over all tests; the other figures are this test’s.\n" {plain muted small}
             }
             set rank 0
             foreach suspect $Suspects {

@@ -11,9 +11,10 @@ oo::class create EnergyWindow {
         destroy .energy
         next [toplevel .energy -class Runview]
         wm title $Widget "Energy estimates in [file tail $folder] – runview"
-        wm geometry $Widget [expr {min([theme::px 1380], [winfo screenwidth .])}]x[expr {min([theme::px 760], [winfo screenheight .] - 60)}]
+        widgets::resize $Widget {*}[theme::px 1380 760]
         my Build [Tooltip new $Widget.tooltip]
         bind $Widget <Control-w> [list destroy $Widget]
+        bind $Widget <Escape> [list focus [$List canvas]]
         bind $Widget <Control-r> [my Callback Reload]
         my Fill
         focus [$List canvas]
@@ -25,7 +26,7 @@ oo::class create EnergyWindow {
         pack [ttk::label $top.summary -width 1] -fill both -expand 1
         set panes [ttk::panedwindow $Widget.panes -orient horizontal]
         set middle [ttk::panedwindow $panes.middle -orient vertical -width [theme::px 600]]
-        set List [ListView new $panes.tests rows [my Callback TestRows] choose [my Callback ChooseTest] tooltip $tooltip middle name]
+        set List [ListView new $panes.tests rows [my Callback TestRows] choose [my Callback ChooseTest] tooltip $tooltip]
         $List setColumns {name Test -2 w  change Change 96 e  version In -1 w}
         set Plot [HistoryPlot new $middle.plot [my Callback ChoosePoint]]
         set Models [ListView new $middle.models rows [my Callback ModelRows] choose [my Callback ChooseModel] tooltip $tooltip]

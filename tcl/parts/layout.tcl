@@ -2,10 +2,11 @@
 
 oo::class create Layout {
     superclass Part
-    variable App Pages Lower
+    variable App Pages Lower Lent
 
     constructor {app path} {
         next $app [ttk::panedwindow $path -orient horizontal]
+        set Lent {}
         ttk::frame .toolbar
         ttk::panedwindow .panes.main -orient vertical
         ttk::frame .panes.main.pages -style Page.TFrame
@@ -56,8 +57,8 @@ oo::class create Layout {
 
     method Restyle {} {
         .toolbar configure -padding [theme::px 6 0 10 0]
-        grid configure .toolbar.search -padx [theme::px 8 14] -pady [theme::px 2 5]
-        grid configure .toolbar.buttons -pady [theme::px 2 5]
+        .toolbar.search configure -padding [theme::px 8 2 14 5]
+        .toolbar.buttons configure -padding [theme::px 0 2 0 5]
     }
 
     method Raise {parent name} {
@@ -70,8 +71,26 @@ oo::class create Layout {
         grid $parent.$name -row 1 -column 0 -sticky nswe
         if {$parent eq ".panes.main.lower"} {
             [$App part log] showTools [expr {$name eq "log"}]
+            my [expr {$name eq "blame" ? "LendRoom" : "TakeRoomBack"}]
         }
         [$App part [expr {$name eq "timeline" ? "chart" : $name}]] onRaised
+    }
+
+    # A verdict, its reason and its witness do not fit where a few lines of the log do.
+    method LendRoom {} {
+        if {$Lent eq {} && [winfo ismapped .panes.main.lower]} {
+            set height [winfo height .panes.main]
+            set before [.panes.main sashpos 0]
+            set Lent [list $before [.panes.main sashpos 0 [expr {min($before, max($height - [theme::px 250], $height / 2))}]]]
+        }
+    }
+
+    # Unless the user has moved the sash meanwhile.
+    method TakeRoomBack {} {
+        if {[my shows lower] && [lindex $Lent 1] eq [.panes.main sashpos 0]} {
+            .panes.main sashpos 0 [lindex $Lent 0]
+        }
+        set Lent {}
     }
 
     method showPage {name} {
@@ -148,9 +167,8 @@ oo::class create Layout {
     }
 
     method restore {} {
-        set width [expr {int(min([settings::getNumber width [theme::px 1500] 300 32000], [winfo screenwidth .]))}]
-        set height [expr {int(min([settings::getNumber height [theme::px 900] 200 32000], [winfo screenheight .] - [theme::px 60]))}]
-        wm geometry . ${width}x$height
+        lassign [widgets::resize . [settings::getNumber width [theme::px 1500] 300 32000] \
+            [settings::getNumber height [theme::px 900] 200 32000]] width height
         # A paned window starts from the sizes that its panes ask for.
         set side [expr {int($width * [settings::getNumber side_share 0.25 0.1 0.7])}]
         set lower [expr {int($height * [settings::getNumber log_share 0.25 0.05 0.7])}]
@@ -161,6 +179,8 @@ oo::class create Layout {
     }
 
     method save {} {
+        my TakeRoomBack
+        update idletasks
         set layout [list width [winfo width .] height [winfo height .]]
         if {[winfo ismapped .panes] && [my shows side] && [my shows lower]} {
             lappend layout side_share [format %.3f [expr {[winfo width .panes.side] / double([winfo width .])}]] \

@@ -153,31 +153,32 @@ oo::class create ProblemControl {
         expr {[llength [$Checking findings]] + [my PlanProblemCount]}
     }
 
-    # Goes through the findings and then the plan's problems, and around at the end.
+    # Goes through the plan's problems and then the findings, as they are listed, and around at the end.
     method step {direction} {
         set findings [$Checking findings]
-        set current [expr {$Chosen eq {} ? [my PlanProblem [llength $findings]] : [lsearch -exact $findings $Chosen]}]
+        set first [my PlanProblemCount]
+        set current [expr {$Chosen eq {} ? [my PlanProblem] : $first + [lsearch -exact $findings $Chosen]}]
         set index [expr {($current eq "" ? min($direction, 0) : $current + $direction) % [my count]}]
-        if {$index < [llength $findings]} {
-            return [my choose [lindex $findings $index]]
+        if {$index >= $first} {
+            return [my choose [lindex $findings $index-$first]]
         }
         my release
-        [$App part plan] selectProblem [expr {$index - [llength $findings]}]
+        [$App part plan] selectProblem $index
         [$App part side] toTop
     }
 
-    # The place of the plan's selected problem, counted from `first`, or nothing.
-    method PlanProblem {first} {
+    # The place of the plan's selected problem, or nothing.
+    method PlanProblem {} {
         if {![$App has planFocus]} {
             return ""
         }
         set plan [$App part plan]
         if {[dict get [$plan why] index] ne ""} {
-            return [expr {$first + [dict get [$plan why] violation problem]}]
+            return [dict get [$plan why] violation problem]
         }
         for {set index 0} {$index < [my PlanProblemCount]} {incr index} {
             if {[dict get [[$plan playhead] problem $index] token_number] eq [$plan token]} {
-                return [expr {$first + $index}]
+                return $index
             }
         }
     }

@@ -109,11 +109,12 @@ oo::class create ProblemsPanel {
         set ground [expr {$isChosen ? "troubled" : ""}]
         set tags [concat $ground [$Text clickable $Problems choose $finding]]
         my InsertBullet $finding [concat card $tags]
-        $Text put [captions::shorten [problemCaptions::title $finding] 160] [concat card strong $tags]
+        $Text put [captions::shorten [captions::shortenWords [problemCaptions::title $finding]] 160] [concat card strong $tags]
         foreach caveat [concat [expr {$is_new ? "new" : ""}] [problemCaptions::caveats $finding]] {
             $Text put "  $caveat" [concat card small [expr {$caveat eq "new" ? "alarm" : "muted"}] $tags]
         }
-        set sentence [captions::shorten [problemCaptions::withoutRule $text $subject] 1000]
+        set sentence [captions::withoutFolders [problemCaptions::withoutRule $text $subject] [[$App part session] paths]]
+        set sentence [captions::shorten [captions::shortenWords $sentence] 1000]
         $Text put \n [concat card $tags] [captions::unbroken $sentence]\n [concat cardEnd small $tags]
         if {"$usual$actual" ne ""} {
             my InsertComparison $usual $actual $tags

@@ -11,8 +11,7 @@ oo::class create ListView {
     #   sort KEY DECREASING
     #   decorate ROW EDGES TOP BOTTOM   draws more on the canvas
     #   menu INDEX X Y
-    # and `tooltip`, which shows cells that are cut, and `optional`, keys of columns that make room for text,
-    # and `middle`, keys of columns that are shortened in the middle.
+    # and `tooltip`, which shows cells that are cut, and `optional`, keys of columns that make room for text.
     constructor {path args} {
         next [ttk::frame $path -style Page.TFrame]
         set Options $args
@@ -141,7 +140,7 @@ oo::class create ListView {
             lassign [dict get $Edges $key] left right
             incr left $inset
             set inset 0
-            set fit [expr {[dict exists $Options middle] && $key in [dict get $Options middle] ? "fitMiddle" : "fit"}]
+            set fit [expr {$key in {name from to module root timeline who} ? "fitMiddle" : "fit"}]
             set text [widgets::$fit $cell $font [expr {$right - $left - $pad * 3 / 2}]]
             if {$text ne $cell} {
                 dict set Cut [list $key $top] $cell

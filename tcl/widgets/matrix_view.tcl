@@ -104,11 +104,11 @@ oo::class create MatrixView {
         my Label $gap [expr {$top - $gap}] [expr {$Counts eq {} ? "Nothing matches." : "from ↓  to →"}] muted -anchor w
         foreach {to x0 x1} $columns {
             set room [expr {$slant > 0 ? int($slant * 1.42) + $gap : $x1 - $x0}]
-            my Label [expr {($x0 + $x1) / 2}] [expr {$top - $gap}] [widgets::fit [captions::routePart to $to] RunviewList $room] \
+            my Label [expr {($x0 + $x1) / 2}] [expr {$top - $gap}] [widgets::fitMiddle [captions::routePart to $to] RunviewList $room] \
                 [my Ink to $to] {*}[expr {$slant > 0 ? "-anchor w -angle 45" : ""}]
         }
         foreach {from y0 y1} $rows {
-            my Label $gap [expr {($y0 + $y1) / 2}] [widgets::fit [captions::routePart from $from] RunviewList [expr {$left - 2 * $gap}]] \
+            my Label $gap [expr {($y0 + $y1) / 2}] [widgets::fitMiddle [captions::routePart from $from] RunviewList [expr {$left - 2 * $gap}]] \
                 [my Ink from $from] -anchor w
             foreach {to x0 x1} $columns {
                 my DrawCell $from $to $x0 $y0 $x1 $y1

@@ -59,6 +59,7 @@ oo::class create SideText {
         $Text tag configure cardEnd {*}$block -spacing3 [theme::px 9]
         $Text tag configure pressed {*}[my Ground notice]
         $Text tag configure fact {*}$rows -lmargin2 $values -tabs $values
+        $Text tag configure anywhere -wrap char
         $Text tag configure plain {*}$rows
         $Text tag configure wrapped {*}$rows -spacing3 0 -lmargin2 [expr {2 * $margin}]
         foreach count {1 2 3} {
@@ -137,8 +138,10 @@ oo::class create SideText {
     }
 
     method fact {label value tags inferred} {
-        $Text insert end $label\t {fact muted} [either {$label in {From To}} [captions::shorten $value 200] $value] [list fact {*}$tags] \
-            [expr {$inferred ? "  inferred\n" : "\n"}] {fact muted small}
+        # A single long word would else leave its label alone on a line.
+        set line [expr {[string first " " $value] < 0 && [string length $value] > 20 ? "fact anywhere" : "fact"}]
+        $Text insert end $label\t [concat $line muted] [either {$label in {From To}} [captions::shorten $value 200] $value] [concat $line $tags] \
+            [expr {$inferred ? "  inferred\n" : "\n"}] [concat $line muted small]
     }
 
     method action {label args} {

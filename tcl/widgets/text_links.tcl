@@ -14,7 +14,8 @@ oo::class create TextLinks {
         $text tag bind clickable <ButtonRelease-1> [my Callback Click %x %y]
         keyboard::bindKeys $text [my Callback Step] {Up -1 Left -1 Down 1 Right 1}
         keyboard::bindKeys $text [my Callback Follow] {Return {} KP_Enter {} space {}}
-        keyboard::bindKeys $text [list $text yview] {Prior {scroll -1 pages} Next {scroll 1 pages} Home {moveto 0} End {moveto 1}}
+        keyboard::bindKeys $text [list $text yview] {Prior {scroll -1 pages} Next {scroll 1 pages}}
+        keyboard::bindKeys $text [my Callback Leap] {Home 0 End 1}
         foreach event {<FocusIn> <FocusOut>} {
             bind $text $event [my Callback Highlight]
         }
@@ -76,6 +77,12 @@ oo::class create TextLinks {
         incr Current $direction
         $Widget see "[lindex $range 1] - 1 chars"
         $Widget see [lindex $range 0]
+        my Highlight
+    }
+
+    method Leap {toEnd} {
+        $Widget yview moveto $toEnd
+        set Current [expr {$toEnd * max([llength $Commands] - 1, 0)}]
         my Highlight
     }
 

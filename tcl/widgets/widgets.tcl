@@ -43,6 +43,14 @@ proc widgets::dialog {path title} {
     return $path
 }
 
+# Gives a window this size, or as much of it as leaves room for its title and the desktop's bar.
+proc widgets::resize {window width height} {
+    set width [expr {int(min($width, [winfo screenwidth .]))}]
+    set height [expr {int(min($height, [winfo screenheight .] - [theme::px 60]))}]
+    wm geometry $window ${width}x$height
+    list $width $height
+}
+
 proc widgets::dialogBody {dialog} {
     pack [ttk::frame $dialog.body -padding [theme::px 14]] -fill both -expand 1
     return $dialog.body
@@ -62,7 +70,7 @@ proc widgets::dialogEnd {path verb command} {
 proc widgets::showDialog {path focus} {
     update idletasks
     set roomAcross [expr {[winfo screenwidth .] - 20}]
-    set roomDown [expr {[winfo screenheight .] - 60}]
+    set roomDown [expr {[winfo screenheight .] - [theme::px 60]}]
     wm maxsize $path $roomAcross $roomDown
     set x [expr {[winfo rootx .] + ([winfo width .] - [winfo reqwidth $path]) / 2}]
     set y [expr {[winfo rooty .] + ([winfo height .] - [winfo reqheight $path]) / 3}]
@@ -87,13 +95,13 @@ proc widgets::fit {text font width} {
 
 # Like `fit`, for names that differ at their ends.
 proc widgets::fitMiddle {text font width} {
-    set text [string map {\n ⏎} $text]
+    set text [string map {\n ⏎} [captions::shortenMiddle $text [expr {max($width / 3, 3)}]]]
     set whole [font measure $font $text]
     if {$whole <= $width} {
         return $text
     }
-    for {set count [expr {[string length $text] * $width / $whole}]} {$count > 0} {incr count -1} {
-        set short [string range $text 0 [expr {$count / 2 - 1}]]…[string range $text end-[expr {($count - 1) / 2}] end]
+    for {set count [expr {[string length $text] * $width / $whole}]} {$count > 1} {incr count -1} {
+        set short [captions::shortenMiddle $text $count]
         if {[font measure $font $short] <= $width} {
             return $short
         }
