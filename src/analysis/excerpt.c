@@ -76,7 +76,7 @@ bool excerpt_write(const Run *run, Interval range, const char *path, GError **er
     g_auto(Bitset) chosen =
         whole ? (Bitset){0} : choose_lines(run, range.end > range.start ? range : run->asked);
     progress_stage(1);
-    g_autoptr(Draft) draft = progress_report_or_fail(0, 1, error) ? draft_new(path, error) : NULL;
+    g_autoptr(Draft) draft = progress_check(error) ? draft_new(path, error) : NULL;
     for (SourceId source = 0; draft && source < run->sources->len; source++) {
         /* One file cannot hold both messages and a plan. */
         if (run_source(run, source)->first_piece == source &&

@@ -77,7 +77,7 @@ GArray *deliveries_page(const Bitset *chosen, uint32_t first, uint32_t count)
 GArray *deliveries_in_order(const Run *run, const Bitset *chosen, SortKey key, bool decreasing)
 {
     if (order_is_by_id(run, key, decreasing))
-        return deliveries_page(chosen, 0, UINT32_MAX);
+        return deliveries_listed(chosen);
     g_autofree int64_t *ranks = alphabetical_ranks(run);
     g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(Dated));
     g_autoptr(GArray) unknown = g_array_new(FALSE, FALSE, sizeof(DeliveryId));

@@ -27,5 +27,10 @@ bool order_is_by_id(const Run *run, SortKey key, bool decreasing);
 /* An array of up to `count` ids, from the one that has `first` others below it. */
 GArray *deliveries_page(const Bitset *chosen, uint32_t first, uint32_t count);
 
+static inline GArray *deliveries_listed(const Bitset *chosen)
+{
+    return deliveries_page(chosen, 0, UINT32_MAX);
+}
+
 /* The first of equals; DELIVERY_NONE in an empty run. */
 DeliveryId delivery_sent_nearest(const Run *run, Nanos position);

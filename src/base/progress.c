@@ -34,10 +34,15 @@ bool progress_report(uint64_t done, uint64_t total)
     return !progress_is_cancelled();
 }
 
-bool progress_report_or_fail(uint64_t done, uint64_t total, GError **error)
+bool progress_check(GError **error)
 {
-    if (progress_report(done, total))
+    if (!progress_is_cancelled())
         return true;
     g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE, "The work was cancelled.");
     return false;
+}
+
+bool progress_report_or_fail(uint64_t done, uint64_t total, GError **error)
+{
+    return progress_report(done, total) || progress_check(error);
 }

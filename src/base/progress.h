@@ -28,3 +28,6 @@ bool progress_report(uint64_t done, uint64_t total);
 bool progress_report_or_fail(uint64_t done, uint64_t total, GError **error);
 
 bool progress_is_cancelled(void);
+
+/* Fails if the work is cancelled. */
+bool progress_check(GError **error);

@@ -42,9 +42,10 @@ static void prepare(Test *test, const Run *run, GString *scratch)
         test->integer = time_bound_resolve(test->time, run);
     if (test->kind != TEST_ROUTE && test->kind != TEST_DATA_FIELD)
         return;
-    for (RouteId id = test->by_route->len; id < run->routes->len; id++) {
+    const RouteId first_new = test->by_route->len;
+    g_array_set_size(test->by_route, run->routes->len);
+    for (RouteId id = first_new; id < run->routes->len; id++) {
         const Route *route = &g_array_index(run->routes, Route, id);
-        g_array_set_size(test->by_route, id + 1);
         if (test->kind == TEST_ROUTE)
             g_array_index(test->by_route, bool, id) = route_matches(test, run, route, scratch);
         else if (!field_name_resolve(&test->field, run, route->name,
@@ -199,6 +200,24 @@ Truth query_truth(const Query *query, DeliveryId id, QueryContext *context)
 {
     context->payload_of = DELIVERY_NONE;
     return truth_of(query->root, query->run, id, context);
+}
+
+static bool admits(const Test *test, RouteId route)
+{
+    if (test->kind == TEST_ROUTE)
+        return g_array_index(test->by_route, bool, route);
+    if (test->kind != TEST_ALL && test->kind != TEST_ANY)
+        return true;
+    for (guint i = 0; i < test->children->len; i++) {
+        if (admits(test->children->pdata[i], route) == (test->kind == TEST_ANY))
+            return test->kind == TEST_ANY;
+    }
+    return test->kind == TEST_ALL;
+}
+
+bool query_admits_route(const Query *query, RouteId route)
+{
+    return admits(query->root, route);
 }
 
 bool query_reads_payloads(const Query *query)

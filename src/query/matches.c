@@ -275,6 +275,12 @@ const Query *matches_query(const Matches *matches)
     return matches->query;
 }
 
+const Query *matches_prepared_query(Matches *matches)
+{
+    query_prepare(matches->query);
+    return matches->query;
+}
+
 Bitset matches_sent_at_any_time(const Matches *matches)
 {
     const Run *run = matches->run;

@@ -41,6 +41,9 @@ const Bitset *matches_set(const Matches *matches);
 uint32_t matches_count(const Matches *matches);
 const Query *matches_query(const Matches *matches);
 
+/* The same, ready to be tried on the run as it is now, whether or not the set is up to date. */
+const Query *matches_prepared_query(Matches *matches);
+
 /* The matches, and those that were sent too early to be but were still under way. The caller clears
  * the set. */
 Bitset matches_sent_at_any_time(const Matches *matches);

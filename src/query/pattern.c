@@ -2,7 +2,8 @@
 
 #include "base/error.h"
 
-/* Plain ASCII words, the usual case in a payload search, need no regular expression. */
+/* A plain ASCII word is found without a regular expression. One that must be the whole text has
+ * both, since a few letters outside ASCII have an ASCII one as their other case. */
 struct Pattern {
     GRegex *regex;
     char *lower_case;
@@ -67,9 +68,16 @@ Pattern *pattern_new(QueryWord word, MatchMode mode, GError **error)
         return compile(word.text, error);
     g_autoptr(GString) literal = g_string_new(NULL);
     g_autoptr(GString) expression = g_string_new(mode == MATCH_WHOLE ? "^" : "");
-    if (translate(word, mode, literal, expression) && mode != MATCH_WHOLE)
+    const bool is_plain = translate(word, mode, literal, expression);
+    if (is_plain && mode != MATCH_WHOLE)
         return substring(literal->str);
-    return compile(g_string_append(expression, mode == MATCH_WHOLE ? "\\z" : "")->str, error);
+    Pattern *pattern =
+        compile(g_string_append(expression, mode == MATCH_WHOLE ? "\\z" : "")->str, error);
+    if (pattern && is_plain && g_str_is_ascii(literal->str)) {
+        pattern->lower_case = g_ascii_strdown(literal->str, -1);
+        pattern->length = literal->len;
+    }
+    return pattern;
 }
 
 Pattern *pattern_from_search_text(const char *text, GError **error)
@@ -154,10 +162,21 @@ bool pattern_is_substring(const Pattern *pattern)
     return !pattern->regex;
 }
 
+static bool is_ascii(Text text)
+{
+    unsigned char bits = 0;
+    for (size_t i = 0; i < text.length; i++)
+        bits |= (unsigned char)text.bytes[i];
+    return bits < 0x80;
+}
+
 bool pattern_matches(const Pattern *pattern, Text text, GString *scratch)
 {
     if (!pattern->regex)
         return has_substring(pattern, text);
+    if (pattern->lower_case && is_ascii(text))
+        return text.length == pattern->length &&
+               g_ascii_strncasecmp(text.bytes, pattern->lower_case, text.length) == 0;
     if (!g_utf8_validate_len(text.bytes, text.length, NULL)) {
         text_append_valid(g_string_truncate(scratch, 0), text);
         text = text_of_string(scratch);

@@ -41,6 +41,9 @@ Truth query_truth(const Query *query, DeliveryId id, QueryContext *context);
 /* Like query_matches, but ignoring the terms that give the query its time bounds. */
 bool query_matches_at_any_time(const Query *query, DeliveryId id, QueryContext *context);
 
+/* False if its terms on names and modules rule out all deliveries of the route. */
+bool query_admits_route(const Query *query, RouteId route);
+
 /* Whether trying a delivery may read the log's text, which is far slower than the rest. */
 bool query_reads_payloads(const Query *query);
 

@@ -102,7 +102,7 @@ oo::class create ComparisonWindow {
 
     method Appear {} {
         if {[wm state $Widget] eq "withdrawn"} {
-            wm geometry $Widget [expr {min([theme::px 1400], [winfo screenwidth .])}]x[expr {min([theme::px 980], [winfo screenheight .] - 40)}]
+            widgets::resize $Widget {*}[theme::px 1400 980]
             wm deiconify $Widget
             $List takeFocus
         }

@@ -1,5 +1,6 @@
 # Does everything that the window can do with one log. Prints for each action its label, the longest
-# that input had to wait and how long it took in all, in milliseconds; and last the peak megabytes.
+# that input had to wait and how long it took in all, in milliseconds; and once, with tracing, a
+# filter, a search and findings in use, the peak bytes a delivery beyond 60 MB.
 # Usage: runview script panel_tour.tcl WORK_FOLDER LOG
 
 foreach name {measuring window} {
@@ -43,11 +44,11 @@ proc act {label script} {
     puts [list $label [expr {$::longestGap / 1000.0}] [expr {max($end - $start, $::longestGap) / 1000.0}]]
 }
 
-proc peakMegabytes {} {
+proc peakBytes {} {
     set channel [open /proc/self/status]
     regexp {VmHWM:\s*(\d+)} [read $channel] -> kilobytes
     close $channel
-    expr {$kilobytes / 1024.0}
+    expr {$kilobytes * 1024}
 }
 
 app has run
@@ -69,7 +70,6 @@ act "search for everything" {part search search id>0}
 act "next hit" {part search step next}
 act "hide by a query" {part arrangement include hiddenQueries name:$name 1}
 act "colour by name" {part arrangement toggleColourByName}
-puts [list memory [peakMegabytes]]
 act "sort the hits" {inside [app part results] SortBy took 1}
 act "next sorted hit" {part search step next}
 act "save a picture" {part files savePicture $folder/tour.png}
@@ -81,6 +81,7 @@ act "statistics" {part layout showPage statistics}
 foreach grouping {module matrix} {
     act "statistics by $grouping" {.panes.main.pages.statistics.top.head.tabs.$grouping invoke}
 }
+puts [list memory [expr {([peakBytes] - 60e6) / $count}]]
 act "timeline" {part layout showPage timeline; part arrangement reset}
 act "find in the text" {
     set finder [info class instances ::runview::window::LineFinder]

@@ -1,5 +1,7 @@
 #include "analysis/blame/ensemble.h"
 
+#include "analysis/ordering.h"
+
 #define NO_SOURCE UINT32_MAX
 
 /* A delivery, at the instant that makes it an event. */
@@ -109,7 +111,9 @@ static GArray *find_occurrences(const Ensemble *ensemble)
         const EventId event = g_array_index(order, EventId, i);
         const Selector *selector = contracts_event(ensemble->contracts, event)->selector;
         Events events = events_new(selector->stage, true);
-        events_collect(&events, ensemble->run, monitor_matches(ensemble->monitor, selector),
+        const Matches *matches = monitor_matches(ensemble->monitor, selector);
+        events_collect(&events, ensemble->run, matches_query(matches),
+                       deliveries_listed(matches_set(matches)),
                        monitor_coverage(ensemble->monitor).position);
         for (uint32_t j = 0; j < events.list->len; j++) {
             const Occurrence occurrence = {*events_at(&events, j), event};

@@ -220,8 +220,9 @@ bool checker_finish(Checker *checker, GError **error)
 {
     g_autoptr(GError) trouble = NULL;
     begin_pass(checker);
-    while (!trouble && advance_examiners(checker, &trouble) && !trouble)
-        progress_report_or_fail(0, 1, &trouble);
+    progress_stage(checker->examiners->len > 1 ? 0.5 : 0);
+    while (!trouble && progress_check(&trouble) && advance_examiners(checker, &trouble))
+        continue;
     if (trouble) {
         g_propagate_error(error, g_steal_pointer(&trouble));
         return false;

@@ -1,5 +1,7 @@
 #include "analysis/rules/events.h"
 
+#include "base/ids.h"
+
 DeliveryId event_origin(const Run *run, DeliveryId id, Stage stage)
 {
     const DeliveryId send = delivery_send(&run->deliveries, id);
@@ -19,12 +21,13 @@ Event event_of(const Run *run, DeliveryId id, Stage stage)
 
 Events events_new(Stage stage, bool by_delivery)
 {
-    return (Events){stage, by_delivery, .list = g_array_new(FALSE, FALSE, sizeof(Event))};
+    return (Events){stage, by_delivery, ids_new(),
+                    .list = g_array_new(FALSE, FALSE, sizeof(Event))};
 }
 
 void events_clear(Events *events)
 {
-    bitset_clear(&events->chosen);
+    g_array_unref(events->chosen);
     g_array_unref(events->list);
     g_clear_pointer(&events->by_key, g_array_unref);
     g_clear_pointer(&events->key_starts, g_array_unref);
@@ -46,8 +49,9 @@ static void choose_earlier_sendings(Events *events, const Run *run, const Query 
         if (!run_lists(run, id) &&
             delivery_position(&run->deliveries, id, events->stage) >= run->asked.start &&
             query_matches(query, id, &context))
-            bitset_put(&events->chosen, id, true);
+            g_array_append_val(events->chosen, id);
     }
+    ids_tidy(events->chosen);
     query_context_clear(&context);
 }
 
@@ -56,22 +60,21 @@ static int compare_events(const void *a, const void *b)
     return event_compare(a, b);
 }
 
-void events_collect(Events *events, const Run *run, const Matches *matches, Nanos end)
+void events_collect(Events *events, const Run *run, const Query *query, GArray *ids, Nanos end)
 {
     const Deliveries *all = &run->deliveries;
-    const Bitset *set = matches_set(matches);
-    bitset_clear(&events->chosen);
-    events->chosen =
-        (Bitset){g_memdup2(set->words, set->word_count * sizeof *set->words), set->word_count};
+    g_array_unref(events->chosen);
+    events->chosen = ids;
     if (events->stage != STAGE_SENT && run->asked.start != NANOS_UNKNOWN)
-        choose_earlier_sendings(events, run, matches_query(matches));
-    g_array_set_size(events->list, bitset_count_below(&events->chosen, BITSET_END));
+        choose_earlier_sendings(events, run, query);
+    g_array_set_size(events->list, ids->len);
     events->inferred = INFERRED_NOTHING;
     g_auto(Bitset) origins = {0};
     Event *list = &g_array_index(events->list, Event, 0);
     guint count = 0;
     bool in_order = true;
-    BITSET_FOR_EACH (id, &events->chosen) {
+    for (guint i = 0; i < ids->len; i++) {
+        const DeliveryId id = g_array_index(ids, DeliveryId, i);
         if (!delivery_exists(all, id) || !reaches(all, id, events->stage))
             continue;
         const DeliveryId origin = events->by_delivery ? id : event_origin(run, id, events->stage);

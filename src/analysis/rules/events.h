@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     Stage stage;
     bool by_delivery; /* otherwise a broadcast's sending is one event */
-    Bitset chosen;    /* the deliveries behind the events */
+    GArray *chosen;   /* of DeliveryId: those behind the events, rising */
     GArray *list;     /* of Event */
     Inferred inferred;
     GArray *by_key;     /* indexes of the list, grouped by key; NULL without keys */
@@ -51,8 +51,9 @@ static inline const Event *events_at(const Events *events, uint32_t index)
 Events events_new(Stage stage, bool by_delivery);
 void events_clear(Events *events);
 
-/* Replaces the events by those of the matches, up to the position `end`. */
-void events_collect(Events *events, const Run *run, const Matches *matches, Nanos end);
+/* Replaces the events by those of a query, up to the position `end`. Takes over its matches' ids.
+ */
+void events_collect(Events *events, const Run *run, const Query *query, GArray *ids, Nanos end);
 
 /* Gives the events their keys, which `keys` numbers for all lists that are compared. */
 void events_group(Events *events, const Run *run, const KeyTable *table, Symbols *keys);

@@ -12,9 +12,16 @@ static const char *times(uint32_t count)
     return count == 1 ? "time" : "times";
 }
 
+static bool satisfies(const Trial *trial, DeliveryId id, QueryContext *context)
+{
+    return trial->satisfying
+               ? bitset_has(trial->satisfying, id)
+               : run_lists(trial->run, id) && query_matches(trial->queries[1], id, context);
+}
+
 void judge_has(const Trial *trial)
 {
-    const Matches *condition = trial->matches[1];
+    const Query *condition = trial->queries[1];
     QueryContext context = query_context_new(trial->run);
     for (guint n = 0; n < trial->stretches->len; n++) {
         const Stretch stretch = trial_stretch(trial, n);
@@ -26,10 +33,9 @@ void judge_has(const Trial *trial)
             const Event *event = events_at(trial->events[0], i);
             if (!delivery_exists(&trial->run->deliveries, event->id))
                 continue;
-            const Ruling ruling =
-                bitset_has(matches_set(condition), event->id)
-                    ? RULING_KEPT
-                    : rulings[query_truth(matches_query(condition), event->id, &context)];
+            const Ruling ruling = satisfies(trial, event->id, &context)
+                                      ? RULING_KEPT
+                                      : rulings[query_truth(condition, event->id, &context)];
             if (!trial_rule(trial, ruling, event))
                 continue;
             g_autofree char *readings =
@@ -92,8 +98,7 @@ static bool judge_untimed_ban(const Trial *trial)
     DeliveryId id = run->deliveries.forgotten + 1;
     const DeliveryId last = deliveries_first_sent_after(
         &run->deliveries, (LineNumber)(MAX(trial->coverage.position, 0) / ORDER_STEP));
-    while (id < last &&
-           query_truth(matches_query(trial->matches[0]), id, &context) != TRUTH_UNKNOWN)
+    while (id < last && query_truth(trial->queries[0], id, &context) != TRUTH_UNKNOWN)
         id++;
     query_context_clear(&context);
     if (id >= last)

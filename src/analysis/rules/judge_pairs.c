@@ -2,10 +2,12 @@
  */
 #include "analysis/rules/trial.h"
 
-typedef void EventJudge(const Trial *trial, Stretch stretch, const Event *event,
-                        const uint32_t *links);
+#include "base/ids.h"
 
-static void judge_each(const Trial *trial, EventJudge *judge, const uint32_t *links)
+typedef void EventJudge(const Trial *trial, Stretch stretch, const Event *event,
+                        const Links *links);
+
+static void judge_each(const Trial *trial, EventJudge *judge, const Links *links)
 {
     for (guint i = 0; i < trial->stretches->len; i++) {
         const Stretch stretch = trial_stretch(trial, i);
@@ -131,7 +133,7 @@ static Ruling rule_on_follower(const Trial *trial, Stretch stretch, const Event 
 }
 
 static void judge_one_followed(const Trial *trial, Stretch stretch, const Event *event,
-                               G_GNUC_UNUSED const uint32_t *links)
+                               G_GNUC_UNUSED const Links *links)
 {
     const Event *later = NULL;
     guint step = 0;
@@ -161,7 +163,7 @@ static Ruling rule_on_quiet(const Trial *trial, Stretch stretch, const Event *ev
 }
 
 static void judge_one_not_followed(const Trial *trial, Stretch stretch, const Event *event,
-                                   G_GNUC_UNUSED const uint32_t *links)
+                                   G_GNUC_UNUSED const Links *links)
 {
     const Event *later = events_next(trial->events[1], event, event->key, false);
     const Event *possible = events_next(trial->events[1], event, event->key, true);
@@ -187,7 +189,7 @@ void judge_not_followed(const Trial *trial)
 }
 
 static void judge_one_preceded(const Trial *trial, Stretch stretch, const Event *event,
-                               G_GNUC_UNUSED const uint32_t *links)
+                               G_GNUC_UNUSED const Links *links)
 {
     const Event *earlier = events_previous(trial->events[1], event, event->key, false);
     Ruling ruling = rule_behind(trial, stretch, event, earlier);
@@ -207,23 +209,24 @@ void judge_preceded(const Trial *trial)
 #define LINK_UNDER_WAY UINT32_MAX
 #define LINK_NO_CAUSE UINT32_MAX
 
-static uint32_t slot_of(const Trial *trial, DeliveryId id)
+static Links *fresh_links(const Trial *trial, size_t which)
+{
+    links_reset(&trial->worksheet->links[which], trial->run);
+    return &trial->worksheet->links[which];
+}
+
+static const GArray *deliveries_under_way(const Trial *trial)
 {
     const Deliveries *all = &trial->run->deliveries;
-    return delivery_exists(all, id) ? id - all->forgotten : 0;
-}
-
-static uint32_t *links_new(const Trial *trial)
-{
-    return g_new0(uint32_t, deliveries_kept(&trial->run->deliveries) + 1);
-}
-
-/* Stops at a delivery that has a link, since its causes then have one too. */
-static void link_causes(const Trial *trial, uint32_t *links, DeliveryId id, uint32_t link)
-{
-    for (; slot_of(trial, id) != 0 && links[slot_of(trial, id)] == 0;
-         id = delivery_parent(&trial->run->deliveries, id))
-        links[slot_of(trial, id)] = link;
+    if (trial->worksheet->under_way)
+        return trial->worksheet->under_way;
+    GArray *ids = trial->worksheet->under_way = ids_new();
+    FOR_EACH_DELIVERY (id, all) {
+        if (!delivery_is_over(all, id) ||
+            delivery_position(all, id, STAGE_ENDED) > trial->coverage.position)
+            g_array_append_val(ids, id);
+    }
+    return ids;
 }
 
 /* A delivery's handling counts as an effect of its own sending. */
@@ -234,12 +237,13 @@ static DeliveryId nearest_cause(const Trial *trial, const Event *effect, Stage c
 }
 
 static void judge_one_leads_to(const Trial *trial, Stretch stretch, const Event *event,
-                               const uint32_t *links)
+                               const Links *links)
 {
-    const uint32_t link = links[slot_of(trial, event_origin(trial->run, event->id, event->stage))];
+    const uint32_t link = links_get(links, event_origin(trial->run, event->id, event->stage));
     const Event *effect =
         link == 0 || link == LINK_UNDER_WAY ? NULL : events_at(trial->events[1], link - 1);
-    const bool died_out = link == 0 && !has_limit(trial) && slot_of(trial, event->id) != 0;
+    const bool died_out =
+        link == 0 && !has_limit(trial) && delivery_exists(&trial->run->deliveries, event->id);
     record(trial, died_out ? RULING_BROKEN : rule_ahead(trial, stretch, event, effect), event,
            effect, 1, &LEADS_TO);
 }
@@ -247,34 +251,32 @@ static void judge_one_leads_to(const Trial *trial, Stretch stretch, const Event 
 /* Links count the effects from 1. */
 void judge_leads_to(const Trial *trial)
 {
-    const Deliveries *all = &trial->run->deliveries;
     const Events *causes = trial->events[0];
     const Events *effects = trial->events[1];
-    g_autofree uint32_t *by_delivery = links_new(trial);
-    g_autofree uint32_t *by_origin = links_new(trial);
+    const GArray *under_way = deliveries_under_way(trial);
+    Links *by_delivery = fresh_links(trial, 0);
+    Links *by_origin = fresh_links(trial, 1);
     for (uint32_t i = 0; i < effects->list->len; i++)
-        link_causes(trial, by_delivery, nearest_cause(trial, events_at(effects, i), causes->stage),
-                    i + 1);
-    FOR_EACH_DELIVERY (id, all) {
-        if (!delivery_is_over(all, id) ||
-            delivery_position(all, id, STAGE_ENDED) > trial->coverage.position)
-            link_causes(trial, by_delivery, id, LINK_UNDER_WAY);
-    }
-    BITSET_FOR_EACH (id, &causes->chosen) {
-        const uint32_t link = by_delivery[slot_of(trial, id)];
-        uint32_t *earliest =
-            &by_origin[slot_of(trial, event_origin(trial->run, id, causes->stage))];
-        if (link != 0 && (*earliest == 0 || link < *earliest))
-            *earliest = link;
+        links_set_causes(by_delivery, nearest_cause(trial, events_at(effects, i), causes->stage),
+                         i + 1);
+    for (guint i = 0; i < under_way->len; i++)
+        links_set_causes(by_delivery, g_array_index(under_way, DeliveryId, i), LINK_UNDER_WAY);
+    for (guint i = 0; i < causes->chosen->len; i++) {
+        const DeliveryId id = g_array_index(causes->chosen, DeliveryId, i);
+        const DeliveryId origin = event_origin(trial->run, id, causes->stage);
+        const uint32_t link = links_get(by_delivery, id);
+        const uint32_t earliest = links_get(by_origin, origin);
+        if (link != 0 && (earliest == 0 || link < earliest))
+            links_set(by_origin, origin, link);
     }
     judge_each(trial, judge_one_leads_to, by_origin);
 }
 
 static void judge_one_caused(const Trial *trial, G_GNUC_UNUSED Stretch stretch, const Event *event,
-                             const uint32_t *links)
+                             const Links *links)
 {
     const Stage stage = trial->events[1]->stage;
-    const DeliveryId id = links[slot_of(trial, nearest_cause(trial, event, stage))];
+    const DeliveryId id = links_get(links, nearest_cause(trial, event, stage));
     const bool found = id != 0 && id != LINK_NO_CAUSE;
     const Event cause = found ? event_of(trial->run, id, stage) : (Event){0};
     record(trial, rule_behind(trial, (Stretch){0}, event, found ? &cause : NULL), event,
@@ -285,17 +287,19 @@ static void judge_one_caused(const Trial *trial, G_GNUC_UNUSED Stretch stretch, 
 void judge_caused(const Trial *trial)
 {
     const Events *causes = trial->events[1];
-    g_autofree uint32_t *links = links_new(trial);
-    BITSET_FOR_EACH (id, &causes->chosen)
-        links[slot_of(trial, id)] = id;
-    links[0] = LINK_NO_CAUSE;
+    Links *links = fresh_links(trial, 0);
+    for (guint i = 0; i < causes->chosen->len; i++) {
+        const DeliveryId id = g_array_index(causes->chosen, DeliveryId, i);
+        links_set(links, id, id);
+    }
+    links_set(links, DELIVERY_NONE, LINK_NO_CAUSE);
     for (uint32_t i = 0; i < trial->events[0]->list->len; i++) {
         const DeliveryId first =
             nearest_cause(trial, events_at(trial->events[0], i), causes->stage);
         DeliveryId linked = first;
-        while (links[slot_of(trial, linked)] == 0)
+        while (links_get(links, linked) == 0)
             linked = delivery_parent(&trial->run->deliveries, linked);
-        link_causes(trial, links, first, links[slot_of(trial, linked)]);
+        links_set_causes(links, first, links_get(links, linked));
     }
     judge_each(trial, judge_one_caused, links);
 }

@@ -1,5 +1,12 @@
 #include "analysis/rules/trial.h"
 
+void worksheet_clear(Worksheet *worksheet)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(worksheet->links); i++)
+        links_clear(&worksheet->links[i]);
+    g_clear_pointer(&worksheet->under_way, g_array_unref);
+}
+
 Ruling trial_deadline(const Trial *trial, Nanos from, Nanos limit)
 {
     if (trial_exceeds(trial, from, trial->coverage.end, limit))

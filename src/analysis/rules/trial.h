@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/rules/events.h"
+#include "analysis/rules/links.h"
 #include "analysis/rules/tally.h"
 
 /* How much of the run is known. Times are as logged, and NANOS_UNKNOWN in a log without them. */
@@ -19,14 +20,24 @@ typedef struct {
     const Event *opener, *closer; /* NULL at the ends of the run */
 } Stretch;
 
+/* What the trials of one round share. Start with a zeroed one. */
+typedef struct {
+    Links links[2];
+    GArray *under_way; /* of DeliveryId, at the end of the coverage; NULL until it is needed */
+} Worksheet;
+
+void worksheet_clear(Worksheet *worksheet);
+
 typedef struct {
     const Run *run;
     const Rule *rule;
     Coverage coverage;
     const Events *events[SELECTOR_LIMIT];
     const Events *openers, *closers;
-    const Matches *matches[2]; /* behind the first two selectors */
-    GArray *stretches;         /* of Stretch */
+    const Query *queries[2];  /* of the first selector, and of the condition of CLAIM_HAS */
+    const Bitset *satisfying; /* that condition's matches, if they were found beforehand */
+    Worksheet *worksheet;
+    GArray *stretches; /* of Stretch */
     Tally *tally;
 } Trial;
 

@@ -1,0 +1,111 @@
+# Every command and every long Tcl subcommand, at three sizes of both shapes of log.
+
+set sizes {1000 1000000 10000000}
+
+proc growthRow {label times} {
+    set ratio [expr {[lindex $times end] / max([lindex $times end-1], 0.001)}]
+    set cells [join [lmap time $times {format "%9.1f" $time}] ""]
+    # What is over within a frame has no growth worth the name.
+    verdict $label [format "%s ms %6.1f times" $cells $ratio] [expr {$ratio <= 12 || [lindex $times end] < 16}]
+}
+
+proc sizesHeading {title} {
+    puts [format "%-48s %s" $title [join [lmap size $::sizes {format %9s [runview::look count $size]}] ""]]
+}
+
+# The middle delivery, and rules about messages like it.
+proc commandSubject {run} {
+    set middle [$run delivery [expr {[dict get [$run status] deliveries] / 2}]]
+    dict with middle {}
+    dict create id $id line $line name $name to $to \
+        rules [temporaryFile "each $name is followed within 200 ms by a $name with the same data\[1\]"] \
+        contracts [temporaryFile "component $to answers $name with $name within 1 ms\nsystem answers $name with $name within 1 ms"]
+}
+
+proc commandLines {log subject} {
+    dict with subject {}
+    set output $::folder/output
+    dict create \
+        summary summary \
+        "search, a name" [list search name:$name] \
+        "search, a duration" {search took>1s} \
+        "search, a word" {search absent} \
+        "search, an expression" {search {data:/7\.5.*777/}} \
+        "search, a field" {search {data[0]=17}} \
+        "search --lines" {search --lines 0.777} \
+        "search, all as text" {search ""} \
+        "search, all as CSV" {search --format csv ""} \
+        "search, all as JSON" {search --format json ""} \
+        stats stats \
+        trace [list trace --id $id] \
+        "trace --forward" [list trace --id $id --forward] \
+        "trace --happened-before" [list trace --id $id --happened-before] \
+        "trace --versus" [list trace --id 1 --versus $line] \
+        "trace --data" [list trace --id $id --data any] \
+        tree tree \
+        "plot, as text" {plot took ""} \
+        "plot, a field as a picture" [list plot {data[0]} "" -o $output.png] \
+        check check \
+        "check --rules" [list check --rules $rules] \
+        learn learn \
+        blame [list blame --rules $contracts] \
+        diff [list diff $log] \
+        "render --hide" [list render -o $output.png --hide name:$name] \
+        extract [list extract -o $output.log] \
+        export {export -o -}
+}
+
+# Scripts that have `run`, and the subject's keys, as variables.
+set subcommandScripts {
+    "delivery, children, flow" {$run delivery $id; $run children $id; $run flow $id 12}
+    "at, lines, place, nearest" {$run at $line; $run lines $line 50; $run place $line; $run nearest 0}
+    "status, summary, values" {$run status; $run summary; $run values name}
+    "search, the first ten" {$run search "" 10}
+    find {countHits $run took>0}
+    "find, sorted" {set hits [$run find ""]; while {[$hits update]} {}; $hits sort took; $hits ids 0 9; $hits close}
+    grep {$run grep absent 1 2000000000}
+    order {$run order 1 $id}
+    lineage {[dict get [$run lineage $id] ages] close}
+    stats {$run stats}
+    plot {[$run plot period] close}
+    shapes {set shapes [$run shapes]; $shapes narrow name:$name; $shapes open $id; $shapes close}
+    check {$run check -limit 0}
+}
+
+# Short times vary the most, so they are taken again.
+proc bestMilliseconds {script} {
+    set times [uplevel 1 [list milliseconds $script]]
+    while {[llength $times] < 3 && [lindex $times 0] < 2000} {
+        lappend times [uplevel 1 [list milliseconds $script]]
+    }
+    tcl::mathfunc::min {*}$times
+}
+
+# Adds one log's times to the lists in the dict that `timesName` names.
+proc timeCommands {log timesName} {
+    upvar 1 $timesName times
+    set run [runview::open $log]
+    set subject [commandSubject $run]
+    dict with subject {}
+    dict for {label script} $::subcommandScripts {
+        dict lappend times "\$run $label" [bestMilliseconds $script]
+    }
+    $run close
+    dict for {label words} [commandLines $log $subject] {
+        dict lappend times $label [bestMilliseconds {quietly {*}$words $log}]
+    }
+    file delete $rules $contracts {*}[glob $::folder/output.*]
+}
+
+proc benchCommands {log} {
+    foreach shape {flood wide} {
+        set times {}
+        foreach size $::sizes {
+            timeCommands [inputs::shaped $::folder $shape $size] times
+        }
+        sizesHeading "Commands on $shape (goal at most 12 times)"
+        dict for {label each} $times {
+            growthRow $label $each
+        }
+    }
+}

@@ -1,0 +1,25 @@
+# Every action of the window, at three sizes of both shapes of log: how its time grows, the longest
+# that input waits meanwhile, and the memory that it all takes.
+
+proc benchPanels {log} {
+    foreach shape {flood wide} {
+        lassign {{} {}} totals waits
+        foreach size $::sizes {
+            foreach line [split [exec $::runview script $::here/panel_tour.tcl $::folder [inputs::shaped $::folder $shape $size]] \n] {
+                lassign $line label wait total
+                dict set waits $label $wait
+                dict lappend totals $label $total
+            }
+        }
+        set bytes [dict get $waits memory]
+        sizesHeading "The window on $shape (goal at most 12 times)"
+        dict for {label times} [dict remove $totals memory] {
+            growthRow $label $times
+        }
+        puts "The longest that input waits, at [runview::look count [lindex $::sizes end]] deliveries"
+        dict for {label wait} [dict remove $waits memory] {
+            limit $label $wait 50 ms
+        }
+        limit "memory beyond 60 MB" $bytes 128 "bytes a delivery"
+    }
+}
