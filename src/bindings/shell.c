@@ -8,6 +8,13 @@
 
 enum { SCRIPT_FAILED = 2 };
 
+static const char open_window_script[] =
+    "try {package require runview::window} trap {TCL PACKAGE UNFOUND} {} {\n"
+    "    error {The window's files are not in " RUNVIEW_PACKAGE_FROM_BIN " beside the program. "
+    "Link to an installed runview instead of copying it.}\n"
+    "}\n"
+    "runview::window::[lindex $argv 0] [lrange $argv 1 end]";
+
 /* Beside the program in the build folder, or where it is installed relative to the program. It goes
  * first, or the window of another installation would be taken. */
 static void add_package_folder(Tcl_Interp *interp, const char *program)
@@ -60,8 +67,7 @@ void shell_run(const char *script, const char *const *arguments, GError **error)
         code = Tcl_FSEvalFileEx(interp, path, "utf-8");
         Tcl_DecrRefCount(path);
     } else if (code == TCL_OK) {
-        code = Tcl_Eval(interp, "package require runview::window\n"
-                                "runview::window::[lindex $argv 0] [lrange $argv 1 end]");
+        code = Tcl_Eval(interp, open_window_script);
     }
     if (code == TCL_OK)
         Tcl_Exit(0);

@@ -13,20 +13,24 @@ static LoadStatus read_batch(Workspace *workspace, GError **error)
     return status;
 }
 
-/* Waiting for more lines is no work. */
-static void show_catching_up(const Workspace *workspace)
+/* Reading what a file already held is work like any other, and a verdict on a part of it would
+ * mislead. After that, an interrupt ends the output in good order, so that a JSON array is closed.
+ */
+static bool is_past_backlog(const Workspace *workspace)
 {
-    if (workspace->replays || workspace_progress(workspace) < 0 ||
-        workspace_is_caught_up(workspace))
-        status_line_begin(NULL);
-    else
+    if (!workspace->replays && workspace_progress(workspace) >= 0 &&
+        !workspace_is_caught_up(workspace)) {
         status_line_report(workspace->run->deliveries.count, workspace_progress(workspace));
+        return false;
+    }
+    status_line_begin(NULL);
+    terminal_stop_gently();
+    return true;
 }
 
-/* An interrupt ends the output in good order, so that a JSON array is closed. */
 bool follow_logs(Workspace *workspace, Follower *follower, void *data, GError **error)
 {
-    terminal_stop_gently();
+    bool is_live = is_past_backlog(workspace);
     guint warned = 0;
     bool caught_up = workspace->kept == 0 || workspace->replays;
     for (LoadStatus status = LOAD_WAITING;
@@ -36,7 +40,7 @@ bool follow_logs(Workspace *workspace, Follower *follower, void *data, GError **
         status = read_batch(workspace, error);
         if (status == LOAD_FAILED)
             return false;
-        show_catching_up(workspace);
+        is_live = is_live || is_past_backlog(workspace);
         /* What --last keeps is only known once the reading has reached the end. */
         if (!caught_up && status == LOAD_WAITING && workspace_is_caught_up(workspace)) {
             workspace_trim(workspace);

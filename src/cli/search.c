@@ -3,6 +3,7 @@
 
 #include "analysis/excerpt.h"
 #include "analysis/ordering.h"
+#include "base/progress.h"
 #include "query/pattern.h"
 #include "query/token_query.h"
 #include "report/plain_text.h"
@@ -17,6 +18,7 @@ typedef struct {
     GString *payload;
     Bitset printed;
     gint64 count, limit;
+    uint32_t expected; /* 0 while following */
 } Output;
 
 static Output output_new(const Run *run, OutputFormat format, gint64 limit)
@@ -52,6 +54,7 @@ static bool wants_more(const Output *output)
 
 static bool print_delivery(Output *output, DeliveryId id, GError **error)
 {
+    progress_report((uint64_t)output->count, output->expected);
     Record record;
     if (output->printer)
         return delivery_printer_print(output->printer, id, error);
@@ -78,8 +81,12 @@ static bool print_matches(Output *output, Matches *matches, bool finished, GErro
     const Deliveries *all = &output->run->deliveries;
     if (!matches_finish(matches, error))
         return false;
-    if (finished && output->count == 0 && all->out_of_line_order)
-        return print_by_line(output, matches_set(matches), error);
+    if (finished && output->count == 0) {
+        status_line_begin("Writing");
+        output->expected = (uint32_t)MIN(matches_count(matches), output->limit);
+        if (all->out_of_line_order)
+            return print_by_line(output, matches_set(matches), error);
+    }
     for (DeliveryId id = all->forgotten;
          wants_more(output) &&
          (id = bitset_next(matches_set(matches), &output->printed, id + 1)) != BITSET_END;) {
@@ -129,6 +136,7 @@ static ExitStatus search_lines(const Arguments *arguments, gint64 limit, GError 
          line <= log_text_line_count(run->text) && (limit <= 0 || count < limit) &&
          line_reader_get(run->lines, line, &text, error);
          line++) {
+        progress_report(line, log_text_line_count(run->text));
         if ((partial && !bitset_has(&asked, line)) || !pattern_matches(pattern, text, scratch))
             continue;
         record = place_record(run, line);

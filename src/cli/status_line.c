@@ -35,8 +35,8 @@ static void draw(void)
         g_string_append_printf(text, "%d%%, ", (int)(share * 100));
     if (line.deliveries > 0)
         g_string_append_printf(text, "%s deliveries, ", count_as_caption(line.deliveries).text);
-    g_string_append_printf(text, "%d s",
-                           (int)((g_get_monotonic_time() - line.began) / G_USEC_PER_SEC));
+    g_string_append_printf(
+        text, "%d s", (int)((g_get_monotonic_time() - line.began + QUIET_TIME) / G_USEC_PER_SEC));
     /* A line that wraps could not be erased. The terminal's own ^C needs room too. */
     struct winsize size = {0};
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > sizeof "^C")
