@@ -77,6 +77,8 @@ proc theme::use {themeName points} {
     variable em [expr {round($points * [Scale] * 96 / 72.0)}]
     variable icons
     variable listeners
+    # Tk turns a font's pixels into points by this, and Xft turns them back by the announced resolution.
+    tk scaling [expr {max([runview::look dpi], 24) / 72.0}]
     DefineFonts
     if {"runview" ni [ttk::style theme names]} {
         ttk::style theme create runview -parent clam

@@ -48,7 +48,7 @@ oo::class create FileDialog {
         bind $body.list <<TreeviewSelect>> [my Callback ShowSelection]
         bind $body.list <Double-1> [my Callback AcceptRow %x %y]
         bind $body.list <BackSpace> [my Callback Up]
-        bind $body.list <<TraverseIn>> [my Callback FocusList]
+        bind $body.list <<TraverseIn>> [my Callback PassThroughList]
         bind $body.name <Down> [my Callback FocusList]
         foreach widget [list $body.list $body.name] {
             widgets::bindReturn $widget [my Callback Accept]
@@ -107,6 +107,15 @@ oo::class create FileDialog {
         if {[$list selection] eq "" && [dict size $Entries] > 0} {
             $list focus [lindex $Entries 0]
             $list selection set [lindex $Entries 0]
+        }
+    }
+
+    # A selection would replace the name that was typed.
+    method PassThroughList {} {
+        if {[$Widget.body.name get] eq ""} {
+            my FocusList
+        } elseif {[$Widget.body.list focus] eq ""} {
+            $Widget.body.list focus [lindex $Entries 0]
         }
     }
 

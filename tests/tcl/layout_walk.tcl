@@ -1,6 +1,6 @@
 # Prints what does not fit, in every scene and menu. window_layout.test runs it on several screens.
 
-set theme [lindex $argv 0]
+lassign $argv theme dpi
 source [file dirname [info script]]/window_support.tcl
 source $root/tests/tcl/scenes.tcl
 
@@ -65,8 +65,9 @@ proc inspect {scene window} {
 if {$theme eq "dark"} {
     $app toggleTheme
 }
-if {abs([runview::window::theme::px 96] - [runview::look dpi]) > 8} {
-    puts "The sizes do not follow the resolution."
+set lineHeight [expr {[font metrics RunviewText -linespace] * 96.0 / $dpi}]
+if {abs([runview::window::theme::px 96] - $dpi) > 8 || $lineHeight < 13 || $lineHeight > 20} {
+    puts "The sizes do not follow the resolution: a line is as high as $lineHeight pixels at 96 dpi."
 }
 forEachScene inspect
 foreach menu [winfo children .menu] {
