@@ -24,7 +24,7 @@ check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
 find_package(BISON 3.6 REQUIRED)
 find_package(FLEX 2.6 REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(CORE REQUIRED IMPORTED_TARGET glib-2.0>=2.68 gsl libarchive pangocairo yajl)
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET glib-2.0>=2.68 gsl libarchive pangocairo yajl zlib)
 # libcsv has no pkg-config file.
 find_library(CSV_LIBRARY csv REQUIRED)
 pkg_check_modules(SCREEN REQUIRED IMPORTED_TARGET cairo-xlib x11)

@@ -9,6 +9,8 @@
 
 enum { QUIET_TIME = G_USEC_PER_SEC / 2, REDRAW_INTERVAL = G_USEC_PER_SEC / 10 };
 
+enum { PART_BYTES = 48 };
+
 #define ERASE_LINE "\r\033[K"
 
 static struct {
@@ -26,22 +28,26 @@ static void put(const char *text)
     line.shown = write(STDERR_FILENO, text, strlen(text)) > (ssize_t)strlen(ERASE_LINE);
 }
 
+/* It allocates nothing, since a lack of memory is reported under the same lock. */
 static void draw(void)
 {
-    g_autoptr(GString) text = g_string_new(ERASE_LINE);
-    g_string_append_printf(text, "%s: ", line.work);
-    const double share = line.progress.share;
-    if (share > 0 && share < 1)
-        g_string_append_printf(text, "%d%%, ", (int)(share * 100));
+    char share[PART_BYTES] = "";
+    char count[PART_BYTES] = "";
+    char text[3 * PART_BYTES];
+    const double done = line.progress.share;
+    if (done > 0 && done < 1)
+        g_snprintf(share, sizeof share, "%d%%, ", (int)(done * 100));
     if (line.deliveries > 0)
-        g_string_append_printf(text, "%s deliveries, ", count_as_caption(line.deliveries).text);
-    g_string_append_printf(
-        text, "%d s", (int)((g_get_monotonic_time() - line.began + QUIET_TIME) / G_USEC_PER_SEC));
+        g_snprintf(count, sizeof count, "%s deliveries, ", count_as_caption(line.deliveries).text);
+    const gint64 elapsed = g_get_monotonic_time() - line.began + QUIET_TIME;
     /* A line that wraps could not be erased. The terminal's own ^C needs room too. */
     struct winsize size = {0};
+    size_t room = sizeof text;
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > sizeof "^C")
-        g_string_truncate(text, strlen(ERASE_LINE) + size.ws_col - sizeof "^C");
-    put(text->str);
+        room = MIN(room, sizeof ERASE_LINE + size.ws_col - sizeof "^C");
+    g_snprintf(text, room, ERASE_LINE "%s: %s%s%d s", line.work, share, count,
+               (int)(elapsed / G_USEC_PER_SEC));
+    put(text);
 }
 
 /* A job in the background would write over the shell's prompt. */
@@ -67,11 +73,10 @@ static void *keep_drawing(void *unused)
 void status_line_begin(const char *work)
 {
     g_mutex_lock(&line.lock);
-    if (work && line.began == 0) {
+    const bool is_first = work && line.began == 0;
+    if (is_first) {
         line.began = g_get_monotonic_time();
         line.due = MAX(line.due, line.began + QUIET_TIME);
-        if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0)
-            g_thread_unref(g_thread_new("progress", keep_drawing, NULL));
     }
     if (!work && line.shown)
         put(ERASE_LINE);
@@ -81,6 +86,8 @@ void status_line_begin(const char *work)
     progress_attach(&line.progress);
     progress_stage(1);
     g_mutex_unlock(&line.lock);
+    if (is_first && isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0)
+        g_thread_unref(g_thread_new("progress", keep_drawing, NULL));
 }
 
 void status_line_report(uint64_t deliveries, double share)

@@ -116,6 +116,19 @@ static void lose_output(int reason)
     _exit(EXIT_TROUBLE);
 }
 
+/* GLib would abort when it cannot allocate. Nothing here may ask for memory. */
+static void on_glib_error(const char *domain, GLogLevelFlags level, const char *message, void *data)
+{
+    if (!strstr(message, "failed to allocate") && !strstr(message, "creating thread")) {
+        g_log_default_handler(domain, level, message, data);
+        return;
+    }
+    status_line_suspend();
+    write_fully(STDERR_FILENO, text_of("runview: There is not enough memory.\n"));
+    scratch_abandon();
+    _exit(EXIT_TROUBLE);
+}
+
 static ssize_t write_stream(void *data, const char *bytes, size_t length)
 {
     const Stream *stream = data;
@@ -152,6 +165,8 @@ void terminal_open(void)
     setvbuf(stdout, buffer, output.destination == TO_TERMINAL ? _IOLBF : _IOFBF, sizeof buffer);
     stderr = open_stream(&errors);
     setvbuf(stderr, NULL, _IOLBF, 0);
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
+                      on_glib_error, NULL);
     watch_signals();
 }
 

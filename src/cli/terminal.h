@@ -1,6 +1,6 @@
 /* The program's standard streams and signals. What is printed takes the place of the line of
- * progress. An interrupt, a full disk or a closed pipe ends the program at once, and leaves neither
- * that line nor a temporary file. */
+ * progress. An interrupt, a full disk, a closed pipe or a lack of memory ends the program at once,
+ * and leaves neither that line nor a temporary file. */
 #pragma once
 
 #include <glib.h>
