@@ -19,8 +19,6 @@ struct Track {
     uint32_t depth;
 };
 
-static const Span no_span = {.start = NANOS_FOREVER, .end = NANOS_UNKNOWN};
-
 static uint32_t item_at(const Track *track, guint index)
 {
     return packed_ids_at(&track->items, index);
@@ -70,7 +68,12 @@ void track_free(Track *track)
 static Span span_of(Interval interval, uint32_t value, uint32_t item)
 {
     const Nanos filled = interval.end == NANOS_FOREVER ? 0 : interval.end - interval.start;
-    return (Span){interval.start, interval.end, filled, value, 1, item};
+    return (Span){.start = interval.start,
+                  .end = interval.end,
+                  .filled = (float)filled,
+                  .value = value,
+                  .item = item,
+                  .count = 1};
 }
 
 static Span instant(Nanos position, uint32_t value, uint32_t item)
@@ -97,7 +100,7 @@ static inline Span item_span(TrackKind kind, const Run *run, uint32_t item)
                    : instant(span_whole(all, item).end, 0, item);
     case TRACK_BLOCKED:
         return span_blocks_sender(all, item) ? span_of(span_whole(all, item), STATUS_WAITING, item)
-                                             : no_span;
+                                             : SPAN_NONE;
     case TRACK_AWAITING:
         return span_of(span_whole(all, item), STATUS_WAITING, item);
     case TRACK_SENDS:
@@ -132,33 +135,15 @@ static guint read_leaf(const Track *track, const Run *run, guint leaf, Span span
         const Nanos next =
             index + 1 < track->summarised ? step_position(run, items[i + 1]) : NANOS_UNKNOWN;
         depth = depth_after(depth, items[i]);
-        spans[i] = depth > 0 ? span_of(interval_until(position, next), depth, index) : no_span;
+        spans[i] = depth > 0 ? span_of(interval_until(position, next), depth, index) : SPAN_NONE;
         position = next;
     }
     return count;
 }
 
-/* Faults and depths keep their worst. Ordinary statuses keep the one that fills the most time. */
 static Span summarise(TrackKind kind, const Span *spans, guint count)
 {
-    Span sum = no_span;
-    Nanos most_filled = -1;
-    for (const Span *span = spans; span < spans + count; span++) {
-        if (span->count == 0)
-            continue;
-        const bool by_rank =
-            kind != TRACK_HANDLING || status_is_fault(sum.value) || status_is_fault(span->value);
-        if (by_rank ? span->value >= sum.value : span->filled > most_filled) {
-            sum.value = span->value;
-            sum.item = span->item;
-        }
-        most_filled = MAX(most_filled, span->filled);
-        sum.start = MIN(sum.start, span->start);
-        sum.end = MAX(sum.end, span->end);
-        sum.filled = MIN(sum.filled, NANOS_FOREVER - span->filled) + span->filled;
-        sum.count += span->count;
-    }
-    return sum;
+    return span_summarise(track_summary_kind(kind), spans, count);
 }
 
 static void summarise_leaf(Track *track, const Run *run, guint leaf)
@@ -221,7 +206,7 @@ typedef struct {
     const Track *track;
     const Run *run;
     Interval window;
-    Nanos grain;
+    Grain grain;
     SpanVisitor *visit;
     void *data;
 } Visit;
@@ -231,12 +216,22 @@ static bool touches(const Span *span, Interval window)
     return span->count > 0 && span->start <= window.end && span->end >= window.start;
 }
 
+static bool is_fine_enough(const Visit *visit, const Span *node)
+{
+    const Grain grain = visit->grain;
+    if (grain.any > 0 && node->end <= node->start + grain.any)
+        return true;
+    return grain.profiled > 0 && node->end <= node->start + grain.profiled &&
+           (!node->mixed || visit->track->kind == TRACK_QUEUE) &&
+           (node->end - node->start) / LONGEST_FULL * node->longest < grain.item;
+}
+
 static void visit_node(const Visit *visit, guint level, guint index)
 {
     const Span *node = node_at(visit->track, level, index);
     if (!touches(node, visit->window))
         return;
-    if (visit->grain > 0 && node->end <= node->start + visit->grain) {
+    if (is_fine_enough(visit, node)) {
         visit->visit(node, visit->data);
     } else if (level > 0) {
         const guint end = MIN((index + 1) * FANOUT, visit->track->levels[level - 1]->len);
@@ -252,7 +247,7 @@ static void visit_node(const Visit *visit, guint level, guint index)
     }
 }
 
-void track_visit(const Track *track, const Run *run, Interval window, Nanos grain,
+void track_visit(const Track *track, const Run *run, Interval window, Grain grain,
                  SpanVisitor *visit, void *data)
 {
     if (track && track->level_count > 0)

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "analysis/spans.h"
+#include "analysis/span_summary.h"
 
 typedef enum {
     TRACK_HANDLING, /* deliveries being handled */
@@ -17,14 +17,12 @@ typedef enum {
     TRACK_MODULE,   /* indexes into the run's module events */
 } TrackKind;
 
-/* One item, or a summary of several. */
-typedef struct {
-    Nanos start, end;
-    Nanos filled;   /* how much of the time between them is covered */
-    uint32_t value; /* a Status, a queue's depth or a ModuleChange; summaries keep the worst */
-    uint32_t count;
-    uint32_t item; /* in a summary, the one that gave the value */
-} Span;
+static inline SummaryKind track_summary_kind(TrackKind kind)
+{
+    if (kind == TRACK_HANDLING)
+        return SUMMARY_OF_HANDLERS;
+    return kind == TRACK_QUEUE ? SUMMARY_OF_DEPTHS : SUMMARY_OF_MARKS;
+}
 
 static inline uint32_t queue_step(DeliveryId id, bool arrives)
 {
@@ -42,8 +40,15 @@ void track_refresh(Track *track, const Run *run);
 
 typedef void SpanVisitor(const Span *span, void *data);
 
-/* Visits what touches `window`. Items that together take no longer than `grain` may come as one. */
-void track_visit(const Track *track, const Run *run, Interval window, Nanos grain,
+/* When several items may come as one summary. All zeros means never. */
+typedef struct {
+    Nanos any;      /* if they take no longer than this together, */
+    Nanos profiled; /* or than this, provided that the profile tells all about their values */
+    Nanos item;     /* and that each is shorter than this */
+} Grain;
+
+/* Visits what touches `window`. */
+void track_visit(const Track *track, const Run *run, Interval window, Grain grain,
                  SpanVisitor *visit, void *data);
 
 typedef enum { DIRECTION_BACK = -1, DIRECTION_FORWARD = 1 } Direction;

@@ -50,7 +50,8 @@ static void slide_window(Workspace *workspace, Freshness freshness)
     const Nanos duration = run_duration(run);
     const Nanos slack[] = {
         [FRESH_ENOUGH] = workspace->kept, [FRESH_NOW] = workspace->kept / 4, [FRESH_FINAL] = 0};
-    if (workspace->kept > 0 && !workspace->slides_on_request && duration != NANOS_UNKNOWN &&
+    if (workspace->kept > 0 && !workspace->slides_on_request &&
+        (freshness == FRESH_FINAL || !run->extent_is_in_doubt) && duration != NANOS_UNKNOWN &&
         duration - workspace->kept > slack[freshness]) {
         run->asked.start = nanos_floor(run_period(run).end, run_tick(run)) - workspace->kept;
         run_forget(run, run->asked.start - WINDOWS_OF_PATIENCE * workspace->kept, 1);
@@ -155,7 +156,8 @@ void workspace_release(Workspace *workspace)
 {
     Run *run = workspace->run;
     const Nanos duration = run_duration(run);
-    if (workspace->kept == 0 || duration == NANOS_UNKNOWN || duration / 2 <= workspace->kept)
+    if (workspace->kept == 0 || run->extent_is_in_doubt || duration == NANOS_UNKNOWN ||
+        duration / 2 <= workspace->kept)
         return;
     Nanos start = nanos_floor(run_period(run).end, run_tick(run)) - workspace->kept;
     const Nanos given_up = start - WINDOWS_OF_PATIENCE * workspace->kept;

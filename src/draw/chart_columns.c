@@ -1,16 +1,20 @@
 /* Spans too narrow to draw one by one are added up per column of pixels. */
 #include "draw/chart_parts.h"
 
-/* A summary this wide is spread evenly. Wider would blur; narrower would cost time. */
+#include <math.h>
+
+/* A summary this wide is spread evenly. Wider would blur; narrower would cost time. One with a
+ * pixel or less for each cell of its profile goes by that. */
 #define GRAIN_PIXELS 2.0
 
-static void add_to_column(const Columns *columns, Column *column, const Span *span, float filled)
+static inline void add_to_column(const Columns *columns, Column *column, uint32_t value,
+                                 uint32_t item, float filled)
 {
-    const bool by_rank =
-        columns->keep_greatest || status_is_fault(span->value) || status_is_fault(column->value);
-    if (by_rank ? span->value >= column->value : filled >= column->filled) {
-        column->value = span->value;
-        column->item = span->item;
+    const bool by_rank = columns->summaries != SUMMARY_OF_HANDLERS || status_is_fault(value) ||
+                         status_is_fault(column->value);
+    if (by_rank ? value >= column->value : filled >= column->filled) {
+        column->value = value;
+        column->item = item;
     }
     column->filled += filled;
     column->present = true;
@@ -23,6 +27,24 @@ static void add_wide(const Columns *columns, const Span *span)
     if (wide->len == 0 || span->end > g_array_index(wide, Span, wide->len - 1).end ||
         span->start < g_array_index(wide, Span, wide->len - 1).start)
         g_array_append_vals(columns->wide, span, 1);
+}
+
+static void add_profile(const Columns *columns, const Span *span, double left, double width)
+{
+    const int first = (int)floor(left);
+    float bins[PROFILE_CELLS + 1];
+    const guint count =
+        span_spread(span, columns->summaries, (float)(left - first), (float)width, bins);
+    for (int x = MAX(first, 0); x < MIN(first + (int)count, columns->count); x++) {
+        const float amount = bins[x - first];
+        if (amount == 0)
+            continue;
+        if (columns->summaries == SUMMARY_OF_DEPTHS)
+            add_to_column(columns, &columns->columns[x], MAX((uint32_t)(amount + 0.5F), 1),
+                          span->item, 1);
+        else
+            add_to_column(columns, &columns->columns[x], span->value, span->item, amount);
+    }
 }
 
 static void add_span(const Span *span, void *data)
@@ -39,15 +61,20 @@ static void add_span(const Span *span, void *data)
         add_wide(columns, span);
         return;
     }
+    columns->spans += span->count;
+    if (span->count > 1 && right - left > GRAIN_PIXELS) {
+        add_profile(columns, span, left, right - left);
+        return;
+    }
     const double density = span->count == 1 || span->end == span->start
                                ? 1
                                : (double)span->filled / (double)(span->end - span->start);
     left = MAX(left, 0);
     right = MIN(MAX(right, left), columns->count);
-    columns->spans += span->count;
     for (int x = (int)left; x <= (int)right && x < columns->count; x++) {
         const double overlap = MIN(right, x + 1) - MAX(left, x);
-        add_to_column(columns, &columns->columns[x], span, (float)(overlap * density));
+        add_to_column(columns, &columns->columns[x], span->value, span->item,
+                      (float)(overlap * density));
     }
 }
 
@@ -63,12 +90,21 @@ Columns columns_gather(const Chart *chart, const Track *track, Interval view, Tr
         .left_out =
             kind != TRACK_QUEUE && chart->scene->hidden ? matches_set(chart->scene->hidden) : NULL,
         .only = kind == TRACK_HITS && track ? matches_set(chart->hits.matches) : NULL,
-        .keep_greatest = kind != TRACK_HANDLING,
+        .summaries = track_summary_kind(kind),
     };
     memset(columns.columns, 0, (size_t)columns.count * sizeof(Column));
     if (columns.wide)
         g_array_set_size(columns.wide, 0);
-    track_visit(track, chart->run, view, scale_duration(&columns.scale, GRAIN_PIXELS), add_span,
-                &columns);
+    /* A profile does not tell which handler is where, and so not their colours. */
+    const View *arranged = chart->scene->view;
+    const bool coloured =
+        kind == TRACK_HANDLING && (arranged->colour_by_name || arranged->rules->len > 0);
+    const Grain grain = {
+        .any = scale_duration(&columns.scale, GRAIN_PIXELS),
+        .profiled = coloured ? 0 : scale_duration(&columns.scale, PROFILE_CELLS),
+        .item =
+            set_wide_apart ? scale_duration(&columns.scale, columns.wide_pixels) : NANOS_FOREVER,
+    };
+    track_visit(track, chart->run, view, grain, add_span, &columns);
     return columns;
 }

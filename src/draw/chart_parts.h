@@ -247,7 +247,7 @@ typedef struct {
     GArray *wide; /* of Span, for those at least `wide_pixels` wide; NULL keeps all in columns */
     double wide_pixels;
     const Bitset *left_out, *only; /* either may be NULL */
-    bool keep_greatest; /* a column's value is the greatest, rather than the one that fills most */
+    SummaryKind summaries;
 } Columns;
 
 /* Sorts the part of a track that is in `view` into the chart's scratch columns. */

@@ -1,6 +1,8 @@
 /* One row: its handlers, its queue, its sends and its marks. */
 #include "draw/chart_parts.h"
 
+#include "draw/strip.h"
+
 Colour handler_colour(const Chart *chart, Status status, DeliveryId id)
 {
     const Colour chosen = status_is_fault(status) ? COLOUR_UNSET : scene_colour(chart->scene, id);
@@ -28,18 +30,16 @@ void draw_handler_box(const Chart *chart, const Painter *painter, Box box, Statu
             chart_colour(chart, ROLE_BACKGROUND));
 }
 
-static void draw_crowded_column(const Chart *chart, const Painter *painter, Box box, int level,
-                                Colour colour)
+static Colour crowded_backdrop(const Chart *chart, Colour colour)
 {
-    painter_box(painter, (Box){box.left, box.top, box.right, level},
-                colour_mix(chart_colour(chart, ROLE_BACKGROUND), colour, 0.35));
-    painter_box(painter, (Box){box.left, level, box.right, box.bottom}, colour);
+    return colour_mix(chart_colour(chart, ROLE_BACKGROUND), colour, 0.35);
 }
 
 void draw_crowded_sample(const Chart *chart, const Painter *painter, Box box)
 {
-    draw_crowded_column(chart, painter, box, box_middle(box),
-                        chart->palette.statuses[STATUS_BROADCAST]);
+    const Colour colour = chart->palette.statuses[STATUS_BROADCAST];
+    painter_box(painter, box, crowded_backdrop(chart, colour));
+    painter_box(painter, (Box){box.left, box_middle(box), box.right, box.bottom}, colour);
 }
 
 /* Columns in which handlers crowd show how full they are, since none can be told apart. */
@@ -51,32 +51,43 @@ static bool is_crowded(const Columns *columns)
     return present > (uint64_t)columns->count / 2 && columns->spans > 2 * present;
 }
 
-static int filled_height(const Columns *columns, int x, int height)
+/* Each column's level is smoothed with those of its neighbours. */
+static void find_levels(const Columns *columns, Box band, int *levels)
 {
     enum { REACH = 2 };
-    const int first = MAX(x - REACH, 0);
-    const int last = MIN(x + REACH, columns->count - 1);
     float sum = 0;
-    for (int i = first; i <= last; i++)
-        sum += MIN(columns->columns[i].filled, 1);
-    return MAX((int)(sum * (float)height / (float)(last - first + 1) + 0.5F), 1);
+    for (int x = -REACH; x < columns->count; x++) {
+        if (x + REACH < columns->count)
+            sum += MIN(columns->columns[x + REACH].filled, 1);
+        if (x > REACH)
+            sum -= MIN(columns->columns[x - REACH - 1].filled, 1);
+        if (x < 0)
+            continue;
+        const int counted = MIN(x + REACH, columns->count - 1) - MAX(x - REACH, 0) + 1;
+        const int height = (int)(sum * (float)box_height(band) / (float)counted + 0.5F);
+        levels[x] =
+            status_is_fault(columns->columns[x].value) ? band.top : band.bottom - MAX(height, 1);
+    }
 }
 
 static void draw_crowded(const Chart *chart, const Painter *painter, const Columns *columns,
                          Box band)
 {
+    g_auto(Strip) strip = strip_new(columns->count);
+    find_levels(columns, band, strip.levels);
+    Colour colour = COLOUR_UNSET;
+    Colour pale = COLOUR_UNSET;
     for (int x = 0; x < columns->count; x++) {
         const Column *column = &columns->columns[x];
         if (!column->present)
             continue;
-        const Colour colour = handler_colour(chart, column->value, column->item);
-        const int level = status_is_fault(column->value)
-                              ? band.top
-                              : band.bottom - filled_height(columns, x, box_height(band));
-        draw_crowded_column(chart, painter,
-                            (Box){band.left + x, band.top, band.left + x + 1, band.bottom}, level,
-                            colour);
+        const Colour next = handler_colour(chart, column->value, column->item);
+        if (next != colour)
+            pale = crowded_backdrop(chart, next);
+        colour = next;
+        strip_set(&strip, x, pale, colour);
     }
+    strip_paint(&strip, painter, band);
 }
 
 static bool is_clear(const Columns *columns, int from, int to)
@@ -86,6 +97,11 @@ static bool is_clear(const Columns *columns, int from, int to)
             return false;
     }
     return true;
+}
+
+static bool is_of_same_item(const Column *a, const Column *b)
+{
+    return a->item == b->item && a->value == b->value;
 }
 
 static void draw_narrow(const Chart *chart, const Painter *painter, const Columns *columns,
@@ -98,8 +114,9 @@ static void draw_narrow(const Chart *chart, const Painter *painter, const Column
         if (column->present) {
             const Colour colour = colour_on_track(chart, kind, column->value, column->item);
             while (end < columns->count && columns->columns[end].present &&
-                   colour_on_track(chart, kind, columns->columns[end].value,
-                                   columns->columns[end].item) == colour)
+                   (is_of_same_item(column, &columns->columns[end]) ||
+                    colour_on_track(chart, kind, columns->columns[end].value,
+                                    columns->columns[end].item) == colour))
                 end++;
             /* A lone sliver is widened, where that leaves a gap before the next. */
             if (end - x < thinnest && is_clear(columns, end, x + 3 * thinnest))
@@ -182,7 +199,7 @@ void draw_handler_contents(const Chart *chart, Painter *painter, DeliveryId id, 
 
 static void add_filled(const Span *span, void *total)
 {
-    *(Nanos *)total += span->end == NANOS_FOREVER ? 0 : span->filled;
+    *(Nanos *)total += span->end == NANOS_FOREVER ? 0 : (Nanos)span->filled;
 }
 
 static bool is_mostly_blocked(const Chart *chart, const Lane *lane, const Span *handler)
@@ -190,8 +207,8 @@ static bool is_mostly_blocked(const Chart *chart, const Lane *lane, const Span *
     const Nanos length = MIN(handler->end, chart->run->extent.end) - handler->start;
     Nanos blocked = 0;
     track_visit(lane->blocked, chart->run,
-                (Interval){handler->start + 1, handler->start + length - 1}, length / 8, add_filled,
-                &blocked);
+                (Interval){handler->start + 1, handler->start + length - 1},
+                (Grain){.any = length / 8}, add_filled, &blocked);
     return blocked > length - length / 5;
 }
 
@@ -220,6 +237,13 @@ int queue_bars(const RowLayout *layout, uint32_t depth)
     return deepest == 0 ? 0 : (int)MIN((depth * bars + deepest - 1) / deepest, bars);
 }
 
+/* The inverse of queue_bars. */
+static uint32_t least_depth_for(const RowLayout *layout, uint32_t bar)
+{
+    const uint64_t bars = (uint64_t)layout->bars;
+    return (uint32_t)((bar - 1) * MAX(layout->visible_depth, bars) / bars + 1);
+}
+
 /* One bar for each waiting message, or for several if the queue is deeper than there is room. */
 static void draw_queue(const Chart *chart, const Painter *painter, const Row *row)
 {
@@ -228,16 +252,15 @@ static void draw_queue(const Chart *chart, const Painter *painter, const Row *ro
     layout->visible_depth = 0;
     for (int x = 0; x < columns.count; x++)
         layout->visible_depth = MAX(layout->visible_depth, columns.columns[x].value);
-    for (int x = 0; x < columns.count; x++)
-        columns.columns[x].value = (uint32_t)queue_bars(layout, columns.columns[x].value);
 
     const Box box = queue_box(chart, row);
     const uint32_t bars = (uint32_t)queue_bars(layout, layout->visible_depth);
     for (uint32_t bar = 1; bar <= bars; bar++) {
         const int top = box.bottom - (int)bar * chart->metrics.bar_pitch;
+        const uint32_t least = least_depth_for(layout, bar);
         for (int x = 0; x < columns.count; x++) {
             const int start = x;
-            while (x < columns.count && columns.columns[x].value >= bar)
+            while (x < columns.count && columns.columns[x].value >= least)
                 x++;
             if (x > start)
                 painter_box(painter,
@@ -335,7 +358,7 @@ static void draw_marks(const Chart *chart, const Painter *painter, const Row *ro
     const Interval window = {chart->view.start <= extent.start ? NANOS_UNKNOWN : chart->view.start,
                              chart->view.end >= extent.end ? NANOS_FOREVER : chart->view.end};
     track_visit(kind == TRACK_FAULTS ? row->faults : row->events, chart->run, window,
-                scale_duration(&marks.scale, 2), add_mark, &marks);
+                (Grain){.any = scale_duration(&marks.scale, 2)}, add_mark, &marks);
     draw_waiting_mark(&marks);
 }
 

@@ -48,7 +48,7 @@ static void check_window(const Workspace *workspace, const Row *row, guint lane,
 {
     const Run *run = workspace->run;
     g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(Span));
-    track_visit(row->lanes[lane].handling, run, window, grain, collect, spans);
+    track_visit(row->lanes[lane].handling, run, window, (Grain){.any = grain}, collect, spans);
     guint expected = 0;
     for (DeliveryId id = 1; id <= run->deliveries.count; id++) {
         const Interval handling = span_handling(&run->deliveries, id);
@@ -139,11 +139,84 @@ static void check_lanes(const Workspace *workspace, const Row *row, GRand *rando
     for (guint lane = 0; lane < row->lane_count; lane++) {
         g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(Span));
         track_visit(row->lanes[lane].handling, workspace->run,
-                    (Interval){NANOS_UNKNOWN, NANOS_FOREVER}, 0, collect, spans);
+                    (Interval){NANOS_UNKNOWN, NANOS_FOREVER}, (Grain){0}, collect, spans);
         for (guint i = 1; i < spans->len; i++)
             g_assert_cmpint(g_array_index(spans, Span, i - 1).end, <=,
                             g_array_index(spans, Span, i).start);
     }
+}
+
+enum { BIN_COUNT = 200 };
+
+typedef struct {
+    SummaryKind kind;
+    Interval window;
+    float bins[BIN_COUNT + PROFILE_CELLS + 1];
+} Picture;
+
+static double bin_of(const Picture *picture, Nanos position)
+{
+    return (double)(MIN(position, picture->window.end) - picture->window.start) * BIN_COUNT /
+           (double)(picture->window.end - picture->window.start + 1);
+}
+
+static void add_to_picture(const Span *span, void *data)
+{
+    Picture *picture = data;
+    const double from = bin_of(picture, span->start);
+    const double to = bin_of(picture, span->end);
+    const int first = (int)from;
+    float spread[PROFILE_CELLS + 1] = {0};
+    if (span->count > 1)
+        span_spread(span, picture->kind, (float)(from - first), (float)(to - from), spread);
+    const bool of_depths = picture->kind == SUMMARY_OF_DEPTHS;
+    for (int bin = first; bin <= (int)to; bin++) {
+        const float exact =
+            of_depths ? (float)span->value : (float)(MIN(to, bin + 1) - MAX(from, bin) + 1e-6);
+        const float amount = span->count > 1 ? spread[bin - first] : exact;
+        picture->bins[bin] =
+            of_depths ? MAX(picture->bins[bin], amount) : picture->bins[bin] + amount;
+    }
+}
+
+static float greatest_near(const Picture *picture, int bin)
+{
+    float greatest = 0;
+    for (int i = MAX(bin - 2, 0); i <= bin + 2; i++)
+        greatest = MAX(greatest, picture->bins[i]);
+    return greatest;
+}
+
+/* Neither picture has anything that the other lacks within two bins, and they are as full. */
+static void check_picture(const Run *run, const Track *track, SummaryKind kind)
+{
+    Picture exact = {.kind = kind, .window = run->extent};
+    Picture quick = exact;
+    const Nanos bin = (run->extent.end - run->extent.start) / BIN_COUNT;
+    track_visit(track, run, run->extent, (Grain){0}, add_to_picture, &exact);
+    track_visit(track, run, run->extent,
+                (Grain){.profiled = PROFILE_CELLS * bin, .item = NANOS_FOREVER}, add_to_picture,
+                &quick);
+    float exact_sum = 0;
+    float quick_sum = 0;
+    for (int i = 0; i < BIN_COUNT; i++) {
+        g_assert_true(exact.bins[i] == 0 || greatest_near(&quick, i) > 0);
+        g_assert_true(quick.bins[i] == 0 || greatest_near(&exact, i) > 0);
+        exact_sum += exact.bins[i];
+        quick_sum += quick.bins[i];
+        if (kind == SUMMARY_OF_DEPTHS)
+            g_assert_cmpfloat(greatest_near(&quick, i), >=, exact.bins[i] * 0.8);
+    }
+    if (kind != SUMMARY_OF_DEPTHS)
+        g_assert_cmpfloat_with_epsilon(quick_sum, exact_sum, exact_sum * 0.15 + 0.01);
+}
+
+static void check_profiles(const Workspace *workspace, const Row *row, GRand *random)
+{
+    (void)random;
+    check_picture(workspace->run, row->queue, SUMMARY_OF_DEPTHS);
+    check_picture(workspace->run, row->sends, SUMMARY_OF_MARKS);
+    check_picture(workspace->run, row->lanes[0].handling, SUMMARY_OF_HANDLERS);
 }
 
 static void check_load(const Workspace *workspace, const Row *row, GRand *random)
@@ -199,7 +272,7 @@ int main(int argc, char **argv)
     } checks[] = {
         {"/timeline/visits", check_visits}, {"/timeline/neighbours", check_neighbours},
         {"/timeline/queue", check_queue},   {"/timeline/lanes", check_lanes},
-        {"/timeline/load", check_load},
+        {"/timeline/load", check_load},     {"/timeline/profiles", check_profiles},
     };
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(checks); i++)
