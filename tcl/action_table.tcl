@@ -145,7 +145,7 @@ namespace eval actions {
     # These keys also work while the user types in an entry or the editor.
     variable everywhere {
         open quit find findText goTo timeline tokens limits tree figures console follow nextHit lastHit
-        nextFault lastFault rules runRules nextPane lastPane lowerPane sidePane keys dark larger smaller normal
+        nextFault lastFault rules runRules nextPane lastPane lowerPane sidePane keys larger smaller normal
     }
     variable toolbar {open folder follow dot - - zoomIn zoom-in zoomOut zoom-out frame frame whole whole}
     variable contextMenu {frame cause effect age compare - mark fields copy copyData}

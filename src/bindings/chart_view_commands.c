@@ -11,40 +11,29 @@ static bool finite_word(const Call *call, int index, double *value)
     return true;
 }
 
-static bool interval_words(const Call *call, Interval *interval)
+static int get_or_set_interval(const Call *call, Interval now, void (*set)(Chart *, Interval))
 {
+    if (call->count == 0)
+        return succeed(call->interp, integers_to_tcl((int64_t[]){now.start, now.end},
+                                                     now.end > now.start ? 2 : 0));
     if (call->count != 2)
-        fail(call->interp, "Give two times, or none.");
-    return call->count == 2 && nanos_from_tcl(call->interp, call->words[0], &interval->start) &&
-           nanos_from_tcl(call->interp, call->words[1], &interval->end);
-}
-
-static Tcl_Obj *interval_to_tcl(Interval interval)
-{
-    return integers_to_tcl((int64_t[]){interval.start, interval.end},
-                           interval.end > interval.start ? 2 : 0);
+        return fail(call->interp, "Give two times, or none.");
+    Interval wanted;
+    if (!nanos_from_tcl(call->interp, call->words[0], &wanted.start) ||
+        !nanos_from_tcl(call->interp, call->words[1], &wanted.end))
+        return TCL_ERROR;
+    set(chart_of(call), wanted);
+    return changed(call);
 }
 
 int chart_widget_view(const Call *call)
 {
-    Interval interval;
-    if (call->count == 0)
-        return succeed(call->interp, interval_to_tcl(chart_view(chart_of(call))));
-    if (!interval_words(call, &interval))
-        return TCL_ERROR;
-    chart_set_view(chart_of(call), interval);
-    return changed(call);
+    return get_or_set_interval(call, chart_view(chart_of(call)), chart_set_view);
 }
 
 int chart_widget_range(const Call *call)
 {
-    Interval interval;
-    if (call->count == 0)
-        return succeed(call->interp, interval_to_tcl(chart_range(chart_of(call))));
-    if (!interval_words(call, &interval))
-        return TCL_ERROR;
-    chart_set_range(chart_of(call), interval);
-    return changed(call);
+    return get_or_set_interval(call, chart_range(chart_of(call)), chart_set_range);
 }
 
 int chart_widget_range_caption(const Call *call)

@@ -7,14 +7,14 @@ oo::class create ArrangeDialog {
     constructor {app} {
         destroy .arrange
         next $app [::runview::window::widgets::dialog .arrange Arrange]
-        set body [ttk::frame $Widget.body -padding [theme::px 12 4 12 12]]
-        pack $body -fill both -expand 1
+        set body [widgets::dialogBody $Widget]
         set Tabs [TabBar new $body.tabs {modules Modules messages Messages colours Colours} [my Callback Show]]
         set Filter [widgets::entry $body.filter "Filter by name, or by /regular expression/"]
         bind $Filter <KeyRelease> [my Callback Fill]
         set List [ListView new $body.list rows [my Callback Rows] activate [my Callback Activate] \
             decorate [my Callback Decorate] menu [my Callback ShowMenu]]
         [$List canvas] configure -width [theme::px 520] -height [expr {min([theme::px 340], [winfo screenheight .] / 2)}]
+        keyboard::bindKeys $Filter [list tk::TabToWindow [$List canvas]] {Down {}}
         ttk::frame $body.buttons
         grid $body.tabs -sticky w
         grid $Filter -sticky we -pady [theme::px 8]
@@ -58,7 +58,7 @@ oo::class create ArrangeDialog {
         $List setColumns [dict get {
             modules {name Module -3 w note "" -2 w}
             messages {name Message -3 w note "" -1 w}
-            colours {name "Double-click to change" -3 w swatch "" 80 w}
+            colours {name "Double-click or Enter to change" -3 w swatch "" 80 w}
         } $page]
         $List setCurrent ""
         my Fill

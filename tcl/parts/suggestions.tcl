@@ -9,8 +9,7 @@ oo::class create Suggestions {
         lassign [list $entry $changed {} 0 "" {}] Entry Changed Choices Start Chosen Mistake
         bindtags $path [lrange [bindtags $path] 0 1]
         bind $path <ButtonPress-1> [my Callback Click %y]
-        bind $entry <Down> "[my Callback Move 1]; break"
-        bind $entry <Up> "[my Callback Move -1]; break"
+        keyboard::bindKeys $entry [my Callback Move] {Down 1 Up -1}
         bind $entry <Tab> "if {\[[my Callback Complete]\]} break"
         bind $entry <FocusOut> [list [self] dismiss]
         # Only a mistake comes back, so that a Tab that passes through completes nothing.

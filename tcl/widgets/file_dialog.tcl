@@ -11,7 +11,7 @@ oo::class create FileDialog {
         set Saving [expr {$name ne ""}]
         set Command $command
         set Hint $hint
-        set Confirmed ""
+        lassign {"" {}} Confirmed Entries
         my Build
         my Enter [either {[file isdirectory $folder]} $folder [pwd]]
         $Widget.body.name insert 0 $name
@@ -28,7 +28,9 @@ oo::class create FileDialog {
         pack $body.top.folder -fill both -expand 1
 
         ttk::treeview $body.list -columns {size changed} -height 12 \
-            -selectmode [expr {$Saving ? "browse" : "extended"}] -yscrollcommand [list $body.bar set]
+            -selectmode [expr {$Saving ? "browse" : "extended"}] -yscrollcommand [my Callback Scrolled]
+        $body.list tag configure folder -image [theme::icon folder accent]
+        $body.list tag configure file -image [theme::icon file muted]
         ttk::scrollbar $body.bar -command [list $body.list yview]
         foreach {column title width anchor} {#0 Name 380 w size Size 90 e changed Changed 150 e} {
             $body.list heading $column -text $title -anchor $anchor
@@ -70,16 +72,27 @@ oo::class create FileDialog {
         set Entries {}
         set list $Widget.body.list
         $list delete [$list children {}]
-        foreach {paths icon} [list $folders [theme::icon folder accent] $files [theme::icon file muted]] {
+        foreach {paths kind} [list $folders folder $files file] {
             foreach path $paths {
-                set item [$list insert {} end -text " [captions::fileName $path]" -image $icon \
-                    -values [my Describe $path]]
-                dict set Entries $item $path
+                dict set Entries [$list insert {} end -text " [captions::fileName $path]" -tags $kind] $path
             }
         }
         $list yview moveto 0
+        my Scrolled {*}[$list yview]
         $Widget.body.top.folder configure -text [captions::shortenPath $Folder 80]
         my Note [expr {[my HoldsRecordings] ? "Choose a trace, or nothing to open all of them as one." : $Hint}] Muted.TLabel
+    }
+
+    # Only the rows on screen are described, since a campaign's folder may hold many thousands.
+    method Scrolled {first last} {
+        set list $Widget.body.list
+        $Widget.body.bar set $first $last
+        set top [expr {int($first * [dict size $Entries])}]
+        foreach item [lrange [dict keys $Entries] $top [expr {$top + [winfo screenheight .] / [theme::px 26]}]] {
+            if {[$list item $item -values] eq ""} {
+                $list item $item -values [my Describe [dict get $Entries $item]]
+            }
+        }
     }
 
     method Describe {path} {
@@ -163,7 +176,7 @@ oo::class create FileDialog {
 
     method HoldsRecordings {} {
         expr {[my IsRecording $Folder]
-            || 1 in [lmap path [dict values $Entries] {my IsRecording $path}]}
+            || 1 in [lmap item [$Widget.body.list tag has folder] {my IsRecording [dict get $Entries $item]}]}
     }
 
     method Accept {} {

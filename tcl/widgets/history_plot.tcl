@@ -10,8 +10,7 @@ oo::class create HistoryPlot {
         lassign [list {} 0 $command] Points Current Command
         bind $path <Configure> [my Callback Restyle]
         bind $path <ButtonPress-1> [my Callback Click %x]
-        bind $path <Left> [my Callback Step -1]
-        bind $path <Right> [my Callback Step 1]
+        keyboard::bindKeys $path [my Callback Step] {Left -1 Right 1}
         my FollowTheme
     }
 
