@@ -90,25 +90,26 @@ GArray *flow_as_outline(const Run *run, const GArray *effects)
     return outline;
 }
 
-/* Lines that are in order bound the search for what a handler sent. */
-static DeliveryId next_query(const Run *run, DeliveryId id, DeliveryId after)
+/* The deliveries that may have been sent while a handler ran, as far as the order of the run tells.
+ */
+typedef struct {
+    DeliveryId first, end;
+} Candidates;
+
+static Candidates sent_during(const Run *run, DeliveryId id)
 {
     const Deliveries *all = &run->deliveries;
-    const LineNumber last_line = delivery_line(all, id, STAGE_ENDED);
-    const bool bounded =
-        !all->out_of_line_order && last_line > delivery_line(all, id, STAGE_STARTED);
-    if (bounded)
-        after =
-            MAX(after, deliveries_first_sent_after(all, delivery_line(all, id, STAGE_STARTED)) - 1);
-    for (DeliveryId child = MAX(after, id);
-         (child = deliveries_skip_younger(all, child + 1, id)) <= all->count;) {
-        if (bounded && delivery_line(all, child, STAGE_SENT) >= last_line)
-            break;
-        if (delivery_parent(all, child) == id && run_route(run, child)->expects_reply &&
-            span_blocks_sender(all, child))
-            return child;
-    }
-    return DELIVERY_NONE;
+    const LineNumber started = delivery_line(all, id, STAGE_STARTED);
+    const LineNumber ended = delivery_line(all, id, STAGE_ENDED);
+    if (all->out_of_line_order || ended <= started)
+        return (Candidates){id + 1, all->count + 1};
+    return (Candidates){MAX(id + 1, deliveries_first_sent_after(all, started)),
+                        deliveries_first_sent_after(all, ended - 1)};
+}
+
+static bool is_awaited(const Run *run, DeliveryId id)
+{
+    return run_route(run, id)->expects_reply && span_blocks_sender(&run->deliveries, id);
 }
 
 /* How much of a handler's time the deliveries cover, from their times in `starts` to their ends. */
@@ -129,20 +130,81 @@ static Nanos time_covered(const Run *run, DeliveryId id, GArray *starts)
     return covered;
 }
 
+static void add_sending(GArray *sends, const Run *run, DeliveryId query)
+{
+    g_array_append_vals(sends, &(Dated){run_time(run, query, STAGE_SENT), query}, 1);
+}
+
+static bool has_queries(const Run *run)
+{
+    for (RouteId id = 0; id < run->routes->len; id++) {
+        if (g_array_index(run->routes, Route, id).expects_reply)
+            return true;
+    }
+    return false;
+}
+
 static GArray *list_queries(const Run *run, DeliveryId id)
 {
+    const Deliveries *all = &run->deliveries;
+    const Candidates sent = sent_during(run, id);
     GArray *sends = g_array_new(FALSE, FALSE, sizeof(Dated));
-    for (DeliveryId query = id; (query = next_query(run, id, query)) != DELIVERY_NONE;)
-        g_array_append_vals(sends, &(Dated){run_time(run, query, STAGE_SENT), query}, 1);
+    if (sent.end > sent.first + run->routes->len && !has_queries(run))
+        return sends;
+    for (DeliveryId child = sent.first;
+         (child = deliveries_skip_younger(all, child, id)) < sent.end; child++) {
+        if (delivery_parent(all, child) == id && is_awaited(run, child))
+            add_sending(sends, run, child);
+    }
     return sends;
+}
+
+static bool has_duration(const Run *run, DeliveryId id)
+{
+    return run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED) != NANOS_UNKNOWN;
 }
 
 Nanos flow_blocked(const Run *run, DeliveryId id)
 {
-    if (run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED) == NANOS_UNKNOWN)
+    if (!has_duration(run, id))
         return NANOS_UNKNOWN;
     g_autoptr(GArray) queries = list_queries(run, id);
     return time_covered(run, id, queries);
+}
+
+GArray *flow_awaited_queries(const Run *run)
+{
+    GArray *by_sender = g_array_new(FALSE, FALSE, sizeof(Dated));
+    FOR_EACH_DELIVERY (id, &run->deliveries) {
+        if (is_awaited(run, id))
+            g_array_append_vals(by_sender, &(Dated){delivery_parent(&run->deliveries, id), id}, 1);
+    }
+    time_sort(by_sender);
+    return by_sender;
+}
+
+Nanos flow_blocked_among(const Run *run, const GArray *awaited, DeliveryId id)
+{
+    if (!has_duration(run, id))
+        return NANOS_UNKNOWN;
+    guint low = 0;
+    for (guint high = awaited->len; low < high;) {
+        const guint middle = low + (high - low) / 2;
+        if (g_array_index(awaited, Dated, middle).time < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low == awaited->len || g_array_index(awaited, Dated, low).time != id)
+        return 0;
+    const Candidates sent = sent_during(run, id);
+    g_autoptr(GArray) sends = g_array_new(FALSE, FALSE, sizeof(Dated));
+    for (; low < awaited->len && g_array_index(awaited, Dated, low).time == id; low++) {
+        const DeliveryId query = g_array_index(awaited, Dated, low).item;
+        if (query >= sent.first && query < sent.end)
+            add_sending(sends, run, query);
+    }
+    return time_covered(run, id, sends);
 }
 
 Nanos flow_own_time(const Run *run, DeliveryId id)

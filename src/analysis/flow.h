@@ -25,6 +25,10 @@ DeliveryId flow_origin(const Run *run, DeliveryId id);
 /* How long its handler waited for replies, or NANOS_UNKNOWN if it has no known duration. */
 Nanos flow_blocked(const Run *run, DeliveryId id);
 
+/* The same for many deliveries: one pass over the run makes an index, which the caller frees. */
+GArray *flow_awaited_queries(const Run *run);
+Nanos flow_blocked_among(const Run *run, const GArray *awaited, DeliveryId id);
+
 /* The part of its handling in which it was neither blocked nor in a slice that it encloses, or
  * NANOS_UNKNOWN. */
 Nanos flow_own_time(const Run *run, DeliveryId id);

@@ -1,8 +1,9 @@
 #include "analysis/shapes.h"
 
+#include "base/ids.h"
 #include "base/progress.h"
 
-enum { NAMED_DIFFERENCES = 3 };
+enum { NAMED_DIFFERENCES = 3, MESSAGES_COMPARED = 100 };
 
 static uint64_t hash_of(uint64_t first, uint64_t second)
 {
@@ -222,16 +223,26 @@ static uint64_t *path_hashes(const Run *run, const GArray *outline)
     return hashes;
 }
 
-GArray *shapes_outline(const Run *run, DeliveryId root)
+static GArray *outline_up_to(const Run *run, DeliveryId root, guint size)
 {
-    g_autoptr(GArray) effects = flow_effects(run, root, G_MAXUINT);
+    g_autoptr(GArray) effects = flow_effects(run, root, size);
     return flow_as_outline(run, effects);
 }
 
-void shapes_compare(const Run *run, DeliveryId root, DeliveryId other_root, Bitset *surplus)
+GArray *shapes_outline(const Run *run, DeliveryId root)
 {
-    g_autoptr(GArray) ours = shapes_outline(run, root);
-    g_autoptr(GArray) theirs = shapes_outline(run, other_root);
+    return outline_up_to(run, root, G_MAXUINT);
+}
+
+/* Knowing its size spares a search of the rest of the run for more of it. */
+GArray *shape_outline(const Run *run, const Shape *shape)
+{
+    return outline_up_to(run, shape_root(shape, 0), shape->size);
+}
+
+GArray *shapes_compare(const Run *run, const GArray *ours, const GArray *theirs)
+{
+    GArray *surplus = ids_new();
     g_autofree uint64_t *our_paths = path_hashes(run, ours);
     g_autofree uint64_t *their_paths = path_hashes(run, theirs);
     Symbols *counts = symbols_new(NULL);
@@ -244,17 +255,17 @@ void shapes_compare(const Run *run, DeliveryId root, DeliveryId other_root, Bits
         if (*count)
             *count = GUINT_TO_POINTER(GPOINTER_TO_UINT(*count) - 1);
         else
-            bitset_put(surplus, g_array_index(ours, Hop, i).id, true);
+            g_array_append_val(surplus, g_array_index(ours, Hop, i).id);
     }
     symbols_free(counts);
+    ids_tidy(surplus);
+    return surplus;
 }
 
-static bool has_same_message(const Run *run, const Bitset *set, DeliveryId id)
+static bool has_same_message(const Run *run, const GArray *others, DeliveryId id)
 {
-    DeliveryId other = bitset_next(set, NULL, 0);
-    for (guint tried = 0; other != BITSET_END && tried < 100;
-         other = bitset_next(set, NULL, other + 1), tried++) {
-        if (message_hash(run, other) == message_hash(run, id))
+    for (guint i = 0; i < MIN(others->len, MESSAGES_COMPARED); i++) {
+        if (message_hash(run, g_array_index(others, DeliveryId, i)) == message_hash(run, id))
             return true;
     }
     return false;
@@ -272,9 +283,8 @@ static void describe(const Run *run, DeliveryId id, const char *before, const ch
     g_string_append_printf(text, "%s%s", *after ? " " : "", after);
 }
 
-static void describe_faults(const Run *run, const Shape *shape, guint *count, GString *text)
+static void describe_faults(const Run *run, const GArray *outline, guint *count, GString *text)
 {
-    g_autoptr(GArray) outline = shapes_outline(run, shape_root(shape, 0));
     for (guint i = 0; i < outline->len; i++) {
         const DeliveryId id = g_array_index(outline, Hop, i).id;
         const Outcome outcome = delivery_outcome(&run->deliveries, id);
@@ -287,23 +297,25 @@ char *shape_difference(const Run *run, const Shape *shape)
 {
     if (!shape_is_unusual(shape))
         return g_strdup("");
-    g_auto(Bitset) extra = {0};
-    g_auto(Bitset) missing = {0};
-    shapes_compare(run, shape_root(shape, 0), shape_root(shape->usual, 0), &extra);
-    shapes_compare(run, shape_root(shape->usual, 0), shape_root(shape, 0), &missing);
+    g_autoptr(GArray) outline = shape_outline(run, shape);
+    g_autoptr(GArray) usual = shape_outline(run, shape->usual);
+    g_autoptr(GArray) extra = shapes_compare(run, outline, usual);
+    g_autoptr(GArray) missing = shapes_compare(run, usual, outline);
     GString *text = g_string_new(NULL);
     guint count = 0;
-    describe_faults(run, shape, &count, text);
-    BITSET_FOR_EACH (id, &extra) {
+    describe_faults(run, outline, &count, text);
+    for (guint i = 0; i < extra->len; i++) {
+        const DeliveryId id = g_array_index(extra, DeliveryId, i);
         const Outcome outcome = delivery_outcome(&run->deliveries, id);
         if (outcome_is_fault(outcome))
             continue;
-        const bool ended_otherwise = has_same_message(run, &missing, id);
+        const bool ended_otherwise = has_same_message(run, missing, id);
         describe(run, id, ended_otherwise ? "" : "extra ",
                  ended_otherwise ? outcome_name(outcome) : "", &count, text);
     }
-    BITSET_FOR_EACH (id, &missing) {
-        if (!has_same_message(run, &extra, id))
+    for (guint i = 0; i < missing->len; i++) {
+        const DeliveryId id = g_array_index(missing, DeliveryId, i);
+        if (!has_same_message(run, extra, id))
             describe(run, id, "no ", "", &count, text);
     }
     if (count > NAMED_DIFFERENCES)

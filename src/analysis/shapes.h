@@ -54,8 +54,11 @@ Nanos shapes_duration(const Shapes *shapes, DeliveryId root);
 /* A whole tree as an array of Hop, each followed by its effects. The caller frees it. */
 GArray *shapes_outline(const Run *run, DeliveryId root);
 
-/* Adds to `surplus` the deliveries of one tree that have no counterpart in the other. */
-void shapes_compare(const Run *run, DeliveryId root, DeliveryId other_root, Bitset *surplus);
+/* Likewise, the first tree of a shape. */
+GArray *shape_outline(const Run *run, const Shape *shape);
+
+/* The ids in one outline that have no counterpart in the other, rising. The caller frees them. */
+GArray *shapes_compare(const Run *run, const GArray *ours, const GArray *theirs);
 
 /* A shape's faults and how it differs from the usual one, in words; empty unless it is unusual.
  * The caller frees it. */

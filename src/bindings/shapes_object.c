@@ -206,8 +206,12 @@ static void *make_tree(const Task *task, G_GNUC_UNUSED GError **error)
     tree->root = flow_origin(run, request->id);
     tree->shape = shapes_find(request->forest->shapes, tree->root, &tree->index, &place);
     tree->outline = shapes_outline(run, tree->root);
-    if (tree->shape && tree->shape != tree->shape->usual)
-        shapes_compare(run, tree->root, shape_root(tree->shape->usual, 0), &tree->unusual);
+    if (tree->shape && tree->shape != tree->shape->usual) {
+        g_autoptr(GArray) usual = shape_outline(run, tree->shape->usual);
+        g_autoptr(GArray) surplus = shapes_compare(run, tree->outline, usual);
+        for (guint i = 0; i < surplus->len; i++)
+            bitset_put(&tree->unusual, g_array_index(surplus, DeliveryId, i), true);
+    }
     Interval *extent = &tree->extent;
     *extent = span_whole(&run->deliveries, tree->root);
     for (guint i = 0; i < tree->outline->len; i++)

@@ -30,7 +30,7 @@ oo::class create EvidencePane {
     # `selections` gives each side its run and an id, which may be empty.
     method show {heading remark selections} {
         $Links rewrite {
-            $Text insert end $heading heading " $remark\n" muted
+            $Text insert end [captions::unbroken $heading] heading " $remark\n" muted
             dict for {side selection} $selections {
                 if {[lindex $selection 1] ne ""} {
                     my AddDelivery $side {*}$selection

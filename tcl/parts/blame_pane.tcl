@@ -27,7 +27,7 @@ oo::class create BlamePane {
 
     method Restyle {} {
         $Widget.reason configure -padding [theme::px 12 4] \
-            -wraplength [expr {max([winfo width $Widget] * 2 / 3 - [theme::px 24], 100)}]
+            -wraplength [expr {max([winfo width $Widget] * 2 / 3 - [theme::px 32], 100)}]
     }
 
     method onOpened {same} {

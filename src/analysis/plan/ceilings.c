@@ -1,6 +1,5 @@
-/* No fact is above its overall ceiling, and limits keep that distance or widen it. So a free point
- * is as far below its own as the nearest of the facts that still touch free points, or as now is.
- */
+/* Limits keep a fact's distance below a schedule, or widen it. So a free point is as far below its
+ * own time there as the nearest of the facts that still touch free points, or as now is. */
 #include "analysis/plan/ceilings.h"
 
 #include "analysis/agenda.h"
@@ -12,7 +11,7 @@ typedef struct {
     PointId part, point;
     Nanos time;         /* NANOS_FOREVER if it has not happened */
     Nanos of_facts;     /* the least distance, once this point has happened */
-    Nanos lowest_ahead; /* the lowest overall ceiling from this point on */
+    Nanos lowest_ahead; /* the lowest scheduled time from this point on */
 } Relief;
 
 static PointId find_part(PointId *parts, PointId point)
@@ -85,11 +84,11 @@ static Nanos *find_retirements(const Plan *plan, const Network *network)
     return retirements;
 }
 
-static void measure_reliefs(const Ceilings *ceilings, const Nanos *retirements)
+static void measure_reliefs(const Schedule *schedule, const Nanos *retirements)
 {
     g_autoptr(GArray) nearest = agenda_new();
-    Relief *reliefs = (Relief *)(void *)ceilings->reliefs->data;
-    const guint count = ceilings->reliefs->len;
+    Relief *reliefs = (Relief *)(void *)schedule->reliefs->data;
+    const guint count = schedule->reliefs->len;
     for (guint i = 0; i < count; i++) {
         Relief *relief = &reliefs[i];
         if (i > 0 && relief->part != reliefs[i - 1].part)
@@ -97,7 +96,7 @@ static void measure_reliefs(const Ceilings *ceilings, const Nanos *retirements)
         if (relief->time == NANOS_FOREVER)
             continue;
         agenda_add(nearest,
-                   (AgendaEntry){ceilings->overall[relief->point] - relief->time, relief->point});
+                   (AgendaEntry){schedule->times[relief->point] - relief->time, relief->point});
         while (nearest->len > 0 &&
                retirements[g_array_index(nearest, AgendaEntry, 0).id] <= relief->time)
             agenda_take(nearest, NANOS_FOREVER);
@@ -106,43 +105,59 @@ static void measure_reliefs(const Ceilings *ceilings, const Nanos *retirements)
     }
     for (guint i = count; i-- > 0;) {
         const bool is_last = i + 1 == count || reliefs[i + 1].part != reliefs[i].part;
-        reliefs[i].lowest_ahead = MIN(ceilings->overall[reliefs[i].point],
+        reliefs[i].lowest_ahead = MIN(schedule->times[reliefs[i].point],
                                       is_last ? NANOS_FOREVER : reliefs[i + 1].lowest_ahead);
     }
+}
+
+static bool places_all(const Nanos *times, guint count)
+{
+    for (PointId point = 0; point < count; point++) {
+        if (times[point] == NANOS_UNKNOWN)
+            return false;
+    }
+    return true;
 }
 
 Ceilings ceilings_new(const Plan *plan, Network *network)
 {
     const guint count = network->points->len;
-    Ceilings ceilings = {g_new(Nanos, count), g_new(Nanos, count), find_parts(network), NULL};
+    Ceilings ceilings = {{{g_new(Nanos, count), NULL}, {g_new(Nanos, count), NULL}},
+                         find_parts(network)};
+    Schedule *as_run = &ceilings.schedules[SCHEDULE_AS_RUN];
+    Schedule *as_planned = &ceilings.schedules[SCHEDULE_AS_PLANNED];
     const Nanos last = plan_instant_before(plan, NANOS_FOREVER);
     for (PointId point = 0; point < count; point++) {
         const Nanos time = plan_happened(plan, point);
-        ceilings.overall[point] = time == NANOS_UNKNOWN ? last : time;
-        ceilings.windowed[point] = point == POINT_ORIGIN ? 0 : NANOS_UNKNOWN;
+        as_run->times[point] = time == NANOS_UNKNOWN ? last : time;
+        as_planned->times[point] = point == POINT_ORIGIN ? 0 : NANOS_UNKNOWN;
     }
-    network_raise_times(network, ceilings.overall);
-    network_raise_times(network, ceilings.windowed);
-    ceilings.reliefs = sorted_points(plan, network, ceilings.parts);
+    network_raise_times(network, as_run->times);
+    network_raise_times(network, as_planned->times);
     g_autofree Nanos *retirements = find_retirements(plan, network);
-    measure_reliefs(&ceilings, retirements);
+    as_run->reliefs = sorted_points(plan, network, ceilings.parts);
+    measure_reliefs(as_run, retirements);
+    if (places_all(as_planned->times, count)) {
+        as_planned->reliefs = g_array_copy(as_run->reliefs);
+        measure_reliefs(as_planned, retirements);
+    }
     return ceilings;
 }
 
 void ceilings_clear(Ceilings *ceilings)
 {
-    g_free(ceilings->overall);
-    g_free(ceilings->windowed);
+    for (size_t i = 0; i < SCHEDULE_COUNT; i++) {
+        g_free(ceilings->schedules[i].times);
+        g_clear_pointer(&ceilings->schedules[i].reliefs, g_array_unref);
+    }
     g_free(ceilings->parts);
-    g_array_unref(ceilings->reliefs);
 }
 
-Nanos ceilings_relief(const Ceilings *ceilings, PointId point, Nanos instant)
+static Nanos relief_at(const Schedule *schedule, PointId part, Nanos instant)
 {
-    const Relief *reliefs = (const Relief *)(void *)ceilings->reliefs->data;
-    const PointId part = ceilings->parts[point];
+    const Relief *reliefs = (const Relief *)(void *)schedule->reliefs->data;
     guint ahead = 0;
-    for (guint high = ceilings->reliefs->len; ahead < high;) {
+    for (guint high = schedule->reliefs->len; ahead < high;) {
         const guint middle = ahead + (high - ahead) / 2;
         if (reliefs[middle].part < part ||
             (reliefs[middle].part == part && reliefs[middle].time <= instant))
@@ -152,7 +167,18 @@ Nanos ceilings_relief(const Ceilings *ceilings, PointId point, Nanos instant)
     }
     Nanos relief =
         ahead > 0 && reliefs[ahead - 1].part == part ? reliefs[ahead - 1].of_facts : NANOS_LIMIT;
-    if (instant != NANOS_UNKNOWN && ahead < ceilings->reliefs->len && reliefs[ahead].part == part)
+    if (instant != NANOS_UNKNOWN && ahead < schedule->reliefs->len && reliefs[ahead].part == part)
         relief = MIN(relief, reliefs[ahead].lowest_ahead - instant);
     return MIN(relief, NANOS_LIMIT);
+}
+
+Headroom ceilings_headroom(const Ceilings *ceilings, PointId point, Nanos instant)
+{
+    Headroom headroom;
+    for (size_t i = 0; i < SCHEDULE_COUNT; i++) {
+        const Schedule *schedule = &ceilings->schedules[i];
+        headroom.below[i] = schedule->reliefs ? relief_at(schedule, ceilings->parts[point], instant)
+                                              : NANOS_UNKNOWN;
+    }
+    return headroom;
 }

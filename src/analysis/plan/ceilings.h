@@ -4,23 +4,45 @@
 
 #include "analysis/temporal/bounds.h"
 
+/* Times that satisfy all limits, and how far below them the facts lie as the run goes on. */
 typedef struct {
-    Nanos *overall;  /* by point: for any instant; they satisfy all limits */
-    Nanos *windowed; /* by point: what the windows alone force */
-    PointId *parts;  /* by point: one point of the part that limits connect it to */
-    GArray *reliefs;
+    Nanos *times;    /* by point */
+    GArray *reliefs; /* NULL unless every point has a time */
+} Schedule;
+
+/* The first is close where a run catches up, and the second where it falls ever further behind. */
+enum { SCHEDULE_AS_RUN, SCHEDULE_AS_PLANNED, SCHEDULE_COUNT };
+
+typedef struct {
+    Schedule schedules[SCHEDULE_COUNT];
+    PointId *parts; /* by point: one point of the part that limits connect it to */
 } Ceilings;
+
+/* How far below each schedule the facts of an instant leave the points of one part. */
+typedef struct {
+    Nanos below[SCHEDULE_COUNT];
+} Headroom;
 
 /* They hold while the plan does not change. */
 Ceilings ceilings_new(const Plan *plan, Network *network);
 void ceilings_clear(Ceilings *ceilings);
 
-/* How far below their overall ceilings the facts of that instant leave the points of one part. */
-Nanos ceilings_relief(const Ceilings *ceilings, PointId point, Nanos instant);
+Headroom ceilings_headroom(const Ceilings *ceilings, PointId point, Nanos instant);
 
-static inline Nanos ceiling_of(const Ceilings *ceilings, PointId point, Nanos relief)
+/* The ceiling for any instant. */
+static inline Nanos ceiling_overall(const Ceilings *ceilings, PointId point)
 {
-    const Nanos overall = ceilings->overall[point];
-    return overall == NANOS_UNKNOWN ? overall
-                                    : MAX(bounded_sum(overall, -relief), ceilings->windowed[point]);
+    return ceilings->schedules[SCHEDULE_AS_RUN].times[point];
+}
+
+static inline Nanos ceiling_of(const Ceilings *ceilings, PointId point, Headroom headroom)
+{
+    const Nanos overall = ceiling_overall(ceilings, point);
+    if (overall == NANOS_UNKNOWN)
+        return overall;
+    const Nanos planned = ceilings->schedules[SCHEDULE_AS_PLANNED].times[point];
+    Nanos ceiling = bounded_sum(overall, -headroom.below[SCHEDULE_AS_RUN]);
+    if (headroom.below[SCHEDULE_AS_PLANNED] != NANOS_UNKNOWN)
+        ceiling = MIN(ceiling, bounded_sum(planned, -headroom.below[SCHEDULE_AS_PLANNED]));
+    return MAX(ceiling, planned);
 }

@@ -93,8 +93,8 @@ static Stretch next_stretch(const Telling *telling, const GArray *chain, guint f
                      end - first, is_cut};
 }
 
-static Step *add_stretch(const Telling *telling, StepRole role, const char *text,
-                         const GArray *chain, Stretch stretch)
+static void add_stretch(const Telling *telling, StepRole role, const char *text,
+                        const GArray *chain, Stretch stretch)
 {
     const Playhead *playhead = telling->words->playhead;
     const Nanos length =
@@ -106,7 +106,19 @@ static Step *add_stretch(const Telling *telling, StepRole role, const char *text
         g_array_append_val(telling->points, playhead_limit(playhead, id)->bounded[SIDE_EARLIEST]);
     }
     step_cite_point(telling, step, stretch.earlier);
-    return step;
+}
+
+typedef const char *StretchSayer(const Words *words, Stretch stretch);
+
+/* Adds a step for each stretch of a chain that leads back to `goal`. */
+static void tell_chain(const Telling *telling, const GArray *chain, PointId goal, StepRole role,
+                       StretchSayer *say_stretch)
+{
+    for (guint at = 0; at < chain->len;) {
+        const Stretch stretch = next_stretch(telling, chain, at, goal);
+        add_stretch(telling, role, say_stretch(telling->words, stretch), chain, stretch);
+        at += stretch.count;
+    }
 }
 
 /* ", with turning (VAL-13) between them", or nothing. */
@@ -182,11 +194,7 @@ PointId tell_links(const Telling *telling, PointId point)
         g_array_append_val(chain, reason);
         point = limit_q(playhead_limit(playhead, reason));
     }
-    for (guint at = 0; at < chain->len;) {
-        const Stretch stretch = next_stretch(telling, chain, at, source);
-        add_stretch(telling, STEP_LINK, say_link(telling->words, stretch), chain, stretch);
-        at += stretch.count;
-    }
+    tell_chain(telling, chain, source, STEP_LINK, say_link);
     tell_fact(telling, source);
     return bounds_reason(bounds, source, SIDE_EARLIEST) == LIMIT_NONE ? source : POINT_ORIGIN;
 }
@@ -221,11 +229,7 @@ void tell_past(const Telling *telling, PointId fact, const Violation *violation)
         g_array_append_val(chain, followed);
         point = limit_q(playhead_limit(playhead, followed));
     }
-    for (guint at = 0; at < chain->len;) {
-        const Stretch stretch = next_stretch(telling, chain, at, culprit);
-        add_stretch(telling, STEP_PAST, say_past(telling->words, stretch), chain, stretch);
-        at += stretch.count;
-    }
+    tell_chain(telling, chain, culprit, STEP_PAST, say_past);
 }
 
 /* Whether the limit would hold its p back even if the violation's culprit had been in time. */

@@ -23,7 +23,7 @@ typedef struct {
 struct Hindsight {
     Standpoint standpoint;
     Ceilings ceilings;
-    Nanos relief; /* for the search at hand */
+    Headroom headroom; /* for the search at hand */
     Ancestry *forest;
     Mark *marks;
     uint32_t search;
@@ -108,13 +108,13 @@ static bool consider(Hindsight *hindsight, PointId point, Nanos deadline, Nanos 
     hindsight->effort++;
     if (was_fixed(plan, point, instant))
         return plan_happened(plan, point) > deadline;
-    if (ceiling_of(&hindsight->ceilings, point, hindsight->relief) <= deadline)
+    if (ceiling_of(&hindsight->ceilings, point, hindsight->headroom) <= deadline)
         return false;
     Mark *mark = &hindsight->marks[point];
     if (mark->search != hindsight->search || deadline < mark->deadline) {
         *mark = (Mark){deadline, hindsight->search, false};
         agenda_add(hindsight->agenda,
-                   (AgendaEntry){deadline - hindsight->ceilings.overall[point], point});
+                   (AgendaEntry){deadline - ceiling_overall(&hindsight->ceilings, point), point});
     }
     return instant > deadline;
 }
@@ -124,7 +124,7 @@ static Witness search_nearby(Hindsight *hindsight, PointId q, Nanos deadline, Na
     const Network *network = hindsight->standpoint.network;
     const LimitId horizon = standpoint_horizon(&hindsight->standpoint, instant);
     hindsight->search++;
-    hindsight->relief = ceilings_relief(&hindsight->ceilings, q, instant);
+    hindsight->headroom = ceilings_headroom(&hindsight->ceilings, q, instant);
     g_array_set_size(hindsight->agenda, 0);
     if (consider(hindsight, q, deadline, instant))
         return (Witness){true, q, deadline};
