@@ -112,7 +112,7 @@ FIELD    " "("time="|"sender=")
 "struct {"|"dict entry("            { open_group(yyextra, "{}"); }
 [\])}]                              { if (yyextra->closers->len > 1) close_group(yyextra); }
 "file descriptor"                   { put_value(yyextra, text_of("fd")); }
-[a-z]+": ".*                        { /* a detail of that descriptor */ }
+[a-z]{1,16}": ".*                   { /* a detail of that descriptor */ }
 .|\n                                { }
 }
 

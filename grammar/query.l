@@ -22,13 +22,21 @@
 
 #define OPERATOR_OF(kind) do { yylval->relation = (kind); BEGIN(OPERAND); return OPERATOR; } while (0)
 
-/* After any other field, what looks like a unit is a word of its own. */
-#define GIVE_BACK_UNIT() do { \
-        const int number_length = (int)strcspn(yytext, " "); \
-        yyless(number_length); \
-        yylloc->end = yylloc->start + (size_t)number_length; \
+#define KEEP_ONLY(length) do { \
+        const int kept = (int)(length); \
+        yyless(kept); \
+        yylloc->end = yylloc->start + (size_t)kept; \
     } while (0)
 
+/* Not as trailing context: where both sides vary in length, flex overruns a buffer on long words. */
+static int field_length(const char *field_and_operator, int length)
+{
+    while (strchr(":<>=! \t\r\n", field_and_operator[length - 1]))
+        length--;
+    return length;
+}
+
+/* After any other field, what looks like a unit is a word of its own. */
 static bool takes_duration(const char *field)
 {
     return g_ascii_strcasecmp(field, "queued") == 0 || g_ascii_strcasecmp(field, "took") == 0;
@@ -51,7 +59,7 @@ AMOUNT   [-+]?[0-9.]+" "+(ns|us|µs|ms|s|m|min|h|d)
 or|"||"                             { return OR; }
 and|"&&"                            { return AND; }
 not|"!"                             { return NOT; }
-{FIELD}/(":"|{SPACE}*([<>=]|"!="))  { yylval->word = query_syntax_word(yyextra, WORD_PLAIN, (Text){yytext, (size_t)yyleng}, *yylloc); yyextra->expects_unit = takes_duration(yytext); BEGIN(RELATION); return FIELD; }
+{FIELD}(":"|{SPACE}*([<>=]|"!="))   { KEEP_ONLY(field_length(yytext, yyleng)); yylval->word = query_syntax_word(yyextra, WORD_PLAIN, (Text){yytext, (size_t)yyleng}, *yylloc); yyextra->expects_unit = takes_duration(yytext); BEGIN(RELATION); return FIELD; }
 
 <INITIAL,RELATION>{
 ":"                                 { OPERATOR_OF(RELATION_MATCHES); }
@@ -71,7 +79,7 @@ not|"!"                             { return NOT; }
 
 [^ \t\r\n()"<>=!:][^ \t\r\n()"<>=!:]* { VALUE_OF(WORD_PLAIN, 0); }
 [0-9][0-9:.]*                       { VALUE_OF(WORD_PLAIN, 0); }
-<OPERAND>{AMOUNT}/[ \t\r\n)]        { if (!yyextra->expects_unit) GIVE_BACK_UNIT(); VALUE_OF(WORD_PLAIN, 0); }
+<OPERAND>{AMOUNT}/[ \t\r\n)]        { if (!yyextra->expects_unit) KEEP_ONLY(strcspn(yytext, " ")); VALUE_OF(WORD_PLAIN, 0); }
 <OPERAND>[^ \t\r\n()"<>=][^ \t\r\n()]* { VALUE_OF(WORD_PLAIN, 0); }
 
 <*>.                                { return STRAY; }

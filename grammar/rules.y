@@ -406,9 +406,10 @@ static char *list_choices(const Expected *expected)
 
 static const char *hint(const RuleBuilder *builder, const Expected *expected, int found, QuerySpan span)
 {
-    const RuleLine line = rule_set_line(builder->set, span.start);
-    if (line.start > builder->extent.start && expects(expected, RULES_END) &&
-        line.start + strspn(line.text.bytes, " \t") == span.start)
+    const char *rule = builder->set->text->str + builder->extent.start;
+    const char *found_at = builder->set->text->str + span.start;
+    const char *line_end = memrchr(rule, '\n', (size_t)(found_at - rule));
+    if (line_end && expects(expected, RULES_END) && line_end + 1 + strspn(line_end + 1, " \t") == found_at)
         return " An indented line continues the rule above it.";
     if ((found == RULES_COLON || found == RULES_STRAY) && expects(expected, RULES_QUERY))
         return " A query goes in parentheses.";

@@ -44,7 +44,7 @@ Workspace *load_parts(Text logs, const LoadOptions *options)
     g_autoptr(Workspace) workspace = workspace_open(paths, options, NULL, NULL, &error);
     LoadStatus status = workspace ? LOAD_PROGRESSED : LOAD_FAILED;
     while (status != LOAD_FINISHED && status != LOAD_FAILED)
-        status = workspace_step(workspace, 0, &error);
+        status = workspace_step(workspace, G_USEC_PER_SEC, &error);
     g_assert_true((status == LOAD_FAILED) == (error != NULL));
     return error ? NULL : g_steal_pointer(&workspace);
 }

@@ -5,6 +5,10 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 
+/* The runtime has these, but no header does. */
+void AnnotateIgnoreWritesBegin(const char *file, int line);
+void AnnotateIgnoreWritesEnd(const char *file, int line);
+
 #define WRAP(function)                                                                             \
     __typeof__(function) __real_##function;                                                        \
     __typeof__(function) __wrap_##function
@@ -65,10 +69,13 @@ gboolean __wrap_g_cond_wait_until(GCond *condition, GMutex *mutex, gint64 deadli
     return signalled;
 }
 
+/* The queue's own link for the item is made after the release, under GLib's lock. */
 void __wrap_g_async_queue_push(GAsyncQueue *queue, void *item)
 {
     __tsan_release(queue);
+    AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
     __real_g_async_queue_push(queue, item);
+    AnnotateIgnoreWritesEnd(__FILE__, __LINE__);
 }
 
 void *__wrap_g_async_queue_timeout_pop(GAsyncQueue *queue, guint64 timeout)

@@ -37,10 +37,12 @@ static LinePattern predicate_line = {.source = "^[^\\s(=]+\\("};
 static LinePattern window_line = {
     .source = "^(?:\\[\\s*\\w+:\\w+)?[[{]\\s*([^\\s,\\]}]+)\\s*(?:,\\s*([^\\s\\]}]+)\\s*)?[\\]}]"
               "(?:\\s*\\])?$"};
-/* What precedes a parameter, its name, its domain's bracket and contents, and what follows. */
+/* What precedes a parameter, its name, its domain's bracket and contents, and what follows. It
+ * never goes back, so that a long line takes no more than its share of time. */
 static LinePattern parameter = {
-    .source = "^(.*?)(\\w+)=(?:[\\w.]+:)?(?:CLOSED|OPEN)?([[{])(.*?)[\\]}](?=\\w+=|\\)$)(.*)"};
-static LinePattern object_key = {.source = "^(.*?)\\(\\d+\\)(,.*|)$"};
+    .source = "(?s)^(.*?)\\b(\\w++)=(?:[\\w.]++:)?(?:CLOSED|OPEN)?([[{])(*COMMIT)"
+              "(.*?)[\\]}](?=\\w++=|\\)$)(.*)"};
+static LinePattern object_key = {.source = "(?s)^(.*?)\\(\\d+\\)(,.*|)$"};
 
 static bool recognise(Text head)
 {
