@@ -46,7 +46,7 @@ Interval whole_view(const Chart *chart)
                        MAX(chart->run->asked.start > period.start - 1 || run_is_partial(chart->run)
                                ? 0
                                : length_of(period) / 80,
-                           narrowest_view(chart)));
+                           narrowest_view(chart) / 2));
 }
 
 Nanos live_edge(const Chart *chart, Nanos length)

@@ -135,7 +135,14 @@ oo::class create ArrangeDialog {
 
     method ShowMenu {index rootX rootY} {
         if {[$Tabs chosen] eq "modules"} {
-            widgets::popUp [my Arrangement rowMenu [lindex $Items $index 1]] $rootX $rootY
+            set row [lindex $Items $index 1]
+            set entries [my Arrangement rowMenu $row]
+            set title [my Arrangement groupOf $row]
+            if {$title ne ""} {
+                lappend entries "" "" "Its group, $title:" "" \
+                    {*}[my Arrangement groupMenu [lsearch -exact [dict keys [my Arrangement get groups]] $title]]
+            }
+            widgets::popUp $entries $rootX $rootY
         }
     }
 

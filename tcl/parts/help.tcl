@@ -50,6 +50,7 @@ oo::class create Help {
         } elseif {[info exists rules]} {
             [$App part rulesFile] whenSaved [my Callback OpenWithRules $logs [lindex $rules 0]]
         } else {
+            my DropSampleRules
             [$App part session] open $logs [expr {[info exists pattern] ? [list -pattern $pattern] : {}}]
         }
     }
@@ -61,13 +62,16 @@ oo::class create Help {
         [$App part session] open $logs
     }
 
-    # A sample's rules go with it, and so do not judge the next log, unless the user has made them their own.
     method onOpened {same} {
-        if {$SampleRules eq "" || [[$App part session] paths] eq [dict get $SampleRules logs]} {
-            return
+        if {$SampleRules ne "" && [[$App part session] paths] ne [dict get $SampleRules logs]} {
+            my DropSampleRules
         }
+    }
+
+    # They must not judge the next log, unless the user has made them their own.
+    method DropSampleRules {} {
         set file [$App part rulesFile]
-        if {[$file path] eq [dict get $SampleRules path] && ![$file isModified]} {
+        if {$SampleRules ne "" && [$file path] eq [dict get $SampleRules path] && ![$file isModified]} {
             $file unload
             [$App part layout] showTab log
         }
