@@ -6,7 +6,6 @@ static uint64_t mix(uint64_t hash, uint64_t word)
     return hash ^ (hash >> 32);
 }
 
-/* Works a word at a time, because loading hashes several names for every line. */
 Text text_take_line(Text *lines)
 {
     const char *newline = memchr(lines->bytes, '\n', lines->length);
@@ -25,6 +24,7 @@ Text text_trimmed(Text text)
     return text;
 }
 
+/* Works a word at a time, because loading hashes several names for every line. */
 uint64_t text_hash(Text text)
 {
     uint64_t hash = mix(0, text.length);
@@ -63,6 +63,17 @@ size_t text_count(Text text, char byte)
         total += subtotal;
     }
     return total;
+}
+
+size_t text_leading_nuls(Text text)
+{
+    if (text.length > 0 && text.bytes[0] == 0 &&
+        memcmp(text.bytes, text.bytes + 1, text.length - 1) == 0)
+        return text.length;
+    size_t count = 0;
+    while (count < text.length && text.bytes[count] == 0)
+        count++;
+    return count;
 }
 
 void text_append_valid(GString *out, Text text)

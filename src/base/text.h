@@ -65,6 +65,7 @@ static inline bool text_starts_formula(Text text)
 
 uint64_t text_hash(Text text);
 size_t text_count(Text text, char byte);
+size_t text_leading_nuls(Text text);
 
 /* Appends valid UTF-8; NUL and invalid bytes become U+FFFD. */
 void text_append_valid(GString *out, Text text);

@@ -1,7 +1,9 @@
 #include "input/byte_stream.h"
 
 #include "base/error.h"
+#include "base/input_limits.h"
 #include "input/file_watch.h"
+#include "input/gunzip.h"
 
 #include <archive.h>
 #include <errno.h>
@@ -30,7 +32,9 @@ struct ByteStream {
     bool is_folder;
     _Atomic uint64_t size;
     _Atomic uint64_t consumed;
+    uint64_t hole, produced; /* the NULs at the start, and the bytes since */
     struct archive *archive;
+    Gunzip *gunzip; /* NULL unless the archive's bytes are gzip */
     char *buffer;
 };
 
@@ -87,6 +91,7 @@ void byte_stream_free(ByteStream *stream)
             close(descriptors[i]);
     }
     g_clear_pointer(&stream->watch, file_watch_free);
+    g_clear_pointer(&stream->gunzip, gunzip_free);
     g_free(stream->buffer);
     g_free(stream->name);
     g_free(stream);
@@ -162,6 +167,11 @@ static ssize_t read_when_ready(const ByteStream *stream)
     return count;
 }
 
+static bool is_compressed(const ByteStream *stream)
+{
+    return stream->gunzip || archive_filter_count(stream->archive) > 1;
+}
+
 static ssize_t read_growing(ByteStream *stream)
 {
     do {
@@ -183,7 +193,7 @@ static ssize_t read_growing(ByteStream *stream)
             return 0;
         file_watch_note_read(stream->watch, (Text){stream->buffer, (size_t)count});
         /* An archive does not grow, and its last bytes only come out once it has ended. */
-        if (count > 0 || archive_filter_count(stream->archive) > 1)
+        if (count > 0 || is_compressed(stream))
             return count;
     } while (file_watch_wait(stream->watch, stream->interrupt[0]));
     errno = ECANCELED;
@@ -216,22 +226,66 @@ static bool fail_to_read(const ByteStream *stream, GError **error)
     return fail(error, "read", stream->name, system_cause ? system_cause : cause);
 }
 
+static bool fail_to_spool(const ByteStream *stream, const char *cause, GError **error)
+{
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_LIMIT,
+                "Cannot keep a copy of %s in %s: %s. Set TMPDIR to a folder with room for it.",
+                stream->name, g_get_tmp_dir(), cause);
+    return false;
+}
+
 static bool open_spool(ByteStream *stream, GError **error)
 {
-    g_autofree char *path = NULL;
-    stream->spool = g_file_open_tmp("runview-XXXXXX", &path, error);
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "runview-XXXXXX", NULL);
+    stream->spool = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (stream->spool < 0)
-        return false;
+        return fail_to_spool(stream, g_strerror(errno), error);
     g_unlink(path);
     return true;
 }
 
-static bool begin_reading(ByteStream *stream, bool *empty, GError **error)
+static bool spool(const ByteStream *stream, Text bytes, GError **error)
+{
+    while (bytes.length > 0) {
+        const ssize_t count = write(stream->spool, bytes.bytes, bytes.length);
+        if (count < 0 && errno != EINTR)
+            return fail_to_spool(stream, g_strerror(errno), error);
+        bytes = text_skip(bytes, (size_t)MAX(count, 0));
+    }
+    return true;
+}
+
+static bool read_archive(const ByteStream *stream, Text *bytes, GError **error)
+{
+    const void *data = NULL;
+    size_t length = 0;
+    la_int64_t offset = 0;
+    const int status = archive_read_data_block(stream->archive, &data, &length, &offset);
+    *bytes = status == ARCHIVE_OK ? (Text){data, length} : text_of("");
+    return status == ARCHIVE_OK || status == ARCHIVE_EOF || fail_to_read(stream, error);
+}
+
+static bool read_gzip(const ByteStream *stream, Text *bytes, GError **error)
+{
+    while (gunzip_read(stream->gunzip, bytes)) {
+        Text compressed;
+        if (bytes->length > 0)
+            return true;
+        if (!read_archive(stream, &compressed, error))
+            return false;
+        if (compressed.length == 0)
+            return gunzip_is_complete(stream->gunzip) || fail_to_read(stream, error);
+        gunzip_feed(stream->gunzip, compressed);
+    }
+    return fail(error, "read", stream->name,
+                "the compressed data is damaged, so some of the lines before may be wrong");
+}
+
+static bool read_first(ByteStream *stream, Text *bytes, GError **error)
 {
     struct archive *archive = archive_read_new();
     stream->archive = archive;
     stream->buffer = g_malloc(READ_SIZE);
-    archive_read_support_filter_gzip(archive);
     archive_read_support_filter_xz(archive);
     archive_read_support_filter_zstd(archive);
     archive_read_support_filter_bzip2(archive);
@@ -243,43 +297,50 @@ static bool begin_reading(ByteStream *stream, bool *empty, GError **error)
         status = archive_read_next_header(archive, &entry);
     if (status < ARCHIVE_OK)
         return fail_to_read(stream, error);
-    *empty = status == ARCHIVE_EOF;
-    const bool compressed = archive_filter_code(archive, 0) != ARCHIVE_FILTER_NONE;
-    return (stream->rereadable && !compressed) || stream->substituted || open_spool(stream, error);
+    if (status != ARCHIVE_EOF && !read_archive(stream, bytes, error))
+        return false;
+    stream->gunzip = gunzip_new(*bytes);
+    const bool needs_spool = (!stream->rereadable || is_compressed(stream)) && !stream->substituted;
+    return (!needs_spool || open_spool(stream, error)) &&
+           (!stream->gunzip || read_gzip(stream, bytes, error));
 }
 
-static bool spool(const ByteStream *stream, Text bytes, GError **error)
+static bool check_size(const ByteStream *stream, GError **error)
 {
-    while (bytes.length > 0) {
-        const ssize_t count = write(stream->spool, bytes.bytes, bytes.length);
-        if (count < 0 && errno != EINTR)
-            return fail(error, "keep a copy of the log in", g_get_tmp_dir(), g_strerror(errno));
-        bytes = text_skip(bytes, (size_t)MAX(count, 0));
-    }
-    return true;
+    if (stream->hole > HOLE_LIMIT)
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_LIMIT,
+                    "%s begins with more than the limit of %d GiB of NUL bytes.", stream->name,
+                    (int)(HOLE_LIMIT >> 30));
+    else if (stream->produced > MAX(FREE_EXPANSION_BYTES, EXPANSION_LIMIT * stream->consumed))
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_LIMIT,
+                    "%s decompresses to more than the limit of %d times its size.", stream->name,
+                    EXPANSION_LIMIT);
+    else
+        return true;
+    return false;
 }
 
 bool byte_stream_read(ByteStream *stream, Text *bytes, GError **error)
 {
     *bytes = text_of("");
-    bool empty = false;
     if (stream->is_folder)
         return fail(error, "open", stream->name, "it is a folder, not a log");
-    if (!stream->archive && !begin_reading(stream, &empty, error))
+    const bool read = !stream->archive ? read_first(stream, bytes, error)
+                      : stream->gunzip ? read_gzip(stream, bytes, error)
+                                       : read_archive(stream, bytes, error);
+    if (!read)
         return false;
-    if (empty)
+    const size_t hole = stream->produced == 0 ? text_leading_nuls(*bytes) : 0;
+    stream->hole += hole;
+    stream->produced += bytes->length - hole;
+    if (!check_size(stream, error))
+        return false;
+    if (stream->spool < 0 || stream->substituted)
         return true;
-
-    const void *data = NULL;
-    size_t length = 0;
-    la_int64_t offset = 0;
-    const int status = archive_read_data_block(stream->archive, &data, &length, &offset);
-    if (status == ARCHIVE_EOF)
-        return true;
-    if (status != ARCHIVE_OK)
-        return fail_to_read(stream, error);
-    *bytes = (Text){data, length};
-    return stream->spool < 0 || stream->substituted || spool(stream, *bytes, error);
+    /* The hole is one in the copy too, and takes no room. */
+    if (hole > 0)
+        lseek(stream->spool, (off_t)hole, SEEK_CUR);
+    return spool(stream, text_skip(*bytes, hole), error);
 }
 
 bool byte_stream_holds(const ByteStream *stream, Text head)

@@ -2,9 +2,6 @@
 
 #include "base/error.h"
 
-/* A log that was truncated while its writer had it open begins with a hole of NULs. */
-#define HOLE_LIMIT (UINT64_C(4) << 30)
-
 void line_splitter_init(LineSplitter *splitter)
 {
     *splitter = (LineSplitter){.partial = g_string_new(NULL)};
@@ -17,9 +14,7 @@ void line_splitter_clear(LineSplitter *splitter)
 
 static Text skip_hole(LineSplitter *splitter, Text bytes)
 {
-    size_t count = 0;
-    while (count < bytes.length && bytes.bytes[count] == '\0')
-        count++;
+    const size_t count = text_leading_nuls(bytes);
     splitter->offset += count;
     return text_skip(bytes, count);
 }
@@ -45,14 +40,8 @@ bool line_splitter_feed(LineSplitter *splitter, Text bytes, GString *lines, GErr
         hand_out(splitter, bytes, lines);
         return true;
     }
-    if (!splitter->begun && splitter->partial->len == 0) {
+    if (!splitter->begun && splitter->partial->len == 0)
         bytes = skip_hole(splitter, bytes);
-        if (splitter->offset > HOLE_LIMIT) {
-            g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_LIMIT,
-                        "It begins with more than 4 GiB of NUL bytes.");
-            return false;
-        }
-    }
     const char *last_newline = memrchr(bytes.bytes, '\n', bytes.length);
     if (last_newline) {
         const size_t whole = (size_t)(last_newline - bytes.bytes) + 1;

@@ -1,9 +1,8 @@
 /* Turns bytes that come in any chunking into blocks of whole lines. One thread at a time. */
 #pragma once
 
+#include "base/input_limits.h"
 #include "base/text.h"
-
-enum { LINE_LENGTH_LIMIT = 16 * 1024 * 1024 };
 
 typedef struct {
     GString *partial; /* the start of a line whose end has not come yet */

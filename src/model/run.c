@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { CACHED_PAGES = 256, LISTED_MISTAKES = 20 };
+enum { CACHED_PAGES = 256 };
 
 static const Interval empty_extent = {NANOS_FOREVER, NANOS_UNKNOWN};
 
@@ -21,6 +21,7 @@ Run *run_new(void)
         .module_events = g_array_new(FALSE, FALSE, sizeof(ModuleEvent)),
         .remarks = g_array_new(FALSE, FALSE, sizeof(Remark)),
         .warnings = g_ptr_array_new_with_free_func(g_free),
+        .listed_mistakes = g_array_new(FALSE, FALSE, sizeof(ListedMistake)),
         .setting_lines = g_array_new(FALSE, FALSE, sizeof(LineNumber)),
         .field_names =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev),
@@ -39,6 +40,7 @@ void run_free(Run *run)
     symbols_free(run->symbols);
     line_reader_free(run->lines);
     log_text_free(run->text);
+    g_array_unref(run->listed_mistakes);
     g_array_unref(run->setting_lines);
     g_hash_table_unref(run->field_names);
     g_array_unref(run->sources);
@@ -316,64 +318,6 @@ void run_add_remark(Run *run, Remark remark)
         *before = remark;
     else
         g_array_insert_val(run->remarks, at, remark);
-}
-
-void run_note_unread(Run *run, SourceId source, LineNumber first_line, uint32_t count)
-{
-    Source *file = run_source(run, source);
-    if (file->unread_lines == 0)
-        file->first_unread_line = first_line;
-    file->unread_lines += count;
-    file->last_unread_line = first_line + count - 1;
-}
-
-G_GNUC_PRINTF(3, 0)
-static void add_warning(Run *run, LineNumber line, const char *format, va_list arguments)
-{
-    const FilePlace place = log_text_place(run->text, line);
-    GString *warning = g_string_new(NULL);
-    g_string_printf(warning, "%s:%" PRIu32 ": ", log_text_source_name(run->text, place.source),
-                    place.line);
-    g_string_append_vprintf(warning, format, arguments);
-    g_ptr_array_add(run->warnings, g_string_free(warning, FALSE));
-}
-
-void run_warn(Run *run, LineNumber line, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    add_warning(run, line, format, arguments);
-    va_end(arguments);
-}
-
-static bool admit_mistake(Run *run, LineNumber line)
-{
-    if (++run->mistakes == LISTED_MISTAKES + 1)
-        run_warn(run, line, "Further mistakes, from this line on, are not listed.");
-    return run->mistakes <= LISTED_MISTAKES;
-}
-
-void run_warn_of_mistake(Run *run, LineNumber line, const char *format, ...)
-{
-    if (!admit_mistake(run, line))
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    add_warning(run, line, format, arguments);
-    va_end(arguments);
-}
-
-void run_reject_line(Run *run, LineNumber line, const char *format, ...)
-{
-    const SourceId source = log_text_place(run->text, line).source;
-    run_note_unread(run, source, line, 1);
-    if (!admit_mistake(run, line))
-        return;
-    run_source(run, source)->explained_lines++;
-    va_list arguments;
-    va_start(arguments, format);
-    add_warning(run, line, format, arguments);
-    va_end(arguments);
 }
 
 Plan *run_open_plan(Run *run, SourceId source)

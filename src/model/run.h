@@ -39,6 +39,7 @@ typedef struct {
     bool keys_payloads;             /* they may be JSON objects, whose keys name their fields */
     bool holds_plan;
     uint32_t explained_lines; /* those of the unread that have a warning of their own */
+    uint32_t counted_lines;   /* how many there were when a warning last gave their number */
     uint32_t unread_lines;
     LineNumber first_unread_line, last_unread_line;
 } Source;
@@ -64,6 +65,12 @@ typedef struct {
     Symbol text;
 } Remark;
 
+typedef struct {
+    const char *warning, *reason; /* among the run's; the reason is the part after the line */
+    LineNumber line;
+    bool is_unread;
+} ListedMistake;
+
 typedef enum {
     AXIS_UNDECIDED,
     AXIS_TIME,
@@ -86,7 +93,9 @@ typedef struct {
     GArray *module_events;   /* of ModuleEvent, by line */
     GArray *remarks;         /* of Remark, by line */
     GPtrArray *warnings;     /* sentences */
-    uint32_t mistakes;       /* in plans; only the first few have a warning */
+    guint told_warnings;     /* so many may have been printed, and cannot be taken back */
+    uint32_t mistakes;       /* only the first few have a warning */
+    GArray *listed_mistakes; /* of ListedMistake */
     GArray *setting_lines;   /* of LineNumber: those about no delivery that an excerpt needs */
     GHashTable *field_names; /* a message's name to the GStrv that names its payload's fields */
     Axis axis;
@@ -242,6 +251,12 @@ void run_warn_of_mistake(Run *run, LineNumber line, const char *format, ...) G_G
 
 /* Likewise, and counts the line as unread. */
 void run_reject_line(Run *run, LineNumber line, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Whether the log has too many unread lines to list. */
+bool run_is_flooded(const Run *run, SourceId source);
+
+/* Gives the number of unread lines, unless each has a warning. In a flood, it replaces those. */
+void run_warn_of_unread_lines(Run *run, SourceId id);
 
 /* The plan to which this log adds. All the logs of a run add to the same one. */
 Plan *run_open_plan(Run *run, SourceId source);

@@ -1,6 +1,7 @@
 #include "readers/feed.h"
 
 #include "base/error.h"
+#include "readers/run_limits.h"
 
 #include <errno.h>
 
@@ -21,6 +22,7 @@ struct Feed {
     ReplayClock *replay;
     GQueue pieces; /* the first is being read */
     uint64_t finished_size;
+    RunLimits limits;
 
     const Reader *reader;
     void *linker;      /* outlives a piece, since the next may continue it */
@@ -77,17 +79,6 @@ bool feed_add_log(Feed *feed, const GPtrArray *pieces, GError **error)
             return false;
     }
     return true;
-}
-
-static void warn_of_unread_lines(Run *run, const Source *source)
-{
-    if (source->unread_lines == source->explained_lines)
-        return;
-    if (source->unread_lines == 1)
-        run_warn(run, source->first_unread_line, "This line could not be read.");
-    else
-        run_warn(run, source->first_unread_line, "%s lines could not be read; this is the first.",
-                 count_as_caption(source->unread_lines).text);
 }
 
 /* No piece had the rest of the line, so it stands as it is. */
@@ -165,7 +156,7 @@ static bool finish_linking(Feed *feed, GError **error)
     const SourceId first_piece = run_source(feed->run, feed->source)->first_piece;
     for (SourceId source = first_piece; source <= feed->source; source++) {
         if (run_source(feed->run, source)->first_piece == first_piece)
-            warn_of_unread_lines(feed->run, run_source(feed->run, source));
+            run_warn_of_unread_lines(feed->run, source);
     }
     return finished;
 }
@@ -187,6 +178,7 @@ void feed_free(Feed *feed)
     while (current_piece(feed))
         close_piece(feed);
     g_clear_pointer(&feed->scan.pacer, pacer_free);
+    run_limits_clear(&feed->limits);
     g_string_free(feed->cut_line, TRUE);
     g_free(feed);
 }
@@ -234,20 +226,38 @@ static bool begin_source(Feed *feed, Block *block, GError **error)
     return true;
 }
 
-static bool check_limits(const Feed *feed, GError **error)
+static bool check_limits(Feed *feed, GError **error)
 {
-    const char *name = byte_stream_name(current_piece(feed)->stream);
-    if (log_text_line_count(feed->run->text) > LINE_LIMIT)
-        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_LIMIT,
-                    "%s takes the run past the limit of %s lines.", name,
-                    count_as_caption(LINE_LIMIT).text);
-    else if (feed->run->axis == AXIS_ORDER &&
-             (time_range_is_set(&feed->options->range) || feed->options->last > 0))
-        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
-                    "%s has no times, so a time range cannot be taken from it.", name);
-    else
-        return true;
+    const char *name = log_text_source_name(feed->run->text, feed->source);
+    if (feed->run->axis != AXIS_ORDER ||
+        (!time_range_is_set(&feed->options->range) && feed->options->last == 0))
+        return run_limits_check(&feed->limits, feed->run, name, error);
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                "%s has no times, so a time range cannot be taken from it.", name);
     return false;
+}
+
+/* Damage is the log's, which is then as whole as it can be. A limit leaves good lines unread. */
+static bool tell_of_early_end(const Feed *feed, const GError *cause, GError **error)
+{
+    Run *run = feed->run;
+    const LineNumber last = log_text_line_count(run->text);
+    if (!g_error_matches(cause, RUNVIEW_ERROR, RUNVIEW_ERROR_LIMIT)) {
+        run_warn(run, last, "Loaded only up to this line. %s", cause->message);
+        return true;
+    }
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_LIMIT, "%s Reading stopped after line %s.",
+                cause->message, count_as_caption(log_text_place(run->text, last).line).text);
+    return false;
+}
+
+/* A live log has no end to wait for. */
+static void tell_warnings(const Feed *feed)
+{
+    Run *run = feed->run;
+    if (run_is_flooded(run, feed->source) && run_source(run, feed->source)->counted_lines == 0)
+        run_warn_of_unread_lines(run, feed->source);
+    run->told_warnings = run->warnings->len;
 }
 
 static bool link_block(Feed *feed, Block *block, GError **error)
@@ -281,10 +291,10 @@ static bool link_block(Feed *feed, Block *block, GError **error)
         feed->last_busy = g_get_monotonic_time();
         feed->held_since = feed->held_since != 0 ? feed->held_since : feed->last_busy;
     }
-    if (block->error)
-        run_warn(feed->run, log_text_line_count(text), "Loaded only up to this line. %s",
-                 block->error->message);
-    return check_limits(feed, error);
+    if (feed->options->follow || feed->replay)
+        tell_warnings(feed);
+    return (!block->error || tell_of_early_end(feed, block->error, error)) &&
+           check_limits(feed, error);
 }
 
 static bool turn_to_next_piece(Feed *feed, GError **error)
@@ -297,7 +307,7 @@ static bool turn_to_next_piece(Feed *feed, GError **error)
     close_piece(feed);
     if (!current_piece(feed))
         g_clear_pointer(&feed->scan.pacer, pacer_free);
-    return current_piece(feed) || finish_linking(feed, error);
+    return current_piece(feed) || (finish_linking(feed, error) && check_limits(feed, error));
 }
 
 static bool has_paused(const Feed *feed)

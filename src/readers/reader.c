@@ -67,6 +67,8 @@ void reader_explain_refusal(const char *name, Text head, GError **error)
 {
     g_autofree char *known = list_readers();
     const char *advice = ros_advice_on_file(head);
+    for (size_t i = 0; !advice && i < G_N_ELEMENTS(readers); i++)
+        advice = readers[i]->advise ? readers[i]->advise(head) : NULL;
     if (advice)
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "%s %s", name, advice);
     else if (file_check_form(name, head, error))

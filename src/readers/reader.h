@@ -31,7 +31,10 @@ typedef struct {
     /* Optional; any thread. `head` is the log's first whole lines; with a transcoder, its first
      * bytes. */
     bool (*recognise)(Text head);
-    /* In its place, for a format that is a folder of files. It needs a transcoder. */
+    /* Optional; any thread. For a head that no reader recognised: NULL, or what it lacks to be of
+     * this format, as a sentence without the file for its subject. */
+    const char *(*advise)(Text head);
+    /* In place of `recognise`, for a format that is a folder of files. It needs a transcoder. */
     bool (*recognise_folder)(const char *path);
 
     /* Optional; any thread. Replaces `records`, which may point into `lines`. May add to `lines`.

@@ -109,6 +109,12 @@ static Moment read_time(SourceClock *clock, Timestamp stamp, LineNumber line)
     if (!clock->saw_time)
         join_run_clock(clock, stamp, line);
     Source *source = run_source(clock->run, clock->source);
+    /* What a cut leaves of the first time of day may pass for seconds. */
+    if (stamp.kind == TIMES_OF_DAY && clock->run->clock != TIMES_OF_DAY &&
+        clock->started_run_clock && clock->stretch.last_line == 1) {
+        set_first_time(clock->run, stamp, source->offset);
+        clock->latest = NANOS_UNKNOWN;
+    }
     clock->latest = place(clock, stamp, source->offset, line);
     while (source->tick > 1 && clock->latest % source->tick != 0)
         source->tick /= 10;

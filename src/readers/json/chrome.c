@@ -1,6 +1,7 @@
 /* The reader's entry points, which gather the events for the sweep. */
 #include "readers/json/chrome_trace.h"
 #include "readers/json/json_fields.h"
+#include "readers/json/json_head.h"
 #include "readers/json/json_splitter.h"
 #include "readers/json/lateness.h"
 #include "readers/reader.h"
@@ -22,7 +23,7 @@ static bool remake_page(int descriptor, const Page *page, char *bytes)
 
 static bool recognise(Text head)
 {
-    if (!json_begins_with_object(head))
+    if (!json_has_objects(head))
         return false;
     const Text phase = json_after_key(head, "ph");
     return json_after_key(head, "traceEvents").bytes ||

@@ -148,12 +148,12 @@ static ChromeEvent read_event(JsonParser *parser, Text line)
     return event;
 }
 
+static void scan_line(JsonParser *parser, Text line, void *record)
+{
+    *(ChromeEvent *)record = read_event(parser, line);
+}
+
 void chrome_scan(GString *lines, GByteArray *records)
 {
-    g_autoptr(JsonParser) parser = json_parser_new();
-    g_byte_array_set_size(records, 0);
-    for (Text rest = text_of_string(lines); rest.length > 0;) {
-        const ChromeEvent event = read_event(parser, text_trimmed(text_take_line(&rest)));
-        g_byte_array_append(records, (const guint8 *)&event, sizeof event);
-    }
+    json_scan_lines(lines, records, sizeof(ChromeEvent), scan_line);
 }

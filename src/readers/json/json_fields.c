@@ -1,5 +1,7 @@
 #include "readers/json/json_fields.h"
 
+#include "base/input_limits.h"
+
 #include <yajl/yajl_parse.h>
 
 struct JsonParser {
@@ -90,8 +92,7 @@ static int on_key(void *data, const unsigned char *characters, size_t length)
 static int on_open(void *data)
 {
     JsonParser *parser = data;
-    parser->depth++;
-    return !parser->closed;
+    return ++parser->depth <= NESTING_LIMIT && !parser->closed;
 }
 
 static int on_close(void *data)
@@ -145,6 +146,13 @@ static const char *describe_error(yajl_handle yajl)
     return lasting;
 }
 
+const char *json_too_deep(void)
+{
+    g_autofree char *phrase =
+        g_strdup_printf("it nests deeper than the limit of %d", NESTING_LIMIT);
+    return g_intern_string(phrase);
+}
+
 static bool parse(JsonParser *parser, Text text, const char brackets[2])
 {
     if (text.length == 0 || text.bytes[0] != brackets[0]) {
@@ -157,9 +165,10 @@ static bool parse(JsonParser *parser, Text text, const char brackets[2])
         yajl_parse(parser->yajl, (const unsigned char *)text.bytes, text.length);
     if (status == yajl_status_ok && parser->closed && text.bytes[text.length - 1] == brackets[1])
         return true;
-    parser->complaint = status == yajl_status_error ? describe_error(parser->yajl)
-                        : parser->closed            ? "there is more after its end"
-                                                    : "it is cut off";
+    parser->complaint = status == yajl_status_error     ? describe_error(parser->yajl)
+                        : parser->depth > NESTING_LIMIT ? json_too_deep()
+                        : parser->closed                ? "there is more after its end"
+                                                        : "it is cut off";
     yajl_free(parser->yajl);
     open_handle(parser);
     return false;
@@ -189,6 +198,16 @@ GArray *json_elements(JsonParser *parser, Text array)
 const char *json_parser_complaint(const JsonParser *parser)
 {
     return parser->complaint;
+}
+
+void json_scan_lines(const GString *lines, GByteArray *records, guint size, JsonRecordReader *read)
+{
+    g_autoptr(JsonParser) parser = json_parser_new();
+    g_byte_array_set_size(records, 0);
+    for (Text rest = text_of_string(lines); rest.length > 0;) {
+        g_byte_array_set_size(records, records->len + size);
+        read(parser, text_trimmed(text_take_line(&rest)), records->data + records->len - size);
+    }
 }
 
 void json_unquote(GString *value)

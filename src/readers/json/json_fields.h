@@ -37,6 +37,13 @@ GArray *json_elements(JsonParser *parser, Text array);
 
 /* Why the last text was not valid, as a phrase that lives as long as the program. */
 const char *json_parser_complaint(const JsonParser *parser);
+const char *json_too_deep(void);
+
+/* Fills in the record for one line. */
+typedef void JsonRecordReader(JsonParser *parser, Text line, void *record);
+
+/* Replaces `records` by one of this size for each line. */
+void json_scan_lines(const GString *lines, GByteArray *records, guint size, JsonRecordReader *read);
 
 /* Replaces a string in quotes by its characters, and leaves any other value as it is. */
 void json_unquote(GString *value);

@@ -1,6 +1,8 @@
 #include "readers/json/json_splitter.h"
 
-#include "input/line_splitter.h"
+#include "base/input_limits.h"
+#include "readers/json/json_copier.h"
+#include "readers/json/json_head.h"
 
 #include <unistd.h>
 
@@ -8,11 +10,9 @@ enum {
     KEY_LIMIT = 40,
     HEAD_LIMIT = 1024 * 1024,
     LANDMARK_SPACING = 16 * 1024,
-    TRACKED_DEPTH = 64, /* as deep as this, a record's objects are told from its arrays */
 };
 
 typedef enum { OUTSIDE, IN_LIST, IN_RECORD, IN_DAMAGE } Place;
-typedef enum { NO_STRING, IN_STRING, AFTER_BACKSLASH } Quoting;
 
 typedef struct {
     const JsonLayout *layout;
@@ -21,14 +21,13 @@ typedef struct {
     bool bare;
     bool closed; /* no record has begun since a list ended */
     Place place;
-    Quoting quoting;
 
-    GString *key;  /* the last string outside the records */
-    int64_t depth; /* outside the records */
+    Quoting quoting; /* outside the records */
+    GString *key;    /* the last string outside the records */
+    int64_t depth;   /* outside the records */
 
     GString *record; /* as much of one as has come */
-    uint32_t record_depth;
-    uint64_t objects; /* a bit for each of its open brackets, the innermost lowest */
+    JsonCopier copier;
     bool is_heading;
 
     GString *heading; /* waits for a record that it is about */
@@ -39,38 +38,6 @@ typedef struct {
     GArray *landmarks;
     uint64_t file_offset, text_offset; /* of the bytes being split, and of the start of the lines */
 } Splitter;
-
-static bool is_blank(char byte)
-{
-    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t' || byte == '\0';
-}
-
-static Text skip_blanks(Text text)
-{
-    while (text.length > 0 && is_blank(text.bytes[0]))
-        text = text_skip(text, 1);
-    return text;
-}
-
-bool json_begins_with_object(Text head)
-{
-    head = skip_blanks(text_without_mark(head));
-    if (text_starts_with(head, text_of("[")))
-        head = skip_blanks(text_skip(head, 1));
-    return text_starts_with(head, text_of("{")) &&
-           text_starts_with(skip_blanks(text_skip(head, 1)), text_of("\""));
-}
-
-Text json_after_key(Text head, const char *key)
-{
-    g_autofree char *quoted = g_strconcat("\"", key, "\"", NULL);
-    for (const char *found; (found = memmem(head.bytes, head.length, quoted, strlen(quoted)));) {
-        head = skip_blanks(text_skip(head, (size_t)(found - head.bytes) + strlen(quoted)));
-        if (text_starts_with(head, text_of(":")))
-            return skip_blanks(text_skip(head, 1));
-    }
-    return (Text){0};
-}
 
 static void release_held(Splitter *splitter, GString *lines)
 {
@@ -118,9 +85,7 @@ static void begin_record(Splitter *splitter)
     g_string_append_c(splitter->record, '{');
     splitter->closed = false;
     splitter->place = IN_RECORD;
-    splitter->quoting = NO_STRING;
-    splitter->record_depth = 1;
-    splitter->objects = 1;
+    splitter->copier = json_copier_in_object();
 }
 
 static bool is_last_key(const Splitter *splitter, const char *key)
@@ -155,7 +120,7 @@ static void pass_outside(Splitter *splitter, char byte, GString *lines)
     } else if ((byte == '}' || byte == ']') && --splitter->depth < splitter->heading_depth) {
         drop_heading(splitter, lines);
     }
-    if (byte != ':' && !is_blank(byte))
+    if (byte != ':' && !json_is_blank(byte))
         g_string_truncate(splitter->key, 0);
 }
 
@@ -166,7 +131,7 @@ static void pass_in_list(Splitter *splitter, char byte)
     } else if (byte == ']') {
         splitter->closed = true;
         splitter->place = splitter->bare ? IN_LIST : OUTSIDE;
-    } else if (byte != ',' && byte != '[' && byte != '}' && !is_blank(byte)) {
+    } else if (byte != ',' && byte != '[' && byte != '}' && !json_is_blank(byte)) {
         g_string_append_c(splitter->record, byte);
         splitter->place = IN_DAMAGE;
     }
@@ -200,7 +165,7 @@ static void pass_damage(Splitter *splitter, char byte, GString *lines)
 {
     if (splitter->record->len > LINE_LENGTH_LIMIT)
         g_string_erase(splitter->record, LINE_LENGTH_LIMIT / 2, LINE_LENGTH_LIMIT / 4);
-    if (!is_blank(byte))
+    if (!json_is_blank(byte))
         g_string_append_c(splitter->record, byte);
     const JsonLayout *layout = splitter->layout;
     if (byte != ':' ||
@@ -211,117 +176,15 @@ static void pass_damage(Splitter *splitter, char byte, GString *lines)
         key++;
 }
 
-/* How many bytes of a word come before its first quote, backslash or newline. */
-static size_t plain_bytes(uint64_t word)
+/* Returns where it stopped. */
+static const char *pass_record(Splitter *splitter, const char *at, const char *end, GString *lines)
 {
-    const uint64_t ones = UINT64_C(0x0101010101010101);
-    const uint64_t quotes = word ^ ones * '"';
-    const uint64_t backslashes = word ^ ones * '\\';
-    const uint64_t newlines = word ^ ones * '\n';
-    const uint64_t found = (((quotes - ones) & ~quotes) | ((backslashes - ones) & ~backslashes) |
-                            ((newlines - ones) & ~newlines)) &
-                           ones << 7;
-    return found == 0 ? sizeof word : (size_t)__builtin_ctzll(found) / CHAR_BIT;
-}
-
-typedef struct {
-    const char *at, *end;
-    char *out; /* has room for all up to the end */
-} Copy;
-
-/* Copies up to and including the closing quote. Returns false if a line ends first. */
-static inline bool copy_string(Copy *copy, Quoting *quoting)
-{
-    while (copy->at < copy->end) {
-        uint64_t word = 0;
-        if (*quoting == IN_STRING && copy->end - copy->at > (ptrdiff_t)sizeof word) {
-            memcpy(&word, copy->at, sizeof word);
-            memcpy(copy->out, &word, sizeof word);
-            const size_t count = plain_bytes(GUINT64_FROM_LE(word));
-            copy->at += count;
-            copy->out += count;
-        }
-        const char byte = *copy->at;
-        if (byte == '\n')
-            return false;
-        *copy->out++ = *copy->at++;
-        if (byte == '"' && *quoting == IN_STRING) {
-            *quoting = NO_STRING;
-            break;
-        }
-        *quoting = byte == '\\' && *quoting == IN_STRING ? AFTER_BACKSLASH : IN_STRING;
-    }
-    return true;
-}
-
-typedef enum {
-    BYTE_OTHER,
-    BYTE_SEPARATOR,
-    BYTE_BLANK,
-    BYTE_QUOTE,
-    BYTE_OPENING,
-    BYTE_CLOSING
-} ByteClass;
-
-static const uint8_t byte_classes[UCHAR_MAX + 1] = {
-    [':'] = BYTE_SEPARATOR, [','] = BYTE_SEPARATOR, [' '] = BYTE_BLANK,   ['\n'] = BYTE_BLANK,
-    ['\r'] = BYTE_BLANK,    ['\t'] = BYTE_BLANK,    ['\0'] = BYTE_BLANK,  ['"'] = BYTE_QUOTE,
-    ['{'] = BYTE_OPENING,   ['['] = BYTE_OPENING,   ['}'] = BYTE_CLOSING, [']'] = BYTE_CLOSING,
-};
-
-/* Takes in a bracket. Returns false if an object begins where a key should, which shows that a
- * bracket has gone missing before. */
-static bool follow_bracket(Splitter *splitter, char before, char bracket)
-{
-    if (bracket == '}' || bracket == ']') {
-        splitter->record_depth--;
-        splitter->objects >>= 1;
-        return true;
-    }
-    if (bracket == '{' && before != ':' && (splitter->objects & 1) != 0 &&
-        splitter->record_depth < TRACKED_DEPTH)
-        return false;
-    splitter->record_depth++;
-    splitter->objects = splitter->objects << 1 | (bracket == '{');
-    return true;
-}
-
-/* Nearly all of a file goes through this loop. Returns where it stopped. */
-static const char *copy_record(Splitter *splitter, const char *at, const char *end, GString *lines)
-{
-    GString *record = splitter->record;
-    const size_t length = record->len;
-    Copy copy = {at, end, g_string_set_size(record, length + (size_t)(end - at))->str + length};
-    Quoting quoting = splitter->quoting;
-    bool sound = quoting == NO_STRING || copy_string(&copy, &quoting);
-    char before = copy.out[-1];
-    while (sound && copy.at < end) {
-        const char byte = *copy.at;
-        const ByteClass class = byte_classes[(unsigned char)byte];
-        if (class == BYTE_BLANK) {
-            copy.at++;
-            continue;
-        }
-        /* Anything else after a string shows that a quote has gone missing. */
-        sound = (before != '"' || class == BYTE_SEPARATOR || class == BYTE_CLOSING) &&
-                (class < BYTE_OPENING || follow_bracket(splitter, before, byte));
-        if (!sound)
-            break;
-        *copy.out++ = before = *copy.at++;
-        if (class == BYTE_QUOTE) {
-            quoting = IN_STRING;
-            sound = copy_string(&copy, &quoting);
-        } else if (class == BYTE_CLOSING && splitter->record_depth == 0) {
-            break;
-        }
-    }
-    splitter->quoting = quoting;
-    g_string_truncate(record, (size_t)(copy.out - record->str));
-    if (splitter->record_depth == 0)
+    const JsonCopyState state = json_copy(&splitter->copier, &at, end, splitter->record);
+    if (state == JSON_WHOLE)
         end_record(splitter, lines);
-    else if (!sound || record->len > LINE_LENGTH_LIMIT)
+    else if (state == JSON_DAMAGED || splitter->record->len > LINE_LENGTH_LIMIT)
         splitter->place = IN_DAMAGE;
-    return copy.at;
+    return at;
 }
 
 /* Between the records of a list, what follows depends on nothing but whether they stand bare. */
@@ -342,7 +205,7 @@ static void split(Splitter *splitter, Text bytes, GString *lines)
         if (splitter->place == IN_LIST)
             note_landmark(splitter, (size_t)(at - bytes.bytes), lines);
         if (splitter->place == IN_RECORD)
-            at = copy_record(splitter, at, end, lines);
+            at = pass_record(splitter, at, end, lines);
         else if (splitter->place == IN_LIST)
             pass_in_list(splitter, *at++);
         else if (splitter->place == OUTSIDE)
@@ -353,12 +216,14 @@ static void split(Splitter *splitter, Text bytes, GString *lines)
     splitter->file_offset += bytes.length;
 }
 
-static bool begins_with_heading(const JsonLayout *layout, Text head)
+/* Where records stand bare, so do their headings. */
+static bool has_bare_heading(const JsonLayout *layout, Text head, bool has_list)
 {
     if (!layout->heading_key)
         return true;
-    g_autofree char *opening = g_strconcat("{\"", layout->heading_key, "\"", NULL);
-    return text_starts_with(head, text_of(opening));
+    g_autofree char *line = g_strconcat("\n{\"", layout->heading_key, "\"", NULL);
+    return text_starts_with(head, text_of(line + 1)) ||
+           (!has_list && memmem(head.bytes, head.length, line, strlen(line)));
 }
 
 /* Does nothing until the head shows the layout, unless it has to. */
@@ -369,8 +234,15 @@ static void split_head(Splitter *splitter, bool forced, GString *lines)
     const char *list = json_after_key(head, splitter->layout->list_key).bytes;
     if (!own && !list && !forced && head.length < HEAD_LIMIT)
         return;
-    splitter->bare = own && (!list || own < list) && begins_with_heading(splitter->layout, head);
-    splitter->place = splitter->bare ? IN_LIST : OUTSIDE;
+    const bool begins_in_list = own && (!list || own < list);
+    const bool is_cut = begins_in_list || !json_begins_with_object(head);
+    splitter->bare = begins_in_list && has_bare_heading(splitter->layout, head, list != NULL);
+    splitter->place = is_cut ? IN_LIST : OUTSIDE;
+    /* The first object may then be a part of a record, so only a record's first key is trusted. */
+    if (is_cut && !splitter->bare && splitter->layout->heading_key && (own || list)) {
+        g_string_assign(splitter->record, "...");
+        splitter->place = IN_DAMAGE;
+    }
     splitter->file_offset = splitter->head->len - head.length;
     split(splitter, head, lines);
     g_string_free(g_steal_pointer(&splitter->head), TRUE);
@@ -409,7 +281,8 @@ static bool split_more(Splitter *splitter, GString *lines, GError **error)
     const bool more = !is_complete(splitter) && byte_stream_read(splitter->stream, &bytes, error) &&
                       bytes.length > 0;
     if (more && splitter->head)
-        text_append(splitter->head, bytes);
+        text_append(splitter->head,
+                    text_skip(bytes, splitter->head->len == 0 ? text_leading_nuls(bytes) : 0));
     else if (more)
         split(splitter, bytes, lines);
     if (more)

@@ -24,9 +24,3 @@ void json_splitter_end(void *data);
 /* These two are only for a layout without headings. */
 const GArray *json_splitter_landmarks(const void *splitter);
 bool json_splitter_remake(const JsonLayout *layout, int descriptor, const Page *page, char *bytes);
-
-/* Whether the text begins like an object, or like an array of objects. */
-bool json_begins_with_object(Text head);
-
-/* What follows the first such key and its colon. Its bytes are NULL if there is no such key. */
-Text json_after_key(Text head, const char *key);

@@ -1,6 +1,7 @@
 /* Services are modules and spans are handling. A span whose parent is in another service is also a
  * message from there. */
 #include "base/time_sort.h"
+#include "readers/json/json_head.h"
 #include "readers/json/json_splitter.h"
 #include "readers/json/oddity.h"
 #include "readers/json/otlp_span.h"
@@ -45,7 +46,9 @@ static bool recognise(Text head)
                                        "resourceMetrics",  "resource_spans",
                                        "scopeSpans",       "instrumentationLibrarySpans",
                                        "startTimeUnixNano"};
-    for (size_t i = 0; json_begins_with_object(head) && i < G_N_ELEMENTS(keys); i++) {
+    if (!json_has_objects(head))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         if (json_after_key(head, keys[i]).bytes)
             return true;
     }

@@ -161,14 +161,14 @@ static OtlpRecord read_record(JsonParser *parser, Text line)
     return span;
 }
 
+static void scan_line(JsonParser *parser, Text line, void *record)
+{
+    *(OtlpRecord *)record = read_record(parser, line);
+}
+
 void otlp_scan(GString *lines, GByteArray *records)
 {
-    g_autoptr(JsonParser) parser = json_parser_new();
-    g_byte_array_set_size(records, 0);
-    for (Text rest = text_of_string(lines); rest.length > 0;) {
-        const OtlpRecord record = read_record(parser, text_trimmed(text_take_line(&rest)));
-        g_byte_array_append(records, (const guint8 *)&record, sizeof record);
-    }
+    json_scan_lines(lines, records, sizeof(OtlpRecord), scan_line);
 }
 
 static void append_list(JsonParser *parser, Text list, bool keyed, unsigned depth, GString *out);

@@ -18,10 +18,12 @@ static bool recognise_listing(Text head)
     enum { LINES_TRIED = 200 };
     for (int i = 0; i < LINES_TRIED && head.length > 0; i++) {
         const Text line = text_trimmed(text_take_line(&head));
-        if (line.length > 0 &&
-            (ros_event_parse(line).type == ROS_UNREADABLE || text_count(line, '\r') > 0))
+        const bool is_event =
+            ros_event_parse(line).type != ROS_UNREADABLE && text_count(line, '\r') == 0;
+        /* The first line may have lost its start. */
+        if (!is_event && line.length > 0 && i > 0)
             return false;
-        if (memmem(line.bytes, line.length, "] ros2:", strlen("] ros2:")))
+        if (is_event && memmem(line.bytes, line.length, "] ros2:", strlen("] ros2:")))
             return true;
     }
     return false;

@@ -99,13 +99,37 @@ static bool recognise(Text head)
     return false;
 }
 
+/* A live log's first event cannot wait for the second to tell. */
+static bool may_be_cut(const Linker *linker, LineNumber line)
+{
+    return line == 1 && !linker->options->follow;
+}
+
+static void count_steps(Linker *linker)
+{
+    Run *run = linker->run;
+    run->counts_steps |= run->axis == AXIS_UNDECIDED;
+    run->axis = AXIS_ORDER;
+    linker->clock.saw_untimed = true;
+}
+
+static bool is_misplaced(const Linker *linker, Moment moment, const Moment *next)
+{
+    if (!moment.timed)
+        return moment.position == NANOS_UNKNOWN;
+    return !source_clock_covers(&linker->clock, moment.position) ||
+           (moment.line == 1 && next && moment.position - next->position > NANOS_DAY);
+}
+
 /* `next` is the moment of the event after it, if there is one. */
 static void release_held(Linker *linker, const Moment *next)
 {
     if (linker->held_count == 0)
         return;
     Moment *moment = &linker->held.moment;
-    if (moment->timed && !source_clock_covers(&linker->clock, moment->position))
+    if (linker->run->axis != AXIS_TIME)
+        count_steps(linker);
+    else if (is_misplaced(linker, *moment, next))
         *moment =
             (Moment){next ? next->position - 1 : linker->clock.covered.end, moment->line, false};
     history_add(linker->history, &linker->held, linker->held_count, linker->entries);
@@ -150,7 +174,8 @@ static void add_entry(void *data, Text host, uint64_t count)
         g_array_append_val(linker->entries, entry);
 }
 
-/* The first event decides whether the axis is time or the logical order. */
+/* The first event decides whether the axis is time or the logical order, unless it is on the first
+ * line, whose time may have been cut off. */
 static Moment moment_of(Linker *linker, const RecordPattern *pattern, LineNumber line)
 {
     static const char *const groups[] = {"timestamp", "date", "time"};
@@ -162,12 +187,11 @@ static Moment moment_of(Linker *linker, const RecordPattern *pattern, LineNumber
         if (written.length > 0)
             stamp = event_time_parse(written, &tick);
     }
-    if (run->axis == AXIS_UNDECIDED && stamp.time == NANOS_UNKNOWN) {
-        run->axis = AXIS_ORDER;
-        run->counts_steps = true;
-    }
-    if (run->axis == AXIS_ORDER) {
-        linker->clock.saw_untimed = true;
+    const bool is_undecided = run->axis == AXIS_UNDECIDED && stamp.time == NANOS_UNKNOWN;
+    if (is_undecided && may_be_cut(linker, line))
+        return (Moment){NANOS_UNKNOWN, line, false};
+    if (is_undecided || run->axis == AXIS_ORDER) {
+        count_steps(linker);
         return (Moment){NANOS_UNKNOWN, line, false};
     }
     Source *source = run_source(run, linker->clock.source);
@@ -217,7 +241,7 @@ static void add_event(void *data, const RecordPattern *pattern, LineNumber line)
     event.is_wanted = source_clock_admits(&linker->clock, linker->options, event.moment);
     linker->held = event;
     linker->held_count = count;
-    if (!stretch_is_in_doubt(&linker->clock.stretch))
+    if (!may_be_cut(linker, line) && !stretch_is_in_doubt(&linker->clock.stretch))
         release_held(linker, NULL);
     linker->execution_has_events = true;
 }

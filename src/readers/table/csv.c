@@ -43,9 +43,11 @@ static bool header_of_row(const CsvRow *row, char delimiter, Header *header)
     return column_set_suffices(found.columns);
 }
 
+static const char DELIMITERS[] = ",\t;|";
+
 static bool header_of_line(CsvRow *row, Text line, Header *header)
 {
-    for (const char *delimiter = ",\t;|"; *delimiter && line.length < HEADER_LENGTH_LIMIT;
+    for (const char *delimiter = DELIMITERS; *delimiter && line.length < HEADER_LENGTH_LIMIT;
          delimiter++) {
         if (csv_row_split(row, line, *delimiter, QUOTING_STRICT) == CSV_ROW_WHOLE &&
             header_of_row(row, *delimiter, header))
@@ -63,6 +65,35 @@ static bool recognise(Text head)
             return true;
     }
     return false;
+}
+
+/* Whether the rows have one number of cells, but for the first, which may be cut. */
+static bool has_even_rows(Text lines, char delimiter)
+{
+    enum { ROWS_TRIED = 5, LEAST_WIDTH = 3 };
+    g_autoptr(CsvRow) row = csv_row_new();
+    guint width = 0;
+    text_take_line(&lines);
+    for (int i = 0; i < ROWS_TRIED && lines.length > 0; i++) {
+        const Text line = text_take_line(&lines);
+        if (line.length > HEADER_LENGTH_LIMIT || strchr("{[ ", line.bytes[0]) ||
+            csv_row_split(row, line, delimiter, QUOTING_STRICT) != CSV_ROW_WHOLE ||
+            (i > 0 && csv_row_count(row) != width))
+            return false;
+        width = csv_row_count(row);
+    }
+    return width >= LEAST_WIDTH;
+}
+
+static const char *advise(Text head)
+{
+    for (const char *delimiter = DELIMITERS; *delimiter && !memchr(head.bytes, 0, head.length);
+         delimiter++) {
+        if (has_even_rows(head, *delimiter))
+            return "looks like a table, but has no header with the columns name, and from or to. "
+                   "If its start was cut off, put the header back.";
+    }
+    return NULL;
 }
 
 /* The header is not at hand, so this goes by the first cell that is more than a count. */
@@ -312,6 +343,7 @@ const Reader csv_reader = {
     .decode_payload = csv_decode_cell,
     .keys_payloads = true,
     .recognise = recognise,
+    .advise = advise,
     .time_of_line = time_of_line,
     .linker_new = linker_new,
     .link = link_block,

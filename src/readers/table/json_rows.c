@@ -1,6 +1,8 @@
 /* Tables of JSON objects: one on each line, or all in an array. Each object has a parser of its
  * own, so that a damaged one costs no other. */
+#include "base/input_limits.h"
 #include "readers/json/json_fields.h"
+#include "readers/json/json_head.h"
 #include "readers/reader.h"
 #include "readers/table/table.h"
 
@@ -88,8 +90,7 @@ static int on_key(void *data, const unsigned char *bytes, size_t length)
 
 static int on_open(void *splitter)
 {
-    ((Splitter *)splitter)->depth++;
-    return true;
+    return ++((Splitter *)splitter)->depth <= NESTING_LIMIT;
 }
 
 /* Stops the parser at the object's end. */
@@ -146,10 +147,24 @@ static void begin_object(Splitter *splitter)
 
 static void end_object(Splitter *splitter, bool whole)
 {
-    g_clear_pointer(&splitter->parser, yajl_free);
     for (Column column = 0; column < COLUMN_COUNT; column++)
         splitter->row.cells[column] = text_of_string(splitter->cells[column]);
     splitter->found(splitter, whole ? &splitter->row : NULL);
+    g_clear_pointer(&splitter->parser, yajl_free);
+}
+
+/* A whole table may be on one line, so the damage ends where one object follows another. */
+static size_t damaged_length(Text text)
+{
+    for (Text rest = text; (rest = json_from_next_element(rest)).length > 0;) {
+        Text before = text_trimmed((Text){text.bytes, text.length - rest.length});
+        if (before.length == 0 || before.bytes[before.length - 1] != ',')
+            continue;
+        before = text_trimmed((Text){before.bytes, before.length - 1});
+        if (before.length > 0 && before.bytes[before.length - 1] == '}')
+            return text.length - rest.length;
+    }
+    return text.length;
 }
 
 /* Returns how much of the text belongs to the object. */
@@ -157,14 +172,15 @@ static size_t feed_object(Splitter *splitter, Text text)
 {
     const yajl_status status =
         yajl_parse(splitter->parser, (const unsigned char *)text.bytes, text.length);
-    const size_t used = status == yajl_status_client_canceled
+    const size_t used = status == yajl_status_ok ? text.length
+                        : splitter->depth == 0 && status == yajl_status_client_canceled
                             ? yajl_get_bytes_consumed(splitter->parser)
-                            : text.length;
+                            : damaged_length(text);
     splitter->fed += used;
     /* Only an object that is laid out over several lines has more of itself to come. */
     splitter->skipping = status == yajl_status_error && splitter->row.line != splitter->line;
     if (status != yajl_status_ok)
-        end_object(splitter, status == yajl_status_client_canceled);
+        end_object(splitter, status == yajl_status_client_canceled && splitter->depth == 0);
     return used;
 }
 
@@ -188,7 +204,7 @@ static void split_line(void *data, Text line, LineNumber number)
             splitter->row.line = number;
             if (!splitter->skipping)
                 splitter->found(splitter, NULL);
-            return;
+            at += damaged_length(text_skip(line, at));
         }
     }
 }
@@ -203,7 +219,8 @@ static void note_row(Splitter *splitter, const TableRow *row)
 static bool recognise(Text head)
 {
     head = text_trimmed(head);
-    if (head.length == 0 || (head.bytes[0] != '{' && head.bytes[0] != '['))
+    if (head.length == 0 ||
+        (head.bytes[0] != '{' && head.bytes[0] != '[' && !json_has_objects(head)))
         return false;
     g_auto(Splitter) splitter = splitter_new(note_row);
     splitter.is_table = text_equal(head, text_of("[]"));
@@ -231,6 +248,9 @@ static void add_row(Splitter *splitter, const TableRow *row)
 {
     if (row)
         table_add(splitter->table, row);
+    else if (splitter->parser && splitter->depth > NESTING_LIMIT)
+        run_reject_line(splitter->run, splitter->row.line, "This object could not be read: %s.",
+                        json_too_deep());
     else
         run_reject_line(splitter->run, splitter->row.line, "This is not a whole JSON object.");
 }

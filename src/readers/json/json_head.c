@@ -1,0 +1,57 @@
+#include "readers/json/json_head.h"
+
+static Text skip_blanks(Text text)
+{
+    while (text.length > 0 && json_is_blank(text.bytes[0]))
+        text = text_skip(text, 1);
+    return text;
+}
+
+bool json_begins_with_object(Text head)
+{
+    head = skip_blanks(text_without_mark(head));
+    if (text_starts_with(head, text_of("[")))
+        head = skip_blanks(text_skip(head, 1));
+    return text_starts_with(head, text_of("{")) &&
+           text_starts_with(skip_blanks(text_skip(head, 1)), text_of("\""));
+}
+
+Text json_after_key(Text head, const char *key)
+{
+    g_autofree char *quoted = g_strconcat("\"", key, "\"", NULL);
+    for (const char *found; (found = memmem(head.bytes, head.length, quoted, strlen(quoted)));) {
+        head = skip_blanks(text_skip(head, (size_t)(found - head.bytes) + strlen(quoted)));
+        if (text_starts_with(head, text_of(":")))
+            return skip_blanks(text_skip(head, 1));
+    }
+    return (Text){0};
+}
+
+Text json_from_next_element(Text text)
+{
+    for (bool may_begin = false; text.length > 0; text = text_skip(text, 1)) {
+        const char byte = text.bytes[0];
+        if (byte == '{' && may_begin && json_begins_with_object(text))
+            break;
+        may_begin =
+            byte == ',' || byte == '[' || byte == '\n' || (may_begin && json_is_blank(byte));
+    }
+    return text;
+}
+
+/* A text log may have JSON for its payloads, but lines of its own between them. */
+bool json_has_objects(Text head)
+{
+    enum { LINES_TRIED = 10 };
+    if (json_begins_with_object(head))
+        return true;
+    Text rest = head;
+    text_take_line(&rest);
+    for (int i = 0; i < LINES_TRIED && rest.length > 0; i++) {
+        const Text line = text_trimmed(text_take_line(&rest));
+        const bool is_one_value = !memchr(line.bytes, ' ', line.length);
+        if (!is_one_value && !strchr("{}]\",", line.bytes[0]) && !json_begins_with_object(line))
+            return false;
+    }
+    return json_from_next_element(head).length > 0;
+}
