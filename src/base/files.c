@@ -88,6 +88,16 @@ static char *plain_name(const char *name)
     return g_strstrip(g_ascii_strdown(name, -1));
 }
 
+/* GLib finds this too, but prints a warning of its own if there are two. */
+static bool has_single_backslash(const char *value)
+{
+    for (const char *at = strchr(value, '\\'); at; at = strchr(at + 2, '\\')) {
+        if (!at[1] || !strchr("sntr\\", at[1]))
+            return true;
+    }
+    return false;
+}
+
 static bool copy_value(GKeyFile *from, const char *group, const char *key, GKeyFile *to,
                        KeyCase key_case, GError **error)
 {
@@ -95,15 +105,13 @@ static bool copy_value(GKeyFile *from, const char *group, const char *key, GKeyF
     g_autofree char *plain_key = key_case == KEYS_AS_WRITTEN ? g_strdup(key) : plain_name(key);
     g_autofree char *value = g_strchomp(g_key_file_get_value(from, group, key, NULL));
     g_key_file_set_value(to, *plain_group ? plain_group : group, plain_key, value);
-    g_autoptr(GError) cause = NULL;
-    g_free(g_key_file_get_string(from, group, key, &cause));
-    if (cause)
+    const char *trouble = !g_utf8_validate(value, -1, NULL) ? "is not UTF-8; save the file as UTF-8"
+                          : has_single_backslash(value) ? "has a single backslash; write it as \\\\"
+                                                        : NULL;
+    if (trouble)
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "In [%s], the value of %s %s.",
-                    group, key,
-                    cause->code == G_KEY_FILE_ERROR_UNKNOWN_ENCODING
-                        ? "is not UTF-8; save the file as UTF-8"
-                        : "has a single backslash; write it as \\\\");
-    return !cause;
+                    group, key, trouble);
+    return !trouble;
 }
 
 /* GLib keeps letter case and trailing spaces, which someone who edits the file does not mean. */

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+enum { LONG_LINE = 8 * 1024, STARTS_IN_LONG_LINE = 500 };
+
 typedef struct {
     LineNumber number;
     uint32_t length;        /* in the window, with one newline */
@@ -72,6 +74,27 @@ static guint locate(const RecordPattern *pattern, int offset, uint32_t *column)
     return index;
 }
 
+/* Without the last newline, (?<event>.*) cannot pass off a line that has not come as empty. */
+static bool match_from(RecordPattern *pattern, int start, GRegexMatchFlags flags)
+{
+    g_clear_pointer(&pattern->match, g_match_info_free);
+    return g_regex_match_full(pattern->regex, pattern->window->str,
+                              (gssize)pattern->window->len - 1, start, flags, &pattern->match,
+                              NULL);
+}
+
+/* Trying every start of a long line would take quadratic time. */
+static bool match_window(RecordPattern *pattern)
+{
+    if (pattern->window->len <= LONG_LINE)
+        return match_from(pattern, 0, 0);
+    for (int start = 0; start < STARTS_IN_LONG_LINE; start++) {
+        if (match_from(pattern, start, G_REGEX_MATCH_ANCHORED))
+            return true;
+    }
+    return false;
+}
+
 /* Returns how many lines the record took; 0 unless one begins on the first. */
 static guint take_record(RecordPattern *pattern)
 {
@@ -79,11 +102,8 @@ static guint take_record(RecordPattern *pattern)
     int end = 0;
     uint32_t column = 0;
     guint taken = 0;
-    /* Without the last newline, (?<event>.*) cannot pass off a line that has not come as empty. */
-    if (g_regex_match_full(pattern->regex, pattern->window->str, (gssize)pattern->window->len - 1,
-                           0, 0, &pattern->match, NULL) &&
-        g_match_info_fetch_pos(pattern->match, 0, &start, &end) && end > start &&
-        locate(pattern, start, &column) == 0) {
+    if (match_window(pattern) && g_match_info_fetch_pos(pattern->match, 0, &start, &end) &&
+        end > start && locate(pattern, start, &column) == 0) {
         taken = locate(pattern, end - 1, &column) + 1;
         pattern->found(pattern->data, pattern, line_at(pattern, 0)->number);
         pattern->count++;
