@@ -230,11 +230,19 @@ static void learn(Recall *recall, Text line, const CentralLine *record)
     parts_add(&recall->parts, target_key(&cut, lead), record->type, record->to, (Text){0});
 }
 
-/* The other indented lines are blank, or have a colon. */
+/* The other indented lines are blank, or begin with a word and a colon. */
 static inline bool is_plain_payload(Text line)
 {
-    return line.length > 4 && memcmp(line.bytes, "    ", 4) == 0 &&
-           !memchr(line.bytes, ':', line.length);
+    enum { INDENT = 4 };
+    if (line.length <= INDENT || memcmp(line.bytes, "    ", INDENT) != 0)
+        return false;
+    const char *colon = memchr(line.bytes, ':', line.length);
+    if (!colon)
+        return true;
+    const char *word = colon;
+    while (g_ascii_isalnum(word[-1]))
+        word--;
+    return without_padding_after((Text){line.bytes, (size_t)(word - line.bytes)}).length > 0;
 }
 
 void recall_scan(void *memory, GString *lines, GByteArray *records)
