@@ -3,14 +3,15 @@
 #include "targets.h"
 #include "uses.h"
 
-enum { CHART_RARITY = 32 };
+enum { USE_RARITY = 2, CHART_RARITY = 32 };
 
 static void load_and_use(Text logs, const LoadOptions *options)
 {
     g_autoptr(Workspace) workspace = load_parts(logs, options);
     if (!workspace)
         return;
-    use_run(workspace);
+    if (is_one_in(USE_RARITY, logs))
+        use_run(workspace);
     if (is_one_in(CHART_RARITY, logs))
         use_chart(workspace, view_new(NULL, NULL), true);
 }

@@ -81,6 +81,23 @@ static void test_cut(const void *name)
     }
 }
 
+static void test_trex_without_start(void)
+{
+    g_autoptr(GString) text = sample_text("plans/glider.tr.log");
+    const size_t second_tick = (size_t)(strstr(strstr(text->str, "</tick>"), "<tick") - text->str);
+    const size_t first_tick = (size_t)(strstr(text->str, "<tick") - text->str);
+    g_autoptr(Workspace) whole = load_text(text_of_string(text));
+    g_autoptr(Workspace) rest = load_text(text_skip(text_of_string(text), second_tick));
+    g_assert_cmpuint(plan_token_count(rest->run->plan), >, 0);
+    for (size_t cut = 1; cut < second_tick; cut++) {
+        g_autoptr(Workspace) workspace = load_text(text_skip(text_of_string(text), cut));
+        const Run *expected = cut <= first_tick ? whole->run : rest->run;
+        g_assert_cmpuint(plan_token_count(workspace->run->plan), ==,
+                         plan_token_count(expected->plan));
+        g_assert_cmpuint(workspace->run->mistakes, ==, 0);
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const char *const samples[] = {"plans/telescope.europa.txt", "plans/orchard.pddl.txt",
@@ -94,5 +111,6 @@ int main(int argc, char **argv)
     }
     g_test_add_func("/pieces/replaced-dump", test_replaced_dump);
     g_test_add_func("/pieces/late-role", test_late_role);
+    g_test_add_func("/cut/trex-start", test_trex_without_start);
     return g_test_run();
 }

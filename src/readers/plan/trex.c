@@ -10,7 +10,7 @@ typedef struct {
     LineNumber line;
     LineNumber tag_line; /* where the tag that is being read began; 0 between tags */
     bool damaged;        /* the parser has started anew, so end tags no longer match */
-    bool closed;
+    bool begun, closed;
     Nanos time; /* NANOS_UNKNOWN in a tick that could not be read */
     Nanos last_time;
     GoalKind kind; /* and address: of the element around the next goal */
@@ -29,11 +29,15 @@ static LinePattern opening = {
     .source = "^(?:\\s|<\\?.*?\\?>|<!--(?s:.*?)-->)*+<Log\\b[^>]*>(?:\\s|<!--(?s:.*?)-->)*+"
               "(?:<header\\s*/?>(?:\\s|<!--(?s:.*?)-->|</header>)*+)?"
               "<(?:(?:provide|use)\\s+(?:name|goals|plan)|tick\\s+value)\\s*="};
+static LinePattern whole_tick = {
+    .source = "<tick\\s+value=\"\\d+\"\\s*>\\s*<(?:synchronize|step|Observation)\\b"};
+static LinePattern prologue = {.source = "^<(?:\\?|!--|Log\\b)"};
 static LinePattern tick_tag = {.source = "<tick\\b(?:\\s+value\\s*=\\s*[\"'](\\d+))?"};
 
 static bool recognise(Text head)
 {
-    return line_pattern_match(&opening, head, NULL, 0);
+    return line_pattern_match(&opening, head, NULL, 0) ||
+           line_pattern_match(&whole_tick, head, NULL, 0);
 }
 
 static Nanos time_of_line(Text line)
@@ -270,6 +274,21 @@ static void link_piece(Linker *linker, Text piece)
         link_piece(linker, piece);
 }
 
+/* A log that lacks its start is read from its first whole tick. Returns what to read of the line.
+ */
+static Text begin(Linker *linker, Text text)
+{
+    linker->begun = line_pattern_match(&prologue, text, NULL, 0);
+    if (linker->begun)
+        return text;
+    const char *tick = memmem(text.bytes, text.length, "<tick ", strlen("<tick "));
+    if (!tick)
+        return text_of("");
+    run_warn(linker->run, linker->line, "The log lacks its start, so it is read from this tick.");
+    linker->begun = parse(linker, text_of("<Log>"));
+    return text_skip(text, (size_t)(tick - text.bytes));
+}
+
 static void link_line(void *data, Text text, LineNumber line)
 {
     Linker *linker = data;
@@ -277,6 +296,8 @@ static void link_line(void *data, Text text, LineNumber line)
     if (text.length == 0)
         return;
     linker->line = line;
+    if (!linker->begun)
+        text = begin(linker, text);
     while (text.length > 0) {
         const char *next = memchr(text.bytes + 1, '<', text.length - 1);
         const size_t length = next ? (size_t)(next - text.bytes) : text.length;
