@@ -1,14 +1,16 @@
 #include "base/files.h"
 
 #include "base/error.h"
+#include "base/overwriting.h"
 #include "base/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct Draft {
-    char *path, *temporary;
+    char *path, *target, *temporary;
     FILE *file;
 };
 
@@ -21,16 +23,27 @@ static bool fail(const char *path, GError **error)
 
 Draft *draft_new(const char *path, GError **error)
 {
-    /* Renaming over a device or a pipe would replace it, so those are written directly. */
-    const bool direct =
-        g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
-    g_autofree char *temporary = direct ? NULL : g_strconcat(path, ".XXXXXX", NULL);
+    if (output_replaces_guarded(path)) {
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                    "Cannot write %s: it is a log that is open. Name another file.", path);
+        return NULL;
+    }
+    /* Renaming would replace a device or a pipe, and a link and not the file that it leads to. */
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+    const bool direct = exists && !S_ISREG(old.st_mode);
+    char resolved[PATH_MAX];
+    const char *target = realpath(path, resolved) ? resolved : path;
+    g_autofree char *temporary = direct ? NULL : g_strconcat(target, ".XXXXXX", NULL);
     const int descriptor = direct ? open(path, O_WRONLY | O_CLOEXEC) : scratch_file_new(temporary);
     if (descriptor < 0) {
         fail(path, error);
         return NULL;
     }
-    const Draft draft = {g_strdup(path), g_steal_pointer(&temporary), fdopen(descriptor, "w")};
+    if (exists && !direct)
+        fchmod(descriptor, old.st_mode & ACCESSPERMS);
+    const Draft draft = {g_strdup(path), g_strdup(target), g_steal_pointer(&temporary),
+                         fdopen(descriptor, "w")};
     return g_memdup2(&draft, sizeof draft);
 }
 
@@ -40,6 +53,7 @@ void draft_free(Draft *draft)
     if (draft->temporary)
         scratch_remove(draft->temporary);
     g_free(draft->temporary);
+    g_free(draft->target);
     g_free(draft->path);
     g_free(draft);
 }
@@ -53,7 +67,7 @@ bool draft_commit(Draft *draft, GError **error)
 {
     if (fflush(draft->file) != 0 || ferror(draft->file) ||
         (draft->temporary &&
-         (fsync(fileno(draft->file)) != 0 || rename(draft->temporary, draft->path) != 0)))
+         (fsync(fileno(draft->file)) != 0 || rename(draft->temporary, draft->target) != 0)))
         return fail(draft->path, error);
     return true;
 }

@@ -8,6 +8,7 @@
 /* A file under a temporary name. Freeing it before it is committed leaves the old one as it was. */
 typedef struct Draft Draft;
 
+/* Refuses to replace a log that is open. */
 Draft *draft_new(const char *path, GError **error);
 void draft_free(Draft *draft);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)

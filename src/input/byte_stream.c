@@ -320,6 +320,13 @@ static bool check_size(const ByteStream *stream, GError **error)
     return false;
 }
 
+static bool has_shrunk(const ByteStream *stream)
+{
+    struct stat status;
+    return stream->rereadable && stream->consumed < stream->size &&
+           fstat(stream->descriptor, &status) == 0 && (uint64_t)status.st_size < stream->size;
+}
+
 bool byte_stream_read(ByteStream *stream, Text *bytes, GError **error)
 {
     *bytes = text_of("");
@@ -330,6 +337,8 @@ bool byte_stream_read(ByteStream *stream, Text *bytes, GError **error)
                                        : read_archive(stream, bytes, error);
     if (!read)
         return false;
+    if (bytes->length == 0 && has_shrunk(stream))
+        return fail(error, "read", stream->name, "it was truncated while it was being read");
     const size_t hole = stream->produced == 0 ? text_leading_nuls(*bytes) : 0;
     stream->hole += hole;
     stream->produced += bytes->length - hole;

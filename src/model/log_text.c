@@ -1,13 +1,14 @@
 #include "model/log_text.h"
 
 #include "base/error.h"
+#include "base/overwriting.h"
 
 #include <unistd.h>
 
 enum { FINGERPRINT_BYTES = 128 };
 
 typedef struct {
-    char *name;
+    char *name, *guard;
     int descriptor;
     uint32_t line_count;
     GString *lead;
@@ -51,6 +52,7 @@ void log_text_free(LogText *text)
 {
     for (SourceId source = 0; source < text->files->len; source++) {
         g_free(file_of(text, source)->name);
+        input_unguard(file_of(text, source)->guard);
         g_string_free(file_of(text, source)->lead, TRUE);
         close(file_of(text, source)->descriptor);
     }
@@ -61,8 +63,10 @@ void log_text_free(LogText *text)
 
 SourceId log_text_add_source(LogText *text, const char *name, int descriptor)
 {
-    const File file = {
-        .name = g_strdup(name), .descriptor = descriptor, .lead = g_string_new(NULL)};
+    const File file = {.name = g_strdup(name),
+                       .guard = input_guard(name),
+                       .descriptor = descriptor,
+                       .lead = g_string_new(NULL)};
     g_array_append_val(text->files, file);
     return text->files->len - 1;
 }

@@ -86,7 +86,7 @@ namespace eval writers {
     proc tcm {messages} {
         each $messages {
             string cat "Goal $name {$id}: TCM {0} --> ON HOLD (Inactive) [wallClock $time 2]\n" \
-                "    {$data}\nGoal $name {$id}: ON HOLD --> $to (Sent) [wallClock $time 2]\n" \
+                "Goal $name {$id}: ON HOLD --> $to (Sent) [wallClock $time 2]\n" \
                 "  Success $name {$id}: [wallClock $ended 2]\n"
         }
     }
@@ -202,6 +202,35 @@ proc epochTimes {format run} {
         if {"$sent$started" eq ""} continue
         expr {($sent ne "" ? $sent : $started) + ($format in $::timeOfDayFormats ? $::MIDNIGHT : 0)}
     }
+}
+
+# All that was read.
+proc fingerprint {arguments} {
+    withRun $arguments {
+        list [lmap delivery [$run search ""] {dict remove $delivery file}] [dict get [$run status] warnings] \
+            [expr {[dict get [$run summary] reader] in {plan europa pddl trex} ? [dict get [$run plan] tokens] : ""}]
+    }
+}
+
+proc textOf {format} {
+    if {[dict exists $::planSamples $format]} {
+        return [readFile $::samples/[dict get $::planSamples $format]]
+    }
+    writers::$format [steadyMessages 40]
+}
+
+set allFormats [concat $messageFormats [dict keys $planSamples]]
+
+proc pause {} {
+    after 10 {set ::waited 1}
+    vwait ::waited
+}
+
+proc awaitDeliveries {run count} {
+    for {set tries 0} {$tries < 1000 && [llength [$run search ""]] < $count} {incr tries} {
+        pause
+    }
+    llength [$run search ""]
 }
 
 # Makes a test for each format, with `format` set in its body and in its expected result.

@@ -155,6 +155,12 @@ const char *json_too_deep(void)
 
 static bool parse(JsonParser *parser, Text text, const char brackets[2])
 {
+    if (text.length > LINE_LENGTH_LIMIT) {
+        g_autofree char *phrase =
+            g_strdup_printf("it is longer than the limit of %d MiB", LINE_LENGTH_LIMIT >> 20);
+        parser->complaint = g_intern_string(phrase);
+        return false;
+    }
     if (text.length == 0 || text.bytes[0] != brackets[0]) {
         parser->complaint = "it lacks the opening bracket";
         return false;

@@ -163,8 +163,9 @@ static bool resume_at(Splitter *splitter, const char *key, bool is_record, GStri
 /* Quotes can no longer be trusted here. */
 static void pass_damage(Splitter *splitter, char byte, GString *lines)
 {
-    if (splitter->record->len > LINE_LENGTH_LIMIT)
-        g_string_erase(splitter->record, LINE_LENGTH_LIMIT / 2, LINE_LENGTH_LIMIT / 4);
+    enum { SPARE = 64 * 1024 };
+    if (splitter->record->len > LINE_LENGTH_LIMIT + 2 * SPARE)
+        g_string_erase(splitter->record, LINE_LENGTH_LIMIT, SPARE);
     if (!json_is_blank(byte))
         g_string_append_c(splitter->record, byte);
     const JsonLayout *layout = splitter->layout;
