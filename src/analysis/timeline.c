@@ -2,6 +2,7 @@
 #include "analysis/timeline.h"
 
 #include "analysis/agenda.h"
+#include "analysis/sending_order.h"
 
 typedef struct {
     DeliveryId id;
@@ -20,8 +21,8 @@ struct Timeline {
     GPtrArray *ordered;
     Row *root;
     bool order_outdated;
-    GArray *lanes;         /* a byte for each delivery, up to the last that is not in lane 0 */
-    GArray *sending_order; /* NULL while that is the order of the ids */
+    GArray *lanes; /* a byte for each delivery, up to the last that is not in lane 0 */
+    SendingOrder *sending_order; /* NULL while that is the order of the ids */
     uint32_t admitted;
     guint module_events;
     GArray *departures; /* an agenda of deliveries that leave a queue */
@@ -49,7 +50,7 @@ static void begin_sweep(Timeline *timeline, const Run *run, const Bitset *hidden
         .asked_start = run->asked.start,
         .began_at = g_get_monotonic_time(),
         .swept_to = NANOS_UNKNOWN,
-        .sending_order = run_sending_order(run),
+        .sending_order = run->in_time_order ? NULL : sending_order_new(run),
         .by_module = g_ptr_array_new_with_free_func(free_row),
         .ordered = g_ptr_array_new(),
         .root = row_new(SYMBOL_NONE),
@@ -66,7 +67,7 @@ static void end_sweep(Timeline *timeline)
     g_ptr_array_unref(timeline->ordered);
     row_free(timeline->root);
     g_array_unref(timeline->lanes);
-    g_clear_pointer(&timeline->sending_order, g_array_unref);
+    g_clear_pointer(&timeline->sending_order, sending_order_free);
     g_array_unref(timeline->departures);
     g_array_unref(timeline->open);
 }
@@ -335,9 +336,9 @@ static bool should_sweep_again(const Timeline *timeline, Freshness freshness)
 
 static DeliveryId next_to_admit(const Timeline *timeline)
 {
-    const GArray *order = timeline->sending_order;
-    return run_nth_sent(timeline->run, order && timeline->admitted < order->len ? order : NULL,
-                        timeline->admitted);
+    const DeliveryId id =
+        timeline->sending_order ? sending_order_next(timeline->sending_order) : DELIVERY_NONE;
+    return id != DELIVERY_NONE ? id : timeline->forgotten + 1 + timeline->admitted;
 }
 
 bool timeline_update(Timeline *timeline, Freshness freshness, uint32_t limit)

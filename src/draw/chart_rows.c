@@ -174,11 +174,10 @@ static void draw_delivery_label(const Chart *chart, const Painter *painter, Deli
 }
 
 /* The handler's colour stays visible along the edges, so that it still reads as one. */
-static void draw_blocked(const Chart *chart, const Painter *painter, const Lane *lane, Box band)
+static Box blocked_band(const Chart *chart, Box band)
 {
     const int edge = 2 * chart->metrics.line;
-    draw_track(chart, painter, lane->blocked, TRACK_BLOCKED,
-               (Box){band.left, band.top + edge, band.right, band.bottom - edge});
+    return (Box){band.left, band.top + edge, band.right, band.bottom - edge};
 }
 
 void draw_handler_contents(const Chart *chart, Painter *painter, DeliveryId id, Box box,
@@ -212,21 +211,38 @@ static bool is_mostly_blocked(const Chart *chart, const Lane *lane, const Span *
     return blocked > length - length / 5;
 }
 
+/* Where a label crosses a wait, it takes the colour that can be read there. */
+static void relabel_wait(const Chart *chart, const Painter *painter, DeliveryId id, Box handler,
+                         Box wait)
+{
+    const Colour fill = chart->palette.statuses[STATUS_WAITING];
+    Painter within = *painter;
+    painter_clip(&within, box_intersection(painter->clip, wait));
+    painter_box(&within, wait, fill);
+    draw_delivery_label(chart, &within, id, handler, fill);
+    painter_clip(&within, painter->clip);
+}
+
 static void draw_lane(const Chart *chart, const Painter *painter, const Lane *lane, Box band)
 {
     draw_track(chart, painter, lane->handling, TRACK_HANDLING, band);
     g_autoptr(GArray) handlers = g_array_copy(chart->wide_spans);
-    draw_blocked(chart, painter, lane, band);
+    draw_track(chart, painter, lane->blocked, TRACK_BLOCKED, blocked_band(chart, band));
+    const GArray *waits = chart->wide_spans;
     const Scale scale = scale_of(chart, chart->view);
-    for (guint i = 0; i < handlers->len; i++) {
+    for (guint i = 0, next_wait = 0; i < handlers->len; i++) {
         const Span *span = &g_array_index(handlers, Span, i);
-        const bool waits_throughout = lane->blocked && is_mostly_blocked(chart, lane, span);
-        const bool pale =
-            span->value == STATUS_UNFINISHED || waits_throughout ||
-            (lane->blocked && !status_is_fault(span->value) && span->value != STATUS_QUERY);
-        draw_delivery_label(chart, painter, span->item, wide_box(chart, &scale, span, band),
+        const Box box = wide_box(chart, &scale, span, band);
+        const bool pale = span->value == STATUS_UNFINISHED ||
+                          (lane->blocked && is_mostly_blocked(chart, lane, span));
+        draw_delivery_label(chart, painter, span->item, box,
                             pale ? chart_colour(chart, ROLE_BACKGROUND)
                                  : handler_colour(chart, span->value, span->item));
+        for (; next_wait < waits->len && g_array_index(waits, Span, next_wait).start < span->end;
+             next_wait++)
+            relabel_wait(chart, painter, span->item, box,
+                         wide_box(chart, &scale, &g_array_index(waits, Span, next_wait),
+                                  blocked_band(chart, band)));
     }
 }
 
