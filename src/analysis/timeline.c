@@ -2,6 +2,7 @@
 #include "analysis/timeline.h"
 
 #include "analysis/agenda.h"
+#include "analysis/row_tree.h"
 #include "analysis/sending_order.h"
 
 typedef struct {
@@ -17,10 +18,7 @@ struct Timeline {
     Nanos asked_start;  /* likewise */
     gint64 began_at;
     Nanos swept_to;
-    GPtrArray *by_module; /* owns the rows; has gaps */
-    GPtrArray *ordered;
-    Row *root;
-    bool order_outdated;
+    RowTree rows;
     GArray *lanes; /* a byte for each delivery, up to the last that is not in lane 0 */
     SendingOrder *sending_order; /* NULL while that is the order of the ids */
     uint32_t admitted;
@@ -34,12 +32,6 @@ struct Timeline {
     bool provisional; /* the run changed behind the sweep, which must be done again at the end */
 };
 
-static void free_row(void *row)
-{
-    if (row)
-        row_free(row);
-}
-
 static void begin_sweep(Timeline *timeline, const Run *run, const Bitset *hidden, uint64_t version)
 {
     *timeline = (Timeline){
@@ -51,9 +43,7 @@ static void begin_sweep(Timeline *timeline, const Run *run, const Bitset *hidden
         .began_at = g_get_monotonic_time(),
         .swept_to = NANOS_UNKNOWN,
         .sending_order = run->in_time_order ? NULL : sending_order_new(run),
-        .by_module = g_ptr_array_new_with_free_func(free_row),
-        .ordered = g_ptr_array_new(),
-        .root = row_new(SYMBOL_NONE),
+        .rows = row_tree_new(),
         .lanes = g_array_new(FALSE, TRUE, sizeof(uint8_t)),
         .departures = agenda_new(),
         .open = g_array_new(FALSE, FALSE, sizeof(OpenDelivery)),
@@ -63,9 +53,7 @@ static void begin_sweep(Timeline *timeline, const Run *run, const Bitset *hidden
 
 static void end_sweep(Timeline *timeline)
 {
-    g_ptr_array_unref(timeline->by_module);
-    g_ptr_array_unref(timeline->ordered);
-    row_free(timeline->root);
+    row_tree_clear(&timeline->rows);
     g_array_unref(timeline->lanes);
     g_clear_pointer(&timeline->sending_order, sending_order_free);
     g_array_unref(timeline->departures);
@@ -85,59 +73,9 @@ void timeline_free(Timeline *timeline)
     g_free(timeline);
 }
 
-static Row *hidden_or_shown_row(Timeline *timeline, Symbol module)
-{
-    if (module >= timeline->by_module->len)
-        g_ptr_array_set_size(timeline->by_module, (gint)module + 1);
-    if (!timeline->by_module->pdata[module])
-        timeline->by_module->pdata[module] = row_new(module);
-    return timeline->by_module->pdata[module];
-}
-
-static Row *shown_row(Timeline *timeline, Symbol module, Row *parent)
-{
-    Row *row = hidden_or_shown_row(timeline, module);
-    if (row->shown)
-        return row;
-    row->shown = true;
-    row->parent = parent;
-    *(parent->last_child ? &parent->last_child->next_sibling : &parent->first_child) = row;
-    parent->last_child = row;
-    timeline->order_outdated = true;
-    return row;
-}
-
 static Row *receiver_row(Timeline *timeline, DeliveryId id)
 {
-    return shown_row(timeline, run_route(timeline->run, id)->to, timeline->root);
-}
-
-static void append_in_order(Timeline *timeline, Row *row)
-{
-    row->index = timeline->ordered->len;
-    g_ptr_array_add(timeline->ordered, row);
-}
-
-static void put_rows_in_order(Timeline *timeline)
-{
-    Row *unreceived = NULL;
-    g_ptr_array_set_size(timeline->ordered, 0);
-    for (Row *row = timeline->root->first_child; row;) {
-        if (row->module == SYMBOL_NONE)
-            unreceived = row;
-        else
-            append_in_order(timeline, row);
-        if (row->first_child) {
-            row = row->first_child;
-            continue;
-        }
-        while (row->parent && !row->next_sibling)
-            row = row->parent;
-        row = row->next_sibling;
-    }
-    if (unreceived)
-        append_in_order(timeline, unreceived);
-    timeline->order_outdated = false;
+    return row_tree_show(&timeline->rows, run_route(timeline->run, id)->to, timeline->rows.root);
 }
 
 /* Returns false if the delivery has not ended. */
@@ -265,12 +203,12 @@ static void admit(Timeline *timeline, DeliveryId id)
     timeline->provisional |= sent < timeline->swept_to;
     timeline->swept_to = sent;
     depart_until(timeline, sent);
-    Row *sender = timeline->root;
+    Row *sender = timeline->rows.root;
     if (route->from != SYMBOL_NONE) {
-        sender = shown_row(timeline, route->from, timeline->root);
+        sender = row_tree_show(&timeline->rows, route->from, timeline->rows.root);
         note_send(timeline, sender, id);
     }
-    Row *receiver = shown_row(timeline, route->to, sender);
+    Row *receiver = row_tree_show(&timeline->rows, route->to, sender);
     receiver->received += run_lists(timeline->run, id);
     if (!span_was_queued(all, id)) {
         take_from_queue_or_sender(timeline, receiver, id);
@@ -303,17 +241,17 @@ static void admit_module_events(Timeline *timeline)
         if (event->position < timeline->run->asked.start ||
             event->position > timeline->run->asked.end)
             continue;
-        Row *row = hidden_or_shown_row(timeline, event->module);
+        Row *row = row_tree_row(&timeline->rows, event->module);
         track_append(&row->events, TRACK_MODULE, timeline->module_events);
         if (event->change == MODULE_CRASHED)
-            shown_row(timeline, event->module, timeline->root)->crash_count++;
+            row_tree_show(&timeline->rows, event->module, timeline->rows.root)->crash_count++;
     }
 }
 
 static void count_open_waits(Timeline *timeline)
 {
-    for (guint i = 0; i < timeline->ordered->len; i++)
-        ((Row *)timeline->ordered->pdata[i])->open_wait = 0;
+    for (guint i = 0; i < timeline->rows.ordered->len; i++)
+        ((Row *)timeline->rows.ordered->pdata[i])->open_wait = 0;
     for (guint i = 0; i < timeline->open->len; i++) {
         const OpenDelivery *open = &g_array_index(timeline->open, OpenDelivery, i);
         if (open->queued)
@@ -374,10 +312,9 @@ bool timeline_update(Timeline *timeline, Freshness freshness, uint32_t limit)
         admit_module_events(timeline);
         count_open_waits(timeline);
     }
-    if (timeline->order_outdated)
-        put_rows_in_order(timeline);
-    for (guint i = 0; i < timeline->ordered->len; i++)
-        row_refresh(timeline->ordered->pdata[i], run);
+    row_tree_put_in_order(&timeline->rows);
+    for (guint i = 0; i < timeline->rows.ordered->len; i++)
+        row_refresh(timeline->rows.ordered->pdata[i], run);
     timeline->version++;
     return timeline->behind || (complete && timeline->provisional);
 }
@@ -399,17 +336,18 @@ uint64_t timeline_version(const Timeline *timeline)
 
 guint timeline_row_count(const Timeline *timeline)
 {
-    return timeline->ordered->len;
+    return timeline->rows.ordered->len;
 }
 
 const Row *timeline_row(const Timeline *timeline, guint index)
 {
-    return timeline->ordered->pdata[index];
+    return timeline->rows.ordered->pdata[index];
 }
 
 const Row *timeline_row_of(const Timeline *timeline, Symbol module)
 {
-    const Row *row = module < timeline->by_module->len ? timeline->by_module->pdata[module] : NULL;
+    const Row *row =
+        module < timeline->rows.by_module->len ? timeline->rows.by_module->pdata[module] : NULL;
     return row && row->shown ? row : NULL;
 }
 

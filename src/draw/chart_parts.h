@@ -272,6 +272,11 @@ void draw_handler_box(const Chart *chart, const Painter *painter, Box box, Statu
 /* How many bars stand for this depth. */
 int queue_bars(const RowLayout *layout, uint32_t depth);
 
+/* chart_marks.c */
+
+/* `kind` is TRACK_FAULTS or TRACK_MODULE. */
+void draw_marks(const Chart *chart, const Painter *painter, const Row *row, TrackKind kind);
+
 Mark fault_mark(Status status);
 Mark module_mark(ModuleChange change);
 Colour module_mark_colour(const Chart *chart, ModuleChange change);

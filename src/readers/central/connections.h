@@ -1,7 +1,7 @@
 /* Modules that connect, leave and crash, and the messages that are lost with them. */
 #pragma once
 
-#include "readers/central/traffic.h"
+#include "readers/central/event.h"
 
 typedef struct {
     Party *closing; /* the module that the "Clearing handler" lines are about */

@@ -2,7 +2,7 @@
  * handling. */
 #pragma once
 
-#include "readers/central/traffic.h"
+#include "readers/central/event.h"
 
 typedef struct {
     DeliveryId delivery;

@@ -5,6 +5,9 @@
 #include "model/run.h"
 #include "readers/central/central_line.h"
 
+/* How far a search for a flight without an id looks, to keep the work linear. */
+enum { SEARCH_LIMIT = 512 };
+
 typedef struct Party Party;
 
 /* A name on either side of an arrow: a module, a resource (the owner of a queue), or both. */

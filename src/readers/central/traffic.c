@@ -1,86 +1,30 @@
 #include "readers/central/traffic.h"
 
 #include "readers/central/connections.h"
+#include "readers/central/drops.h"
 #include "readers/central/endings.h"
-#include "readers/central/parents.h"
-
-/* How far a search for a flight without an id looks, to keep the work linear. */
-enum { SEARCH_LIMIT = 512 };
-
-typedef struct {
-    Symbol kind;
-    bool is_broadcast, is_query, is_task;
-} MessageClass;
-
-/* A drop whose victim or time only the next line tells. */
-typedef struct {
-    bool waiting;
-    Topic *topic;   /* NULL if the line named none */
-    Flight *victim; /* NULL without an id */
-    Moment moment;
-} Drop;
-
-/* The broadcast whose deliveries are being listed. */
-typedef struct {
-    DeliveryId first;
-    const Party *sender;
-    const Topic *topic;
-} Send;
+#include "readers/central/sends.h"
 
 struct Traffic {
     Server server;
     Connections connections;
-    SourceId source;
-    const LoadOptions *options;
-    Symbols *classes;
+    Sends sends;
     Topic *just_ended; /* its last ending was the line before, and is in doubt */
     bool saw_header;
     Drop drop;
-    Send send;
 };
 
 Traffic *traffic_new(Run *run, SourceId source, const LoadOptions *options)
 {
     Traffic *traffic = g_new(Traffic, 1);
-    *traffic = (Traffic){.source = source, .options = options, .classes = symbols_new(g_free)};
+    *traffic = (Traffic){.sends = sends_new(&traffic->server, source, options)};
     server_init(&traffic->server, run, 1);
     return traffic;
 }
 
 void traffic_set_source(Traffic *traffic, SourceId source)
 {
-    traffic->source = source;
-}
-
-static const MessageClass *class_named(Traffic *traffic, Text name)
-{
-    void **slot = symbols_value(traffic->classes, symbols_intern(traffic->classes, name));
-    if (*slot)
-        return *slot;
-    g_autofree char *kind = g_ascii_strdown(name.bytes, (gssize)name.length);
-    MessageClass *class = g_new(MessageClass, 1);
-    class->kind = symbols_intern(traffic->server.run->symbols, text_of(kind));
-    class->is_broadcast = g_str_equal(kind, "broadcast") || g_str_equal(kind, "multiquery");
-    class->is_query = g_str_has_suffix(kind, "query");
-    class->is_task = !class->is_broadcast && !class->is_query && !g_str_equal(kind, "inform");
-    *slot = class;
-    return class;
-}
-
-static const MessageClass *class_of(Traffic *traffic, const CentralLine *line)
-{
-    CentralNote *note = line->name_note;
-    if (note && !note->class)
-        note->class = class_named(traffic, line->class_name);
-    return note ? note->class : class_named(traffic, line->class_name);
-}
-
-/* Stretches the run over an event of a delivery that it keeps. */
-static DeliveryId witness(const Traffic *traffic, const Flight *flight, const Event *event)
-{
-    if (flight->delivery != DELIVERY_NONE && !event->wild)
-        run_extend(traffic->server.run, event->moment.position);
-    return flight->delivery;
+    traffic->sends.source = source;
 }
 
 static void note_moved(const Traffic *traffic, const Flight *flight, LineNumber line)
@@ -90,131 +34,12 @@ static void note_moved(const Traffic *traffic, const Flight *flight, LineNumber 
                        (Remark){flight->delivery, REMARK_MOVED, line, 1, SYMBOL_NONE});
 }
 
-static Moment unlogged(Moment moment)
-{
-    return (Moment){moment.position, LINE_NONE, false};
-}
-
-static Flight *oldest_waiting_anywhere(const Topic *topic)
-{
-    Flight *oldest = NULL;
-    for (guint i = 0; i < topic->channels->len && i < SEARCH_LIMIT; i++) {
-        Flight *flight = g_queue_peek_head(&((Channel *)topic->channels->pdata[i])->waiting);
-        if (flight && (!oldest || flight->delivery < oldest->delivery))
-            oldest = flight;
-    }
-    return oldest;
-}
-
-/* `queue` is the channel that the next line adds to, if it does. */
-static void settle_drop(Traffic *traffic, Channel *queue, Moment next)
-{
-    const Drop drop = traffic->drop;
-    if (!drop.waiting)
-        return;
-    traffic->drop.waiting = false;
-    Flight *victim = drop.victim;
-    if (!victim && queue) {
-        Channel *channel =
-            drop.topic ? server_channel(&traffic->server, queue->party, drop.topic) : queue;
-        victim = g_queue_peek_head(&channel->waiting);
-    } else if (!victim && drop.topic) {
-        victim = oldest_waiting_anywhere(drop.topic);
-    }
-    if (!victim)
-        return;
-    Inferred inferred = drop.victim ? INFERRED_NOTHING : INFERRED_OUTCOME | INFERRED_ENDED;
-    Moment moment = drop.moment;
-    if (!moment.timed && next.timed) {
-        moment = (Moment){next.position, moment.line, true};
-        inferred |= INFERRED_ENDED;
-    }
-    server_end(&traffic->server, victim, OUTCOME_DROPPED, moment, inferred);
-}
-
 /* Settles what the line before left open, given what this one does. */
 static void settle_previous(Traffic *traffic, Party *taker, Channel *queue, Moment now)
 {
     if (traffic->just_ended)
         endings_followed_by(&traffic->server, g_steal_pointer(&traffic->just_ended), taker);
-    settle_drop(traffic, queue, now);
-}
-
-/* An id that comes again shows that its last holder is gone, though no line said so. */
-static void retire_id(Traffic *traffic, const Event *event)
-{
-    const IdUse *use = server_id_use(&traffic->server, event->line->id);
-    if (use && use->flight)
-        server_end(&traffic->server, use->flight,
-                   use->flight->handling ? OUTCOME_DONE : OUTCOME_DROPPED, unlogged(event->moment),
-                   INFERRED_OUTCOME);
-}
-
-static DeliveryId earlier_delivery_of_send(const Traffic *traffic, const Party *sender,
-                                           const Channel *channel, DeliveryId parent)
-{
-    const Send *send = &traffic->send;
-    const bool continues = send->first != DELIVERY_NONE && send->sender == sender &&
-                           send->topic == channel->topic && channel->last_send != send->first &&
-                           delivery_parent(&traffic->server.run->deliveries, send->first) == parent;
-    return continues ? send->first : DELIVERY_NONE;
-}
-
-static bool is_wanted(const Traffic *traffic, const Event *event, bool housekeeping)
-{
-    const Run *run = traffic->server.run;
-    const TimeRange *range = &traffic->options->range;
-    return (!housekeeping || traffic->options->housekeeping) &&
-           (range->to.kind == BOUND_NONE ||
-            event->moment.position <= time_range_resolve(range, run).end);
-}
-
-static RouteId route_id(Run *run, Channel *channel, const Route *route)
-{
-    if (memcmp(&channel->last_route, route, sizeof *route) != 0) {
-        channel->last_route = *route;
-        channel->last_route_id = run_route_id(run, route);
-    }
-    return channel->last_route_id;
-}
-
-/* `sender` is NULL if the log begins after the message was sent. */
-static Flight *launch(Traffic *traffic, const Event *event, Party *sender, Channel *channel)
-{
-    Server *server = &traffic->server;
-    const MessageClass *class = class_of(traffic, event->line);
-    const bool direct = event->line->type == CENTRAL_SENT;
-    const Party *receiver = direct ? channel->party : channel->party->module;
-    const Parent parent = sender
-                              ? parents_find(server, event, sender, channel->topic, class->is_task)
-                              : (Parent){DELIVERY_NONE, false};
-    retire_id(traffic, event);
-
-    DeliveryId id = DELIVERY_NONE;
-    if (is_wanted(traffic, event, receiver->is_server || (sender && sender->is_server))) {
-        const Route route = {
-            .kind = class->kind,
-            .name = channel->topic->symbol,
-            .from = sender ? sender->symbol : SYMBOL_NONE,
-            .to = receiver->is_hold ? SYMBOL_NONE : receiver->symbol,
-            .source = traffic->source,
-            .expects_reply = class->is_query,
-        };
-        const Moment sent = {event->moment.position, event->moment.line,
-                             event->moment.timed && sender};
-        const DeliveryId send = earlier_delivery_of_send(traffic, sender, channel, parent.delivery);
-        id = run_add_routed_delivery(server->run, route_id(server->run, channel, &route), sent,
-                                     parent.delivery, send);
-        deliveries_mark_inferred(&server->run->deliveries, id,
-                                 (parent.inferred ? INFERRED_PARENT : INFERRED_NOTHING) |
-                                     (receiver != channel->party ? INFERRED_TO : INFERRED_NOTHING));
-        channel->last_send = send == DELIVERY_NONE ? id : send;
-        traffic->send = (Send){class->is_broadcast && sender ? channel->last_send : DELIVERY_NONE,
-                               sender, channel->topic};
-    }
-    Flight *flight = server_launch(server, id, event->line->id, sender, class->is_query);
-    flight->sure_receiver = receiver == channel->party ? receiver : NULL;
-    return flight;
+    drop_settle(&traffic->drop, &traffic->server, queue, now);
 }
 
 /* The resource that "Resource r" stands for, unless that is simply some module's name. */
@@ -301,21 +126,21 @@ static DeliveryId hand_over(Traffic *traffic, const Event *event)
         if (line->id == CENTRAL_ID_ABSENT && !traffic->saw_header && !resource->seen_empty &&
             !resource->is_hold)
             doubt_pairing(server, resource, flight, event->moment.line);
-        traffic->send.first = DELIVERY_NONE;
+        sends_end_broadcast(&traffic->sends);
     } else if (channel->waiting.head && ((Flight *)channel->waiting.head->data)->put_back) {
         flight = waiting_flight(traffic, line, module, channel->topic);
         flight = flight && flight->sender == origin ? flight : NULL;
     }
     module->seen_empty |= !resource;
     if (!flight)
-        flight = launch(traffic, event, resource ? NULL : origin, channel);
+        flight = sends_launch(&traffic->sends, event, resource ? NULL : origin, channel);
     /* A query to oneself needs no room, and the server's own handlers nest. */
     if (line->id == CENTRAL_ID_ABSENT && !module->is_server &&
         !(flight->is_query && origin == module))
         endings_module_has_room(server, module, event->moment,
-                                run_source(server->run, traffic->source)->last_unread_line);
+                                run_source(server->run, traffic->sends.source)->last_unread_line);
     server_start(server, flight, channel, event->moment);
-    return witness(traffic, flight, event);
+    return event_witness(&traffic->server, flight, event);
 }
 
 static void hold_back(Traffic *traffic, const Event *event)
@@ -339,12 +164,12 @@ static void hold_back(Traffic *traffic, const Event *event)
     if (flight)
         note_moved(traffic, flight, event->moment.line);
     else
-        flight = launch(traffic, event, origin->is_hold ? NULL : origin, channel);
+        flight = sends_launch(&traffic->sends, event, origin->is_hold ? NULL : origin, channel);
     flight->put_back = !resource;
     server_queue(server, flight, channel);
     if (line->id == CENTRAL_ID_ABSENT && resource && resource->module == resource)
         endings_module_is_full(server, resource, event->moment.line);
-    witness(traffic, flight, event);
+    event_witness(&traffic->server, flight, event);
 }
 
 static void end_handler(Traffic *traffic, const Event *event)
@@ -360,14 +185,14 @@ static void end_handler(Traffic *traffic, const Event *event)
     if (line->id == CENTRAL_ID_ABSENT) {
         Topic *topic = server_topic_of(server, line);
         if (topic->handling.head)
-            witness(traffic, topic->handling.head->data, event);
+            event_witness(&traffic->server, topic->handling.head->data, event);
         if (endings_add(server, topic, ending))
             traffic->just_ended = topic;
         return;
     }
     Flight *flight = server_flight_of(server, line);
     if (flight) {
-        witness(traffic, flight, event);
+        event_witness(&traffic->server, flight, event);
         server_end_handler(server, flight, ending, INFERRED_NOTHING);
     }
 }
@@ -384,28 +209,10 @@ static DeliveryId reply(Traffic *traffic, const Event *event)
     if (!flight)
         return DELIVERY_NONE;
     Topic *topic = flight->channel->topic;
-    const DeliveryId delivery = witness(traffic, flight, event);
+    const DeliveryId delivery = event_witness(&traffic->server, flight, event);
     server_end(server, flight, OUTCOME_REPLIED, event->moment, INFERRED_NOTHING);
     endings_settle(server, topic, false);
     return delivery;
-}
-
-static void drop(Traffic *traffic, const Event *event)
-{
-    const CentralLine *line = event->line;
-    Flight *victim = server_flight_of(&traffic->server, line);
-    if (line->id != CENTRAL_ID_ABSENT && !victim)
-        return;
-    traffic->drop = (Drop){
-        .waiting = true,
-        .topic = line->name.length > 0 ? server_topic_of(&traffic->server, line) : NULL,
-        .victim = victim,
-        .moment = event->moment,
-    };
-    if (victim)
-        witness(traffic, victim, event);
-    if (victim && event->moment.timed)
-        settle_drop(traffic, NULL, event->moment);
 }
 
 static void transfer(Traffic *traffic, const Event *event)
@@ -431,7 +238,7 @@ static void terminate(Traffic *traffic, const Event *event)
     Flight *flight = server_flight_of(&traffic->server, event->line);
     if (!flight)
         return;
-    witness(traffic, flight, event);
+    event_witness(&traffic->server, flight, event);
     server_end(&traffic->server, flight, flight->handling ? OUTCOME_DONE : OUTCOME_DROPPED,
                event->moment, INFERRED_OUTCOME);
 }
@@ -453,11 +260,12 @@ static void restart(Traffic *traffic, Moment moment)
     for (Symbol i = 1; i <= symbols_count(server->parties); i++) {
         g_autoptr(GPtrArray) flights = server_flights_at(server_party_at(server, i));
         for (guint j = 0; j < flights->len; j++)
-            server_end(server, flights->pdata[j], OUTCOME_OPEN, unlogged(moment), INFERRED_NOTHING);
+            server_end(server, flights->pdata[j], OUTCOME_OPEN, moment_unlogged(moment),
+                       INFERRED_NOTHING);
     }
     server_clear(server);
     server_init(server, server->run, server->number + 1);
-    traffic->send.first = DELIVERY_NONE;
+    sends_end_broadcast(&traffic->sends);
     traffic->saw_header = true;
 }
 
@@ -469,7 +277,7 @@ static void apply_other(Traffic *traffic, const Event *event)
         end_handler(traffic, event);
         break;
     case CENTRAL_DROP:
-        drop(traffic, event);
+        drop_note(&traffic->drop, &traffic->server, event);
         break;
     case CENTRAL_TRANSFER:
         transfer(traffic, event);
@@ -520,7 +328,7 @@ DeliveryId traffic_apply(Traffic *traffic, const Event *event)
     }
     settle_previous(traffic, NULL, NULL, event->moment);
     if (type != CENTRAL_DROP)
-        traffic->send.first = DELIVERY_NONE;
+        sends_end_broadcast(&traffic->sends);
     if (type == CENTRAL_REPLY)
         return reply(traffic, event);
     apply_other(traffic, event);
@@ -531,6 +339,6 @@ void traffic_finish(Traffic *traffic)
 {
     settle_all(traffic);
     server_clear(&traffic->server);
-    symbols_free(traffic->classes);
+    sends_clear(&traffic->sends);
     g_free(traffic);
 }

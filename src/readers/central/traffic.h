@@ -1,14 +1,8 @@
 /* Follows a `central` log line by line, and adds its deliveries to the run. */
 #pragma once
 
-#include "readers/central/server.h"
+#include "readers/central/event.h"
 #include "readers/reader.h"
-
-typedef struct {
-    const CentralLine *line;
-    Moment moment;
-    bool wild; /* its time is not to be believed */
-} Event;
 
 typedef struct Traffic Traffic;
 
