@@ -1,5 +1,7 @@
 #include "analysis/ordering.h"
 
+#include "analysis/agenda.h"
+#include "base/ids.h"
 #include "base/progress.h"
 #include "base/time_sort.h"
 
@@ -7,6 +9,9 @@ const char *const sort_key_names[] = {
     [KEY_LINE] = "line", [KEY_SENT] = "sent",       [KEY_NAME] = "name",
     [KEY_FROM] = "from", [KEY_TO] = "to",           [KEY_QUEUED] = "queued",
     [KEY_TOOK] = "took", [KEY_OUTCOME] = "outcome", NULL};
+
+/* Sorting a block at a time and then merging takes a quarter of the memory. */
+enum { BLOCK_BITS = 16 };
 
 static int compare_symbols(const void *a, const void *b, void *run)
 {
@@ -63,7 +68,7 @@ GArray *deliveries_page(const Bitset *chosen, uint32_t first, uint32_t count)
                            (members = (uint32_t)__builtin_popcountll(chosen->words[word])) <= first;
          word++)
         first -= members;
-    GArray *ids = g_array_new(FALSE, FALSE, sizeof(DeliveryId));
+    GArray *ids = ids_new();
     for (DeliveryId id = bitset_next(chosen, NULL, (uint32_t)word * 64);
          id != BITSET_END && ids->len < count; id = bitset_next(chosen, NULL, id + 1)) {
         if (first > 0)
@@ -74,30 +79,64 @@ GArray *deliveries_page(const Bitset *chosen, uint32_t first, uint32_t count)
     return ids;
 }
 
+typedef struct {
+    const Run *run;
+    SortKey key;
+    bool decreasing;
+    const int64_t *ranks;
+} Sorter;
+
+/* Lower ones come first. */
+static int64_t rank_of(const Sorter *sorter, DeliveryId id)
+{
+    const int64_t value = delivery_exists(&sorter->run->deliveries, id)
+                              ? value_of(sorter->run, id, sorter->key, sorter->ranks)
+                              : NANOS_UNKNOWN;
+    return value == NANOS_UNKNOWN ? NANOS_FOREVER : sorter->decreasing ? -value : value;
+}
+
+/* Sorts the ids of one block among themselves, and returns where the next block's begin. */
+static guint sort_block(const Sorter *sorter, GArray *ids, guint first)
+{
+    DeliveryId *members = &g_array_index(ids, DeliveryId, first);
+    g_autoptr(GArray) ranked = g_array_new(FALSE, FALSE, sizeof(Dated));
+    for (guint i = 0; first + i < ids->len && members[i] >> BLOCK_BITS == members[0] >> BLOCK_BITS;
+         i++)
+        g_array_append_vals(ranked, &(Dated){rank_of(sorter, members[i]), members[i]}, 1);
+    time_sort(ranked);
+    for (guint i = 0; i < ranked->len; i++)
+        members[i] = g_array_index(ranked, Dated, i).item;
+    return first + ranked->len;
+}
+
 GArray *deliveries_in_order(const Run *run, const Bitset *chosen, SortKey key, bool decreasing)
 {
+    g_autoptr(GArray) ids = deliveries_listed(chosen);
     if (order_is_by_id(run, key, decreasing))
-        return deliveries_listed(chosen);
+        return g_steal_pointer(&ids);
     g_autofree int64_t *ranks = alphabetical_ranks(run);
-    g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(Dated));
-    g_autoptr(GArray) unknown = g_array_new(FALSE, FALSE, sizeof(DeliveryId));
+    const Sorter sorter = {run, key, decreasing, ranks};
+    g_autofree guint *heads = g_new(guint, (run->deliveries.count >> BLOCK_BITS) + 1);
+    g_autoptr(GArray) lowest = agenda_new();
     progress_stage(0.5);
-    BITSET_FOR_EACH (id, chosen) {
-        if (!progress_report(id, run->deliveries.count))
-            return g_steal_pointer(&unknown);
-        const int64_t value =
-            delivery_exists(&run->deliveries, id) ? value_of(run, id, key, ranks) : NANOS_UNKNOWN;
-        if (value == NANOS_UNKNOWN)
-            g_array_append_val(unknown, id);
-        else
-            g_array_append_vals(known, &(Dated){decreasing ? -value : value, id}, 1);
+    for (guint first = 0, end; first < ids->len && progress_report(first, ids->len); first = end) {
+        end = sort_block(&sorter, ids, first);
+        const DeliveryId id = g_array_index(ids, DeliveryId, first);
+        heads[id >> BLOCK_BITS] = first;
+        agenda_add(lowest, (AgendaEntry){rank_of(&sorter, id), id});
     }
-    time_sort(known);
-    GArray *ids = g_array_sized_new(FALSE, FALSE, sizeof(DeliveryId), known->len + unknown->len);
-    g_array_set_size(ids, known->len);
-    for (guint i = 0; i < known->len; i++)
-        g_array_index(ids, DeliveryId, i) = g_array_index(known, Dated, i).item;
-    return g_array_append_vals(ids, unknown->data, unknown->len);
+    GArray *merged = g_array_sized_new(FALSE, FALSE, sizeof(DeliveryId), ids->len);
+    progress_stage(1);
+    for (DeliveryId id; progress_report(merged->len, ids->len) &&
+                        (id = agenda_take(lowest, NANOS_FOREVER)) != DELIVERY_NONE;) {
+        g_array_append_val(merged, id);
+        const guint head = ++heads[id >> BLOCK_BITS];
+        const DeliveryId next =
+            head < ids->len ? g_array_index(ids, DeliveryId, head) : DELIVERY_NONE;
+        if (next != DELIVERY_NONE && next >> BLOCK_BITS == id >> BLOCK_BITS)
+            agenda_add(lowest, (AgendaEntry){rank_of(&sorter, next), next});
+    }
+    return merged;
 }
 
 /* The first that was sent at or after a position, in a run that is in time order. */

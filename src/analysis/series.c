@@ -7,13 +7,13 @@
 
 #include <math.h>
 
-enum { AGE_SAMPLES = 1000 };
+enum { AGE_SAMPLES = 1000, FEWEST_TO_SKETCH = 100000, SKETCH_COLUMNS = 2048, SKETCH_ROWS = 512 };
 
 static Series *series_new(const Run *run, const char *measure, bool is_duration)
 {
-    const Series empty = {run,         g_strdup(measure),
-                          is_duration, g_array_new(FALSE, FALSE, sizeof(Point)),
-                          INFINITY,    -INFINITY};
+    const Series empty = {
+        run,      g_strdup(measure), is_duration, g_array_new(FALSE, FALSE, sizeof(Point)),
+        INFINITY, -INFINITY,         NULL};
     return g_memdup2(&empty, sizeof empty);
 }
 
@@ -21,6 +21,7 @@ void series_free(Series *series)
 {
     g_free(series->measure);
     g_array_unref(series->points);
+    g_clear_pointer(&series->sketch, g_array_unref);
     g_free(series);
 }
 
@@ -157,7 +158,7 @@ Series *series_of_trees(const Shapes *shapes, const Shape *shape)
     for (guint i = 0; i < shapes->shapes->len; i++) {
         const Shape *member = shapes->shapes->pdata[i];
         for (guint j = 0; member->usual == shape->usual && j < member->roots->len; j++) {
-            const Nanos duration = shapes_duration(shapes, shape_root(member, j));
+            const Nanos duration = g_array_index(member->durations, Nanos, j);
             if (!timed || duration != NANOS_UNKNOWN)
                 add_point(series, shape_root(member, j),
                           timed ? (double)MAX(duration, 0) : member->size,
@@ -166,6 +167,39 @@ Series *series_of_trees(const Shapes *shapes, const Shape *shape)
     }
     g_array_sort(series->points, log_order);
     return series;
+}
+
+Series *series_sketch(Series *series)
+{
+    if (!series || series->points->len < FEWEST_TO_SKETCH)
+        return series;
+    Interval times = {NANOS_FOREVER, NANOS_UNKNOWN};
+    for (guint i = 0; i < series->points->len; i++) {
+        times.start = MIN(times.start, series_point(series, i)->position);
+        times.end = MAX(times.end, series_point(series, i)->position);
+    }
+    const double across = (SKETCH_COLUMNS - 1) / MAX((double)(times.end - times.start), 1);
+    const double up = (SKETCH_ROWS - 1) / MAX(series->most - series->least, 1e-100);
+    g_auto(Bitset) taken = {0};
+    series->sketch = g_array_new(FALSE, FALSE, sizeof(Point));
+    for (guint i = 0; i < series->points->len; i++) {
+        const Point *point = series_point(series, i);
+        const uint32_t column = (uint32_t)((double)(point->position - times.start) * across);
+        const uint32_t row = (uint32_t)((point->value - series->least) * up);
+        const uint32_t cell = (column * SKETCH_ROWS + row) * 2 + point->stands_out;
+        if (!bitset_has(&taken, cell))
+            g_array_append_vals(series->sketch, point, 1);
+        bitset_put(&taken, cell, true);
+    }
+    return series;
+}
+
+const Point *series_point_of(const Series *series, DeliveryId id)
+{
+    guint index = 0;
+    return g_array_binary_search(series->points, &(Point){.id = id}, log_order, &index)
+               ? series_point(series, index)
+               : NULL;
 }
 
 double round_number_above(double least)

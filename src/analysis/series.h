@@ -17,6 +17,7 @@ typedef struct {
     bool is_duration; /* values are then nanoseconds */
     GArray *points;   /* in the order of the log */
     double least, most;
+    GArray *sketch; /* of Point; NULL unless series_sketch has thinned them */
 } Series;
 
 /* `measure` is queued, took, period (since the same message last went the same way) or a payload
@@ -33,6 +34,18 @@ Series *series_of_trees(const Shapes *shapes, const Shape *shape);
 
 void series_free(Series *series);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Series, series_free)
+
+/* If there are very many points, picks some that look the same on a screen. Returns the series,
+ * which may be NULL. */
+Series *series_sketch(Series *series);
+
+static inline const GArray *series_points_to_draw(const Series *series)
+{
+    return series->sketch ? series->sketch : series->points;
+}
+
+/* NULL if the delivery has none. */
+const Point *series_point_of(const Series *series, DeliveryId id);
 
 static inline const Point *series_point(const Series *series, guint index)
 {

@@ -9,6 +9,9 @@ typedef struct Shape Shape;
 
 struct Shape {
     GArray *roots; /* of DeliveryId */
+    /* Of Nanos: from each root's sending to the last end in its tree, or NANOS_UNKNOWN, as when a
+     * part of it was lost or is still open. */
+    GArray *durations;
     uint32_t size; /* deliveries in one tree */
     bool unfinished, faulty;
     const Shape *usual;   /* the best yardstick with the same root message; may be itself */
@@ -18,8 +21,6 @@ struct Shape {
 typedef struct {
     const Run *run;
     GPtrArray *shapes; /* of Shape, unusual ones first */
-    DeliveryId first;
-    Nanos *ends; /* by id from `first`: the last end in the delivery's tree, or NANOS_FOREVER */
 } Shapes;
 
 /* Only roots in `chosen` are taken, unless that is NULL. Borrows the run. */
@@ -46,10 +47,6 @@ bool shapes_place_among(GArray *roots, DeliveryId root, guint *place);
 
 /* For each shape, a GArray of the roots of its trees that hold any of the deliveries. */
 GPtrArray *shapes_roots_holding(const Shapes *shapes, const Bitset *deliveries);
-
-/* From the root's sending to the last end in its tree, or NANOS_UNKNOWN, as when a part of it
- * was lost or is still open. */
-Nanos shapes_duration(const Shapes *shapes, DeliveryId root);
 
 /* A whole tree as an array of Hop, each followed by its effects. The caller frees it. */
 GArray *shapes_outline(const Run *run, DeliveryId root);

@@ -47,7 +47,8 @@ static void *compute_series(const Task *task, GError **error)
 {
     const Analysis *analysis = task->request;
     return matches_finish(analysis->matches, error)
-               ? series_of_matches(task->run, analysis->matches, analysis->detail, error)
+               ? series_sketch(
+                     series_of_matches(task->run, analysis->matches, analysis->detail, error))
                : NULL;
 }
 

@@ -35,6 +35,7 @@ typedef struct {
     Checker *checker;
     uint32_t limit;   /* the most occurrences to list for a finding */
     Monitor *monitor; /* the checker's; NULL without rules */
+    char *draft;      /* rules that have yet to be compiled, which takes long if they are many */
     Loan *loan;       /* what it reads, if that is not the handle's own workspace */
 } Check;
 
@@ -43,6 +44,7 @@ static void check_free(void *data)
     Check *check = data;
     g_clear_pointer(&check->checker, checker_free);
     g_clear_pointer(&check->loan, loan_unref);
+    g_free(check->draft);
     g_free(check);
 }
 
@@ -73,14 +75,24 @@ static Check *check_new(const Call *call, const Workspace *workspace)
                           values[OPTION_RULE_TEXT], &check->monitor))
         return NULL;
     if (values[OPTION_DRAFT] && !check->monitor)
-        check->monitor = monitor_of_draft(workspace->run, values[OPTION_DRAFT]);
+        check->draft = text_from_tcl(values[OPTION_DRAFT]);
     checker_set_rules(check->checker, check->monitor);
     return g_steal_pointer(&check);
+}
+
+static void compile_draft(Check *check, const Run *run)
+{
+    g_autofree char *draft = g_steal_pointer(&check->draft);
+    if (!draft)
+        return;
+    check->monitor = monitor_new(run, text_of(draft));
+    checker_set_rules(check->checker, check->monitor);
 }
 
 static void *make_pass(const Task *task, GError **error)
 {
     Check *check = task->request;
+    compile_draft(check, task->run);
     return checker_finish(check->checker, error) ? check : NULL;
 }
 
@@ -190,8 +202,8 @@ static int list_rules(const Call *call)
 static int set_rules(const Call *call)
 {
     Check *check = object_thing(call);
-    check->monitor = monitor_of_draft(object_run(call), call->words[0]);
-    checker_set_rules(check->checker, check->monitor);
+    check->draft = text_from_tcl(call->words[0]);
+    compile_draft(check, object_run(call));
     return succeed(call->interp, mistakes_to_tcl(check->monitor));
 }
 
@@ -215,9 +227,11 @@ static const ObjectKind checker_kind = {"checker", subcommands, check_free};
 int handle_checker(const Call *call)
 {
     Check *check = check_new(call, handle_workspace(call));
-    return check ? succeed(call->interp,
-                           object_new(call->interp, &checker_kind, handle_workspace(call), check))
-                 : TCL_ERROR;
+    if (!check)
+        return TCL_ERROR;
+    compile_draft(check, handle_run(call));
+    return succeed(call->interp,
+                   object_new(call->interp, &checker_kind, handle_workspace(call), check));
 }
 
 static Tcl_Obj *answer_checker(const Task *task, void *product)

@@ -3,6 +3,7 @@
 enum {
     SLICE_MICROSECONDS = 8000, /* of loading, between looks at the user's input */
     REPORT_MILLISECONDS = 60,
+    SLOWEST_REPORT_MILLISECONDS = 250,
     HELD_MILLISECONDS = 5, /* between looks at whether jobs still read the run */
 };
 
@@ -55,6 +56,26 @@ static void report(void *data)
     Tcl_DecrRefCount(script);
 }
 
+/* Whether a long log has its first deliveries to show. A short one is better shown whole. */
+static bool has_first_news(const Handle *handle)
+{
+    const double progress = workspace_progress(handle->workspace);
+    return !handle->has_told_first && handle->workspace->run->deliveries.count > 0 &&
+           progress >= 0 && progress < 0.1;
+}
+
+/* Each report costs its listener a redrawing, so they thin out while a long log is caught up with.
+ */
+static int report_delay(const Handle *handle)
+{
+    const gint64 age = (g_get_monotonic_time() - handle->opened_at) / 1000;
+    return workspace_is_caught_up(handle->workspace) || handle->workspace->replays ||
+                   workspace_freshness(handle->workspace) != FRESH_ENOUGH
+               ? REPORT_MILLISECONDS
+               : (int)CLAMP(age + REPORT_MILLISECONDS, REPORT_MILLISECONDS,
+                            SLOWEST_REPORT_MILLISECONDS);
+}
+
 static void work(void *data)
 {
     Handle *handle = data;
@@ -67,18 +88,20 @@ static void work(void *data)
         workspace_cancel(handle->workspace);
     const gint64 deadline = g_get_monotonic_time() + SLICE_MICROSECONDS;
     LoadStatus status = LOAD_PROGRESSED;
-    while (handle->state == HANDLE_LOADING && status != LOAD_WAITING &&
+    while (handle->state == HANDLE_LOADING && status != LOAD_WAITING && !has_first_news(handle) &&
            g_get_monotonic_time() < deadline)
         status = step(handle, SLICE_MICROSECONDS / 4);
 
     const bool finished = handle->state != HANDLE_LOADING;
-    if (finished)
+    const bool is_urgent = finished || has_first_news(handle);
+    handle->has_told_first |= is_urgent;
+    if (is_urgent)
         g_clear_pointer(&handle->report_timer, Tcl_DeleteTimerHandler);
-    else if (status != LOAD_WAITING)
-        schedule_work(handle);
     if (!handle->report_timer)
         handle->report_timer =
-            Tcl_CreateTimerHandler(finished ? 0 : REPORT_MILLISECONDS, report, handle);
+            Tcl_CreateTimerHandler(is_urgent ? 0 : report_delay(handle), report, handle);
+    if (!finished && status != LOAD_WAITING)
+        schedule_work(handle);
 }
 
 /* Going through both a timer and the idle queue lets input and drawing in between slices. */
@@ -241,7 +264,8 @@ int handle_open(void *unused, Tcl_Interp *interp, int objc, Tcl_Obj *const objv[
     if (!parse_request(interp, objc, objv, &request))
         return TCL_ERROR;
     Handle *handle = g_new(Handle, 1);
-    *handle = (Handle){.interp = interp, .thread = Tcl_GetCurrentThread()};
+    *handle = (Handle){
+        .interp = interp, .thread = Tcl_GetCurrentThread(), .opened_at = g_get_monotonic_time()};
     load(handle, &request, objc, objv);
     if (handle->error) {
         fail_with(interp, handle->error);

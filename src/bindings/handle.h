@@ -27,6 +27,8 @@ typedef struct {
     Tcl_Obj *callback;
     Tcl_ThreadId thread;
     gint wake_queued;
+    gint64 opened_at;
+    bool has_told_first;
     bool wants_cancel; /* once no job reads the run */
     Tcl_TimerToken work_timer, report_timer;
 } Handle;

@@ -24,12 +24,6 @@ bool monitor_from_tcl(Tcl_Interp *interp, const Run *run, Tcl_Obj *path, Tcl_Obj
     return !error;
 }
 
-Monitor *monitor_of_draft(const Run *run, Tcl_Obj *rules)
-{
-    g_autofree char *text = text_from_tcl(rules);
-    return monitor_new(run, text_of(text));
-}
-
 Tcl_Obj *mistakes_to_tcl(const Monitor *monitor)
 {
     const RuleSet *set = monitor_rule_set(monitor);
@@ -59,10 +53,23 @@ Tcl_Obj *tallies_to_tcl(const Monitor *monitor)
     return list;
 }
 
+static void *proofread(const Task *task, G_GNUC_UNUSED GError **error)
+{
+    return monitor_new(task->run, text_of(task->request));
+}
+
+static Tcl_Obj *answer_mistakes(G_GNUC_UNUSED const Task *task, void *product)
+{
+    g_autoptr(Monitor) monitor = product;
+    return mistakes_to_tcl(monitor);
+}
+
 int handle_mistakes(const Call *call)
 {
-    g_autoptr(Monitor) monitor = monitor_of_draft(handle_run(call), call->words[0]);
-    return succeed(call->interp, mistakes_to_tcl(monitor));
+    static const TaskKind kind = {proofread, answer_mistakes, (GDestroyNotify)monitor_free};
+    Task *task = handle_task_new(call, &kind, 0);
+    task->request = task_keep(task, text_from_tcl(call->words[0]), g_free);
+    return job_submit(task);
 }
 
 /* The request is an array of the runs. */

@@ -8,9 +8,6 @@
 bool monitor_from_tcl(Tcl_Interp *interp, const Run *run, Tcl_Obj *path, Tcl_Obj *text,
                       Monitor **monitor);
 
-/* Rules with mistakes are left out. */
-Monitor *monitor_of_draft(const Run *run, Tcl_Obj *rules);
-
 /* Lists of dicts. The tallies of a NULL monitor are none. */
 Tcl_Obj *mistakes_to_tcl(const Monitor *monitor);
 Tcl_Obj *tallies_to_tcl(const Monitor *monitor);

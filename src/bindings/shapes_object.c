@@ -179,7 +179,7 @@ static int narrow(const Call *call)
 static void *plot_trees(const Task *task, G_GNUC_UNUSED GError **error)
 {
     const Request *request = task->request;
-    return series_of_trees(request->forest->shapes, request->shape);
+    return series_sketch(series_of_trees(request->forest->shapes, request->shape));
 }
 
 static int series(const Call *call)

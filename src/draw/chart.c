@@ -105,7 +105,8 @@ bool chart_arrange(Chart *chart, View *view, GError **error)
 
 bool chart_update(Chart *chart, Freshness freshness)
 {
-    return chart->scene && scene_update(chart->scene, freshness);
+    chart->hits.is_paced = true;
+    return chart->scene && (scene_update(chart->scene, freshness) || update_hits(chart));
 }
 
 HiddenCounts chart_hidden(Chart *chart)

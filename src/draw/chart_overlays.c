@@ -1,6 +1,8 @@
 /* What is drawn over the rows: search hits, flags, the selection's past and future, and marks. */
 #include "draw/chart_parts.h"
 
+enum { HITS_PER_UPDATE = 200000 };
+
 void hits_clear(Hits *hits)
 {
     g_clear_pointer(&hits->matches, matches_unref);
@@ -72,26 +74,29 @@ void update_flags(Chart *chart)
     g_array_set_size(chart->overview_bins, 0);
 }
 
-void update_hits(Chart *chart)
+bool update_hits(Chart *chart)
 {
     Hits *hits = &chart->hits;
     const Run *run = chart->run;
     if (!hits->matches)
-        return;
+        return false;
     if (hits->stamp.asked_start != run->asked.start ||
         hits->stamp.forgotten != run->deliveries.forgotten)
         chart_set_hits(chart, hits->matches);
     if (hits->version == matches_version(hits->matches))
-        return;
-    hits->version = matches_version(hits->matches);
+        return false;
+    uint32_t room = hits->is_paced ? HITS_PER_UPDATE : UINT32_MAX;
     const Bitset *set = matches_set(hits->matches);
     for (DeliveryId id = run->deliveries.forgotten;
-         (id = bitset_next(set, &hits->tracked, id + 1)) != BITSET_END;) {
+         room > 0 && (id = bitset_next(set, &hits->tracked, id + 1)) != BITSET_END; room--) {
         append_at_receiver(hits->tracks, run, TRACK_HITS, id);
         bitset_put(&hits->tracked, id, true);
     }
     g_hash_table_foreach(hits->tracks, refresh_track, (void *)run);
     g_array_set_size(chart->overview_bins, 0);
+    if (room > 0)
+        hits->version = matches_version(hits->matches);
+    return room == 0;
 }
 
 static const Track *track_of_row(GHashTable *tracks, const Row *row)

@@ -52,6 +52,7 @@ typedef struct {
     Stamp stamp;
     GHashTable *tracks; /* by module */
     Bitset tracked;
+    bool is_paced; /* chart_update takes them in, so a frame need not take in all */
 } Hits;
 
 typedef struct {
@@ -188,7 +189,7 @@ void flags_clear(Flags *flags);
 void update_flags(Chart *chart);
 const Track *flags_track(const Chart *chart, const Row *row);
 void hits_clear(Hits *hits);
-void update_hits(Chart *chart);
+bool update_hits(Chart *chart); /* returns whether there are more */
 const Track *hits_track(const Chart *chart, const Row *row);
 void tracer_clear(Tracer *trace);
 void update_trace(Chart *chart);

@@ -79,9 +79,10 @@ static Frame frame_of(const Plot *plot)
     for (int i = 0; i <= step_count(frame.values); i++)
         frame.box.left = MAX(frame.box.left, width_of(plot, value_caption(&frame, i)) + em * 3 / 2);
     frame.box.right = MAX(frame.box.right, frame.box.left + 1);
-    for (guint i = 0; !plot->histogram && i < series->points->len; i++) {
-        frame.times.start = MIN(frame.times.start, series_point(series, i)->position);
-        frame.times.end = MAX(frame.times.end, series_point(series, i)->position);
+    const GArray *points = series_points_to_draw(series);
+    for (guint i = 0; !plot->histogram && i < points->len; i++) {
+        frame.times.start = MIN(frame.times.start, g_array_index(points, Point, i).position);
+        frame.times.end = MAX(frame.times.end, g_array_index(points, Point, i).position);
     }
     if (!plot->histogram) {
         const Nanos margin = MAX((frame.times.end - frame.times.start) / 50, run_tick(series->run));
@@ -174,12 +175,13 @@ static Colour point_colour(const Plot *plot)
 static void draw_points(const Frame *frame, const Painter *painter, bool outstanding)
 {
     const Plot *plot = frame->plot;
+    const GArray *points = series_points_to_draw(plot->series);
     const guint count = plot->series->points->len;
     const int radius = MAX(plot->em * (count > 2000 ? 1 : 2) / 11, 1);
     const int cell = outstanding ? plot->em / 3 : 1;
     g_auto(Bitset) drawn = {0};
-    for (guint i = 0; i < count; i++) {
-        const Point *point = series_point(plot->series, i);
+    for (guint i = 0; i < points->len; i++) {
+        const Point *point = &g_array_index(points, Point, i);
         if (point->stands_out != outstanding)
             continue;
         const int x = x_of(frame, point->position);
@@ -197,19 +199,10 @@ static void draw_points(const Frame *frame, const Painter *painter, bool outstan
     }
 }
 
-static const Point *selected_point(const Plot *plot)
-{
-    for (guint i = 0; plot->selected != DELIVERY_NONE && i < plot->series->points->len; i++) {
-        if (series_point(plot->series, i)->id == plot->selected)
-            return series_point(plot->series, i);
-    }
-    return NULL;
-}
-
 static void draw_bars(const Frame *frame, const Painter *painter)
 {
     const Plot *plot = frame->plot;
-    const Point *selected = selected_point(plot);
+    const Point *selected = series_point_of(plot->series, plot->selected);
     int taken = 0;
     for (guint i = 0; i < frame->bins->len; i++) {
         const Bin *bin = &g_array_index(frame->bins, Bin, i);
@@ -243,7 +236,7 @@ void plot_draw(const Plot *plot, cairo_t *cr)
         draw_time_axis(&frame, &painter);
         draw_points(&frame, &painter, false);
         draw_points(&frame, &painter, true);
-        const Point *selected = selected_point(plot);
+        const Point *selected = series_point_of(plot->series, plot->selected);
         if (selected)
             painter_mark(&painter, MARK_RING, x_of(&frame, selected->position),
                          y_of(&frame, selected->value), plot->em * 0.5,
@@ -263,8 +256,9 @@ DeliveryId plot_hit(const Plot *plot, int x, int y)
     }
     DeliveryId nearest = DELIVERY_NONE;
     double least = 2.25 * plot->em * plot->em;
-    for (guint i = 0; !frame.bins && i < plot->series->points->len; i++) {
-        const Point *point = series_point(plot->series, i);
+    const GArray *points = series_points_to_draw(plot->series);
+    for (guint i = 0; !frame.bins && i < points->len; i++) {
+        const Point *point = &g_array_index(points, Point, i);
         const double across = x_of(&frame, point->position) - x;
         const double down = y_of(&frame, point->value) - y;
         /* A marked point is drawn larger, and on top. */

@@ -51,7 +51,7 @@ static Pattern *compile(const char *expression, GError **error)
     return g_memdup2(&(Pattern){.regex = regex}, sizeof(Pattern));
 }
 
-static Pattern *substring(const char *text)
+static Pattern *substring(const char *text, GError **error)
 {
     if (g_str_is_ascii(text))
         return g_memdup2(
@@ -59,7 +59,7 @@ static Pattern *substring(const char *text)
             sizeof(Pattern));
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     g_autofree char *escaped = g_regex_escape_string(valid, -1);
-    return compile(escaped, NULL);
+    return compile(escaped, error);
 }
 
 Pattern *pattern_new(QueryWord word, MatchMode mode, GError **error)
@@ -70,7 +70,7 @@ Pattern *pattern_new(QueryWord word, MatchMode mode, GError **error)
     g_autoptr(GString) expression = g_string_new(mode == MATCH_WHOLE ? "^" : "");
     const bool is_plain = translate(word, mode, literal, expression);
     if (is_plain && mode != MATCH_WHOLE)
-        return substring(literal->str);
+        return substring(literal->str, error);
     Pattern *pattern =
         compile(g_string_append(expression, mode == MATCH_WHOLE ? "\\z" : "")->str, error);
     if (pattern && is_plain && g_str_is_ascii(literal->str)) {
@@ -84,7 +84,7 @@ Pattern *pattern_from_search_text(const char *text, GError **error)
 {
     const size_t length = strlen(text);
     if (length < 3 || text[0] != '/' || text[length - 1] != '/')
-        return substring(text);
+        return substring(text, error);
     g_autofree char *expression = g_strndup(text + 1, length - 2);
     return compile(expression, error);
 }

@@ -209,6 +209,7 @@ oo::class create ComparisonWindow {
             set id [dict get $change ${side}_id]
             set hits [$run find [captions::routeQuery [dict filter [expr {$id eq "" ? $change : [$run delivery $id]}] key {*}$fields]]]
             [$Pair chart $side] hits $hits
+            [$Pair chart $side] refresh
             if {[dict exists $Hits $side]} {
                 [dict get $Hits $side] close
             }
@@ -222,10 +223,9 @@ oo::class create ComparisonWindow {
 
     method Underline {} {
         dict for {side hits} $Hits {
-            if {[$hits update]} {
+            if {[$hits update] || [[$Pair chart $side] refresh]} {
                 my Later 1 Underline
             }
-            [$Pair chart $side] refresh
         }
     }
 

@@ -70,10 +70,7 @@ oo::class create RulesPane {
         set Running [$Editor get]
         $Checking setRules $Running
         [$App part layout] showTab rules
-        my Proofread
-        if {$Mistakes ne {}} {
-            $Editor goToLine [dict get [lindex $Mistakes 0] line] [dict get [lindex $Mistakes 0] start]
-        }
+        my Proofread 1
     }
 
     method learn {} {
@@ -120,9 +117,20 @@ oo::class create RulesPane {
         my refresh
     }
 
-    method Proofread {} {
-        set Mistakes [expr {[$App has run] ? [[$App run] mistakes [$Editor get]] : {}}]
+    method Proofread {{goesToFirst 0}} {
+        if {![$App has run]} {
+            return [my ShowMistakes 0 {}]
+        }
+        $App work start proofreading "Reading the rules" [list [$App run] mistakes [$Editor get]] \
+            [my Callback ShowMistakes $goesToFirst] -incidental 1
+    }
+
+    method ShowMistakes {goesToFirst mistakes} {
+        set Mistakes $mistakes
         $Editor underline $Mistakes
+        if {$goesToFirst && $Mistakes ne {}} {
+            $Editor goToLine [dict get [lindex $Mistakes 0] line] [dict get [lindex $Mistakes 0] start]
+        }
         my refresh
     }
 
@@ -186,9 +194,9 @@ oo::class create RulesPane {
         set cursor [$Editor cursorLine]
         set text "Write a rule on each line, such as:  each request is followed by reply within 200 ms"
         set lines [split [$Editor get] \n]
-        foreach rule [my Verdicts] {
+        foreach rule [lrange [lmap rule [my Verdicts] {expr {[dict get $rule line] <= $cursor ? $rule : [break]}}] end end] {
             set first [dict get $rule line]
-            if {$first <= $cursor && $cursor < $first + [llength [my RuleAt $lines [expr {$first - 1}]]]} {
+            if {$cursor < $first + [llength [my RuleAt $lines [expr {$first - 1}]]]} {
                 set text [problemCaptions::withoutRule [dict get $rule text] [dict get $rule name]]
             }
         }

@@ -124,6 +124,7 @@ oo::class create SearchBar {
             }
         }
         $App chart hits $hits
+        [$App part chart] refresh
         my Replace Hits $hits
         $App chart marktokens [my query]
         $Entry state [expr {$Mistake eq {} ? "!invalid" : "invalid"}]
@@ -142,8 +143,6 @@ oo::class create SearchBar {
         my ShowCount
         if {$Searching} {
             $App work track search Searching [$Hits progress] -cancelled [list [self] clear]
-            # The chart then takes in the hits bit by bit too.
-            $App chart refresh
             my Later 1 Work
         } else {
             $App work drop search

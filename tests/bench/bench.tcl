@@ -2,8 +2,8 @@
 # Usage: runview script bench.tcl WORK_FOLDER LNAV ?MILLIONS? ?PART...?
 
 set here [file dirname [file normalize [info script]]]
-set allParts {loading opening drawing chrome ros2 searching rules blame findings selecting following plans}
-foreach name {inputs measuring loading chrome ros2 searching rules blame findings drawing window plans} {
+set allParts {loading opening drawing chrome ros2 searching rules blame findings selecting following plans commands panels}
+foreach name {inputs measuring loading chrome ros2 searching rules blame findings drawing window plans commands panels} {
     source $here/$name.tcl
 }
 set parts [lassign $argv folder lnav millions]

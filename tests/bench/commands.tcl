@@ -1,6 +1,8 @@
 # Every command and every long Tcl subcommand, at three sizes of both shapes of log.
 
-set sizes {1000 1000000 10000000}
+proc threeSizes {} {
+    list 1000 $::medium $::large
+}
 
 proc growthRow {label times} {
     set ratio [expr {[lindex $times end] / max([lindex $times end-1], 0.001)}]
@@ -10,7 +12,7 @@ proc growthRow {label times} {
 }
 
 proc sizesHeading {title} {
-    puts [format "%-48s %s" $title [join [lmap size $::sizes {format %9s [runview::look count $size]}] ""]]
+    puts [format "%-48s %s" $title [join [lmap size [threeSizes] {format %9s [runview::look count $size]}] ""]]
 }
 
 # The middle delivery, and rules about messages like it.
@@ -98,9 +100,9 @@ proc timeCommands {log timesName} {
 }
 
 proc benchCommands {log} {
-    foreach shape {flood wide} {
+    foreach shape $::shapes {
         set times {}
-        foreach size $::sizes {
+        foreach size [threeSizes] {
             timeCommands [inputs::shaped $::folder $shape $size] times
         }
         sizesHeading "Commands on $shape (goal at most 12 times)"

@@ -2,9 +2,9 @@
 # that input waits meanwhile, and the memory that it all takes.
 
 proc benchPanels {log} {
-    foreach shape {flood wide} {
+    foreach shape $::shapes {
         lassign {{} {}} totals waits
-        foreach size $::sizes {
+        foreach size [threeSizes] {
             foreach line [split [exec $::runview script $::here/panel_tour.tcl $::folder [inputs::shaped $::folder $shape $size]] \n] {
                 lassign $line label wait total
                 dict set waits $label $wait
@@ -16,7 +16,7 @@ proc benchPanels {log} {
         dict for {label times} [dict remove $totals memory] {
             growthRow $label $times
         }
-        puts "The longest that input waits, at [runview::look count [lindex $::sizes end]] deliveries"
+        puts "The longest that input waits, at [runview::look count [lindex [threeSizes] end]] deliveries"
         dict for {label wait} [dict remove $waits memory] {
             limit $label $wait 50 ms
         }
