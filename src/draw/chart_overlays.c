@@ -114,7 +114,7 @@ const Track *flags_track(const Chart *chart, const Row *row)
     return track_of_row(chart->flags.tracks, row);
 }
 
-void tracer_clear(Tracer *trace)
+static void tracer_clear(Tracer *trace)
 {
     g_clear_pointer(&trace->related, g_array_unref);
     g_clear_pointer(&trace->past, cone_free);

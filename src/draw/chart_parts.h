@@ -191,7 +191,6 @@ const Track *flags_track(const Chart *chart, const Row *row);
 void hits_clear(Hits *hits);
 bool update_hits(Chart *chart); /* returns whether there are more */
 const Track *hits_track(const Chart *chart, const Row *row);
-void tracer_clear(Tracer *trace);
 void update_trace(Chart *chart);
 void draw_cones(const Chart *chart, const Painter *painter, const Row *row);
 void draw_bookmarks(const Chart *chart, Painter *painter);
@@ -235,7 +234,8 @@ static inline Nanos scale_duration(const Scale *scale, double pixels)
 /* Connections and losses can lie outside the traffic; they are shown at its edge. */
 static inline Nanos within_run(const Chart *chart, Nanos position)
 {
-    return CLAMP(position, chart->run->extent.start, chart->run->extent.end);
+    const Interval extent = chart->run->extent;
+    return extent.start <= extent.end ? CLAMP(position, extent.start, extent.end) : position;
 }
 
 /* chart_columns.c */

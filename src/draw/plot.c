@@ -17,7 +17,7 @@ typedef struct {
     GArray *bins;
 } Frame;
 
-Caption plot_caption(const Series *series, double value)
+static Caption plot_caption(const Series *series, double value)
 {
     Caption caption = {"0"};
     if (value != 0 && series->is_duration)

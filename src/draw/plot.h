@@ -17,6 +17,3 @@ void plot_draw(const Plot *plot, cairo_t *cr);
 
 /* The delivery of the nearest point, or the greatest of a histogram's bar. */
 DeliveryId plot_hit(const Plot *plot, int x, int y);
-
-/* A value of the series as its axis writes it. */
-Caption plot_caption(const Series *series, double value);
