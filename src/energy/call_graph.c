@@ -124,21 +124,21 @@ void call_node_call(CallNode *caller, CallNode *callee, SourceLine where, double
     g_array_append_vals(caller->edges, &(CallEdge){callee, where, calls, *inclusive}, 1);
 }
 
-static Costs spent_in_libraries(const CallEdge *edge);
+static Costs spent_in_libraries(const CallEdge *edge, unsigned depth);
 
 /* A library may call back, as qsort does, and that part is not the caller's. */
-static void weigh(CallNode *node)
+static void weigh(CallNode *node, unsigned depth)
 {
     node->weighed = true;
     Costs all = node->self;
     Costs kept = node->self;
     if (g_strv_contains(child_waits, node->name))
         kept.of[COST_BLOCKED] = 0;
-    for (guint i = 0; i < node->edges->len; i++) {
+    for (guint i = 0; i < node->edges->len && depth < CALL_DEPTH_LIMIT; i++) {
         const CallEdge *edge = &g_array_index(node->edges, CallEdge, i);
         if (edge->callee == node)
             continue;
-        const Costs spent = spent_in_libraries(edge);
+        const Costs spent = spent_in_libraries(edge, depth + 1);
         costs_add(&all, &edge->inclusive, 1);
         costs_add(&kept, &spent, 1);
     }
@@ -149,13 +149,13 @@ static void weigh(CallNode *node)
                                      : kept.of[COST_ALLOCATION] / MAX(node->calls, 1);
 }
 
-static Costs spent_in_libraries(const CallEdge *edge)
+static Costs spent_in_libraries(const CallEdge *edge, unsigned depth)
 {
     Costs spent = {0};
     if (!edge->callee->in_library)
         return spent;
     if (!edge->callee->weighed)
-        weigh(edge->callee);
+        weigh(edge->callee, depth);
     for (Cost cost = 0; cost < COST_COUNT; cost++)
         spent.of[cost] = edge->inclusive.of[cost] * edge->callee->library_part.of[cost];
     spent.of[COST_ALLOCATION] = edge->calls * edge->callee->allocations_per_call;
@@ -179,7 +179,7 @@ static void add_function(Profile *profile, CallNode *node)
         const CallEdge *edge = &g_array_index(node->edges, CallEdge, i);
         if (!edge->callee->in_library)
             continue;
-        const Costs spent = spent_in_libraries(edge);
+        const Costs spent = spent_in_libraries(edge, 0);
         costs_add(&function->costs, &spent, 1);
         charge_line(node, edge->where, &spent);
         shares_add(function->shares[BREAKDOWN_LIBRARIES], library_name(edge->callee), "",

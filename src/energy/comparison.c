@@ -133,7 +133,8 @@ static double variance_of_mean(const GArray *estimates, double least)
     return MAX(between, least) / estimates->len;
 }
 
-static double chance_by_means(const Comparison *comparison, const GArray *old, const GArray *new)
+static double chance_by_means(const TestComparison *comparison, const GArray *old,
+                              const GArray *new)
 {
     /* The lesser, since calls that became slow are the change and not the noise. */
     const double inner = MIN(inner_variance(comparison->old, &comparison->model),
@@ -149,7 +150,7 @@ static double chance_by_means(const Comparison *comparison, const GArray *old, c
 }
 
 /* In joules, or 0 if start-up changed by more than noise. */
-static double start_up_drift(const Comparison *comparison)
+static double start_up_drift(const TestComparison *comparison)
 {
     const char *name = g_intern_string(PROFILE_OUTSIDE);
     const double before = profile_estimate(comparison->old->mean, name, &comparison->model);
@@ -157,7 +158,7 @@ static double start_up_drift(const Comparison *comparison)
     return fabs(drift) < START_UP_NOISE * before ? drift : 0;
 }
 
-static bool is_local(const Comparison *comparison, double gap)
+static bool is_local(const TestComparison *comparison, double gap)
 {
     const GPtrArray *functions = comparison->new->mean->functions;
     for (guint i = 0; i < functions->len && gap != 0; i++) {
@@ -172,7 +173,7 @@ static bool is_local(const Comparison *comparison, double gap)
 }
 
 /* Returns the least change that this evidence can establish. */
-static double weigh(Comparison *comparison, guint test_count)
+static double weigh(TestComparison *comparison, guint test_count)
 {
     CostModel *model = &comparison->model;
     const double before = measurement_median(comparison->old, model);
@@ -223,13 +224,14 @@ static double disagreement(const Measurement *measurement, const CostModel *mode
     return gap >= MAX(model->least_change, LEAST_CHANGE_OF_FEW_RUNS) ? gap : 0;
 }
 
-static void add_note(Comparison *comparison, const char *sentence)
+static void add_note(TestComparison *comparison, const char *sentence)
 {
     comparison->note =
         intern_printf("%s%s%s", comparison->note, *comparison->note ? " " : "", sentence);
 }
 
-static void note_version(Comparison *comparison, const Measurement *measurement, const char *side)
+static void note_version(TestComparison *comparison, const Measurement *measurement,
+                         const char *side)
 {
     double unread = 0;
     const Profile *scaled = NULL;
@@ -258,7 +260,7 @@ static void note_version(Comparison *comparison, const Measurement *measurement,
 }
 
 /* The part of the change that a coarse clock can explain. */
-static double rounded_change(const Comparison *comparison)
+static double rounded_change(const TestComparison *comparison)
 {
     const GPtrArray *functions = comparison->new->mean->functions;
     double seconds = 0;
@@ -270,7 +272,7 @@ static double rounded_change(const Comparison *comparison)
 }
 
 /* Why neither a change nor its absence is established; or NULL. */
-static const char *doubt(const Comparison *comparison, double least, bool is_flagged)
+static const char *doubt(const TestComparison *comparison, double least, bool is_flagged)
 {
     const CostModel *model = &comparison->model;
     const double change = comparison->change;
@@ -285,7 +287,7 @@ static const char *doubt(const Comparison *comparison, double least, bool is_fla
                : NULL;
 }
 
-static void conclude(Comparison *comparison, double least)
+static void conclude(TestComparison *comparison, double least)
 {
     const double size = fabs(comparison->change);
     const bool is_flagged = size >= least && comparison->chance <= comparison->model.significance;
@@ -314,7 +316,7 @@ static const Measurement *last_before(const History *history, const TestHistory 
 
 GArray *compare_versions(const History *history, const char *old, const char *new)
 {
-    GArray *comparisons = g_array_new(FALSE, FALSE, sizeof(Comparison));
+    GArray *comparisons = g_array_new(FALSE, FALSE, sizeof(TestComparison));
     g_autofree guint *judged = g_new(guint, history->tests->len);
     guint count = 0;
     guint index = 0;
@@ -324,16 +326,16 @@ GArray *compare_versions(const History *history, const char *old, const char *ne
         const Measurement *before =
             old ? test_measurement(test, old) : last_before(history, test, index);
         const Measurement *after = test_measurement(test, new);
-        const Comparison comparison = {test,
-                                       before,
-                                       after,
-                                       ENERGY_INCOMPARABLE,
-                                       GROUP_INCOMPARABLE,
-                                       NAN,
-                                       1,
-                                       obstacle(before, after),
-                                       history->model,
-                                       ""};
+        const TestComparison comparison = {test,
+                                           before,
+                                           after,
+                                           ENERGY_INCOMPARABLE,
+                                           GROUP_INCOMPARABLE,
+                                           NAN,
+                                           1,
+                                           obstacle(before, after),
+                                           history->model,
+                                           ""};
         g_array_append_val(comparisons, comparison);
         if (!comparison.basis)
             judged[count++] = i;
@@ -341,13 +343,13 @@ GArray *compare_versions(const History *history, const char *old, const char *ne
     g_autofree double *least = g_new(double, count);
     g_autofree double *chances = g_new(double, count);
     for (guint i = 0; i < count; i++) {
-        Comparison *comparison = &g_array_index(comparisons, Comparison, judged[i]);
+        TestComparison *comparison = &g_array_index(comparisons, TestComparison, judged[i]);
         least[i] = weigh(comparison, count);
         chances[i] = comparison->chance;
     }
     significance_correct(chances, count);
     for (guint i = 0; i < count; i++) {
-        Comparison *comparison = &g_array_index(comparisons, Comparison, judged[i]);
+        TestComparison *comparison = &g_array_index(comparisons, TestComparison, judged[i]);
         comparison->chance = chances[i];
         conclude(comparison, least[i]);
     }

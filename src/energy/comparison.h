@@ -16,7 +16,7 @@ typedef struct {
     const char *basis; /* how it was judged, or why it cannot be */
     CostModel model;   /* without a price for waiting where the waits differ only by noise */
     const char *note;  /* sentences on what else bears on the verdict; may be empty */
-} Comparison;
+} TestComparison;
 
 const char *energy_verdict_name(EnergyVerdict verdict);
 const char *test_group_name(TestGroup group);
@@ -25,6 +25,6 @@ const char *test_group_name(TestGroup group);
 GArray *measurement_estimates(const Measurement *measurement, const CostModel *model);
 double measurement_median(const Measurement *measurement, const CostModel *model);
 
-/* Of Comparison, in the order of the history's tests. With no `old`, each test is compared with
+/* Of TestComparison, in the order of the history's tests. With no `old`, each test is compared with
  * the last version before `new` that has it. */
 GArray *compare_versions(const History *history, const char *old, const char *new);

@@ -41,7 +41,7 @@ static Value strings_value(const GPtrArray *strings, GPtrArray *memory)
     return list;
 }
 
-static Record comparison_record(const Comparison *comparison)
+static Record comparison_record(const TestComparison *comparison)
 {
     const Measurement *present = comparison->new ? comparison->new : comparison->old;
     const bool judged = comparison->verdict != ENERGY_INCOMPARABLE;
@@ -114,7 +114,7 @@ Record energy_report_record(const EnergyReport *report, GPtrArray *memory)
 {
     Value tests = list_new(memory, report->comparisons->len);
     for (guint i = 0; i < report->comparisons->len; i++) {
-        const Comparison *comparison = &g_array_index(report->comparisons, Comparison, i);
+        const TestComparison *comparison = &g_array_index(report->comparisons, TestComparison, i);
         Record record = comparison_record(comparison);
         record_add(&record, "changed_in", changes_value(report, comparison->test, memory));
         list_push_record(&tests, &record, memory);
@@ -144,7 +144,7 @@ static Value points_value(const EnergyReport *report, const TestHistory *test, G
     const char *previous = NULL;
     double first = 0;
     for (guint i = 0; i < report->steps->len; i++) {
-        const Comparison *step = energy_report_step(report, test, i);
+        const TestComparison *step = energy_report_step(report, test, i);
         if (!step->new)
             continue;
         const double median = measurement_median(step->new, &history->model);
@@ -195,7 +195,7 @@ void energy_report_write(const EnergyReport *report, FILE *file, OutputFormat fo
     if (format == FORMAT_TEXT) {
         energy_report_write_text(report, file);
     } else if (format == FORMAT_CSV) {
-        const Comparison *all = &g_array_index(report->comparisons, Comparison, 0);
+        const TestComparison *all = &g_array_index(report->comparisons, TestComparison, 0);
         const Record first = comparison_record(all);
         Writer *writer = writer_new(file, format, &first, NULL, NULL);
         for (guint i = 0; i < report->comparisons->len; i++) {

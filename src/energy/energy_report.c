@@ -21,8 +21,8 @@ static int worse_first(const void *first, const void *second)
 {
     static const int rank[] = {
         [ENERGY_MORE] = 0, [ENERGY_LESS] = 1, [ENERGY_INCOMPARABLE] = 2, [ENERGY_SAME] = 3};
-    const Comparison *a = first;
-    const Comparison *b = second;
+    const TestComparison *a = first;
+    const TestComparison *b = second;
     if (a->verdict != b->verdict)
         return rank[a->verdict] - rank[b->verdict];
     return a->verdict == ENERGY_SAME
@@ -37,7 +37,7 @@ static void compare(EnergyReport *report)
     /* Both models need the same tests, or they would differ for that reason alone. */
     g_autoptr(GPtrArray) comparable = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++) {
-        const Comparison *comparison = &g_array_index(all, Comparison, i);
+        const TestComparison *comparison = &g_array_index(all, TestComparison, i);
         g_hash_table_insert(report->test_indexes, (void *)comparison->test, GUINT_TO_POINTER(i));
         if (!comparison->old && !comparison->new)
             continue;
@@ -61,7 +61,7 @@ static bool diagnose(EnergyReport *report, const char *test, GError **error)
     g_autoptr(GPtrArray) same = g_ptr_array_new();
     bool found = !test;
     for (guint i = 0; i < report->comparisons->len; i++) {
-        Comparison *comparison = &g_array_index(report->comparisons, Comparison, i);
+        TestComparison *comparison = &g_array_index(report->comparisons, TestComparison, i);
         const EnergyVerdict verdict = comparison->verdict;
         if (test && !g_str_equal(test, comparison->test->name))
             continue;
@@ -74,9 +74,9 @@ static bool diagnose(EnergyReport *report, const char *test, GError **error)
             g_ptr_array_add(changed, comparison);
         }
     }
-    report->suspects =
-        suspects_find(&(Inquiry){report->comparisons, changed, explained == ENERGY_LESS ? -1 : 1,
-                                 report->old_model, report->new_model});
+    report->suspects = suspects_find(&(Investigation){report->comparisons, changed,
+                                                      explained == ENERGY_LESS ? -1 : 1,
+                                                      report->old_model, report->new_model});
     for (guint i = 0; i < same->len; i++)
         suspects_add_minor(same->pdata[i], report->suspects);
     if (!found)
@@ -100,7 +100,7 @@ EnergyReport *energy_report_new(const History *history, const char *old, const c
                              .new = history->versions->pdata[new_index],
                              .first_step = MIN(old_index, new_index) + 1,
                              .last_step = MAX(old_index, new_index),
-                             .comparisons = g_array_new(FALSE, FALSE, sizeof(Comparison)),
+                             .comparisons = g_array_new(FALSE, FALSE, sizeof(TestComparison)),
                              .steps = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                              .test_indexes = g_hash_table_new(NULL, NULL)};
     compare(report);
@@ -118,10 +118,10 @@ void energy_report_free(EnergyReport *report)
     g_free(report);
 }
 
-const Comparison *energy_report_step(const EnergyReport *report, const TestHistory *test,
-                                     guint version)
+const TestComparison *energy_report_step(const EnergyReport *report, const TestHistory *test,
+                                         guint version)
 {
     const GArray *step = report->steps->pdata[version];
-    return &g_array_index(step, Comparison,
+    return &g_array_index(step, TestComparison,
                           GPOINTER_TO_UINT(g_hash_table_lookup(report->test_indexes, test)));
 }

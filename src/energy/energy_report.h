@@ -7,11 +7,11 @@
 typedef struct {
     const History *history;
     const char *old, *new;
-    GArray *comparisons; /* of Comparison, for the tests that either version has */
+    GArray *comparisons; /* of TestComparison, for the tests that either version has */
     GPtrArray *suspects; /* of Suspect */
     Regression *old_model, *new_model;
-    GPtrArray *steps;            /* for each version, each test's Comparison with the one before */
-    GHashTable *test_indexes;    /* a TestHistory's place in a step */
+    GPtrArray *steps;         /* for each version, each test's TestComparison with the one before */
+    GHashTable *test_indexes; /* a TestHistory's place in a step */
     guint first_step, last_step; /* those that lie between the two versions */
     guint counts[ENERGY_INCOMPARABLE + 1];
 } EnergyReport;
@@ -23,8 +23,8 @@ EnergyReport *energy_report_new(const History *history, const char *old, const c
 void energy_report_free(EnergyReport *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EnergyReport, energy_report_free)
 
-const Comparison *energy_report_step(const EnergyReport *report, const TestHistory *test,
-                                     guint version);
+const TestComparison *energy_report_step(const EnergyReport *report, const TestHistory *test,
+                                         guint version);
 
 /* `memory` must free its elements with g_free, and holds what the record points to. */
 Record energy_report_record(const EnergyReport *report, GPtrArray *memory);

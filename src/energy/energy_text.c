@@ -28,10 +28,10 @@ static void write_tests(const EnergyReport *report, FILE *file)
 {
     TextTable *table = text_table_new();
     for (guint i = 0; i < report->comparisons->len; i++) {
-        const Comparison *comparison = &g_array_index(report->comparisons, Comparison, i);
+        const TestComparison *comparison = &g_array_index(report->comparisons, TestComparison, i);
         g_autoptr(GString) changes = g_string_new(NULL);
         for (guint k = report->first_step; k <= report->last_step; k++) {
-            const Comparison *step = energy_report_step(report, comparison->test, k);
+            const TestComparison *step = energy_report_step(report, comparison->test, k);
             if (step->verdict == ENERGY_MORE || step->verdict == ENERGY_LESS)
                 g_string_append_printf(changes, "%s%s", changes->len > 0 ? ", " : "",
                                        (const char *)report->history->versions->pdata[k]);
@@ -49,7 +49,7 @@ static void write_tests(const EnergyReport *report, FILE *file)
     }
     text_table_finish(table, file);
     for (guint i = 0; i < report->comparisons->len; i++) {
-        const Comparison *comparison = &g_array_index(report->comparisons, Comparison, i);
+        const TestComparison *comparison = &g_array_index(report->comparisons, TestComparison, i);
         if (*comparison->note)
             say(file, "%s: %s", comparison->test->name, comparison->note);
     }

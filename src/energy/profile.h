@@ -9,6 +9,9 @@
 #define PROFILE_NO_SYMBOLS "(code without symbols)"
 #define PROFILE_METHOD_LOG "log"
 
+/* Chains of calls are followed no further, so that none overflows the stack. */
+enum { CALL_DEPTH_LIMIT = 1000 };
+
 typedef struct {
     const char *name;
     const char *place; /* "file:line", or empty */

@@ -52,24 +52,27 @@ static void observe_test(Observations *seen, RowKind kind, const Measurement *me
 }
 
 /* With several causes, a bad test may owe nothing to this one. */
-static bool is_bad_for(const Inquiry *inquiry, const Comparison *test, const Suspect *suspect)
+static bool is_bad_for(const Investigation *investigation, const TestComparison *test,
+                       const Suspect *suspect)
 {
     const double change = profile_estimate(test->new->mean, suspect->name, &test->model) -
                           profile_estimate(test->old->mean, suspect->name, &test->model);
     const double whole = measurement_median(test->old, &test->model);
-    return suspect->share > 0.5 || inquiry->sign * change > test->model.least_change * whole / 2;
+    return suspect->share > 0.5 ||
+           investigation->sign * change > test->model.least_change * whole / 2;
 }
 
-static void examine_tests(const Inquiry *inquiry, Suspect *suspect, const GPtrArray *suspects)
+static void examine_tests(const Investigation *investigation, Suspect *suspect,
+                          const GPtrArray *suspects)
 {
     g_autoptr(Observations) seen = observations_new();
-    for (guint i = 0; i < inquiry->comparisons->len; i++) {
-        const Comparison *test = &g_array_index(inquiry->comparisons, Comparison, i);
+    for (guint i = 0; i < investigation->comparisons->len; i++) {
+        const TestComparison *test = &g_array_index(investigation->comparisons, TestComparison, i);
         if (test->group == GROUP_INCOMPARABLE)
             continue;
         observe_test(seen, ROW_OLD, test->old, suspect, suspects);
-        if (test->verdict == (inquiry->sign > 0 ? ENERGY_MORE : ENERGY_LESS)) {
-            if (is_bad_for(inquiry, test, suspect))
+        if (test->verdict == (investigation->sign > 0 ? ENERGY_MORE : ENERGY_LESS)) {
+            if (is_bad_for(investigation, test, suspect))
                 observe_test(seen, ROW_BAD, test->new, suspect, suspects);
         } else if (test->group == GROUP_GOOD) {
             observe_test(seen, ROW_GOOD, test->new, suspect, suspects);
@@ -249,7 +252,7 @@ static bool is_listed(const GPtrArray *suspects, const char *name)
     return false;
 }
 
-void suspects_add_minor(const Comparison *test, GPtrArray *suspects)
+void suspects_add_minor(const TestComparison *test, GPtrArray *suspects)
 {
     g_autoptr(GPtrArray) old = g_ptr_array_new_with_free_func((GDestroyNotify)recording_free);
     g_autoptr(GPtrArray) new = g_ptr_array_new_with_free_func((GDestroyNotify)recording_free);
@@ -276,15 +279,15 @@ void suspects_add_minor(const Comparison *test, GPtrArray *suspects)
     }
 }
 
-void suspects_examine_inputs(const Inquiry *inquiry, const GPtrArray *suspects)
+void suspects_examine_inputs(const Investigation *investigation, const GPtrArray *suspects)
 {
     g_autoptr(GPtrArray) old = g_ptr_array_new_with_free_func((GDestroyNotify)recording_free);
     g_autoptr(GPtrArray) new = g_ptr_array_new_with_free_func((GDestroyNotify)recording_free);
     double tick = 0;
     guint logged_tests = 0;
-    for (guint i = 0; i < inquiry->comparisons->len && suspects->len > 0 && inquiry->sign > 0;
-         i++) {
-        const Comparison *test = &g_array_index(inquiry->comparisons, Comparison, i);
+    for (guint i = 0;
+         i < investigation->comparisons->len && suspects->len > 0 && investigation->sign > 0; i++) {
+        const TestComparison *test = &g_array_index(investigation->comparisons, TestComparison, i);
         if (test->group != GROUP_INCOMPARABLE) {
             read_again(old, test->old);
             read_again(new, test->new);
@@ -302,6 +305,6 @@ void suspects_examine_inputs(const Inquiry *inquiry, const GPtrArray *suspects)
             g_ptr_array_add(
                 suspect->evidence,
                 g_strdup_printf("old, bad and good calls are pooled over %u tests", logged_tests));
-        examine_tests(inquiry, suspect, suspects);
+        examine_tests(investigation, suspect, suspects);
     }
 }

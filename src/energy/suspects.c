@@ -15,7 +15,7 @@
 enum { SUSPECT_LIMIT = 10, LISTED_LIMIT = 3 };
 
 typedef struct {
-    const Inquiry *inquiry;
+    const Investigation *investigation;
     Profile *old, *new;   /* sums over the changed tests */
     GHashTable *own;      /* of Share: each function's part of the change */
     GHashTable *caused;   /* of Share: the parts of others that come from its calling them more */
@@ -70,7 +70,7 @@ static GArray *growth_of(const Function *old, const Function *new, Breakdown kin
     return shares_ranked(growth);
 }
 
-static void weigh_test(const Ledger *ledger, const Comparison *test)
+static void weigh_test(const Ledger *ledger, const TestComparison *test)
 {
     g_autoptr(Profile) difference = profile_new("");
     profile_add(difference, test->new->mean, 1);
@@ -82,7 +82,9 @@ static void weigh_test(const Ledger *ledger, const Comparison *test)
         function->costs.of[COST_BUSY] -=
             capture_rounding(test->old->mean, test->new->mean, function->name);
         const double change = cost_model_estimate(&test->model, &function->costs);
-        total += change * ledger->inquiry->sign > 0 ? change * ledger->inquiry->changed->len : 0;
+        total += change * ledger->investigation->sign > 0
+                     ? change * ledger->investigation->changed->len
+                     : 0;
     }
     for (guint i = 0; i < difference->functions->len && total != 0; i++) {
         const Function *function = difference->functions->pdata[i];
@@ -99,8 +101,9 @@ static double part_from_calls(const Ledger *ledger, const char *name)
     const Function *old = profile_find(ledger->old, name);
     const Function *new = profile_find(ledger->new, name);
     if (calls_of(old) == 0 || calls_of(new) == 0)
-        return new && !old &&g_hash_table_contains(ledger->existing, name) ? 1 : 0;
-    const CostModel *model = &((const Comparison *)ledger->inquiry->changed->pdata[0])->model;
+        return !old && new &&g_hash_table_contains(ledger->existing, name) ? 1 : 0;
+    const CostModel *model =
+        &((const TestComparison *)ledger->investigation->changed->pdata[0])->model;
     const double before = cost_model_estimate(model, &old->costs);
     const double change = cost_model_estimate(model, &new->costs) - before;
     return change != 0 ? CLAMP(before * (new->calls / old->calls - 1) / change, 0, 1) : 0;
@@ -110,11 +113,12 @@ static double part_from_calls(const Ledger *ledger, const char *name)
  * that makes more calls each time it runs. */
 static void blame_callers(const Ledger *ledger, const char *name, double blame, GHashTable *path)
 {
-    if (blame < LEAST_SHARE / 10 || !g_hash_table_add(path, (void *)name))
+    if (blame < LEAST_SHARE / 10 || g_hash_table_size(path) == CALL_DEPTH_LIMIT ||
+        !g_hash_table_add(path, (void *)name))
         return;
     g_autoptr(GArray) callers =
         growth_of(profile_find(ledger->old, name), profile_find(ledger->new, name),
-                  BREAKDOWN_CALLERS, ledger->inquiry->sign);
+                  BREAKDOWN_CALLERS, ledger->investigation->sign);
     double total = 0;
     for (guint i = 0; i < callers->len; i++) {
         const Share *caller = &g_array_index(callers, Share, i);
@@ -131,7 +135,8 @@ static void blame_callers(const Ledger *ledger, const char *name, double blame, 
         /* A library that calls back is no suspect, and keeps no record of its own callers. */
         if (runs_after == 0)
             continue;
-        const double expected = ledger->inquiry->sign * before * (runs_after / runs_before - 1);
+        const double expected =
+            ledger->investigation->sign * before * (runs_after / runs_before - 1);
         const double passed = runs_before > 0
                                   ? CLAMP(expected / caller->amount, 0, 1)
                                   : g_hash_table_contains(ledger->existing, caller->name);
@@ -203,17 +208,17 @@ static void list_places(Suspect *suspect, const Function *old, const Function *n
     suspect->source = present->place;
 }
 
-static void note_regression(Suspect *suspect, const Inquiry *inquiry)
+static void note_regression(Suspect *suspect, const Investigation *investigation)
 {
-    const double mean = inquiry->old_model->mean;
-    const double before = regression_contribution(inquiry->old_model, suspect->name);
-    const double after = regression_contribution(inquiry->new_model, suspect->name);
-    if (inquiry->old_model->terms->len == 0 || inquiry->new_model->terms->len == 0 ||
-        inquiry->sign * (after - before) <= LEAST_SHARE * mean)
+    const double mean = investigation->old_model->mean;
+    const double before = regression_contribution(investigation->old_model, suspect->name);
+    const double after = regression_contribution(investigation->new_model, suspect->name);
+    if (investigation->old_model->terms->len == 0 || investigation->new_model->terms->len == 0 ||
+        investigation->sign * (after - before) <= LEAST_SHARE * mean)
         return;
     note(suspect, g_strdup_printf("regression: its terms give %.0f%% → %.0f%% of the old estimate",
                                   100 * before / mean, 100 * after / mean));
-    if (!inquiry->old_model->caution && !inquiry->new_model->caution)
+    if (!investigation->old_model->caution && !investigation->new_model->caution)
         suspect->score *= 1 + REGRESSION_BONUS;
 }
 
@@ -231,14 +236,15 @@ static Suspect *suspect_new(const Ledger *ledger, const char *name, double score
     if (own >= LEAST_SHARE)
         note(suspect, g_strdup_printf("its own cost is %.0f%% of the change", 100 * own));
     if (caused >= LEAST_SHARE)
-        note(suspect, g_strdup_printf("it calls others %s often, which is %.0f%% of the change",
-                                      ledger->inquiry->sign > 0 ? "more" : "less", 100 * caused));
-    if (ledger->inquiry->changed->len > 1)
+        note(suspect,
+             g_strdup_printf("it calls others %s often, which is %.0f%% of the change",
+                             ledger->investigation->sign > 0 ? "more" : "less", 100 * caused));
+    if (ledger->investigation->changed->len > 1)
         note(suspect, g_strdup_printf("counts are sums over the %u tests that changed",
-                                      ledger->inquiry->changed->len));
+                                      ledger->investigation->changed->len));
     note_costs(suspect, old, new);
-    note_regression(suspect, ledger->inquiry);
-    list_places(suspect, old, new, ledger->inquiry->sign);
+    note_regression(suspect, ledger->investigation);
+    list_places(suspect, old, new, ledger->investigation->sign);
     return suspect;
 }
 
@@ -266,7 +272,7 @@ static GHashTable *functions_of_old_version(const GArray *comparisons)
 {
     GHashTable *names = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < comparisons->len; i++) {
-        const Measurement *old = g_array_index(comparisons, Comparison, i).old;
+        const Measurement *old = g_array_index(comparisons, TestComparison, i).old;
         for (guint k = 0; old && k < old->mean->functions->len; k++)
             g_hash_table_add(names,
                              (void *)((const Function *)old->mean->functions->pdata[k])->name);
@@ -281,16 +287,16 @@ static int likelier_first(const void *first, const void *second)
     return (a < b) - (a > b);
 }
 
-GPtrArray *suspects_find(const Inquiry *inquiry)
+GPtrArray *suspects_find(const Investigation *investigation)
 {
     g_autoptr(Profile) old = profile_new("");
     g_autoptr(Profile) new = profile_new("");
     g_autoptr(GHashTable) own = shares_new();
     g_autoptr(GHashTable) caused = shares_new();
-    g_autoptr(GHashTable) existing = functions_of_old_version(inquiry->comparisons);
-    const Ledger ledger = {inquiry, old, new, own, caused, existing};
-    for (guint i = 0; i < inquiry->changed->len; i++)
-        weigh_test(&ledger, inquiry->changed->pdata[i]);
+    g_autoptr(GHashTable) existing = functions_of_old_version(investigation->comparisons);
+    const Ledger ledger = {investigation, old, new, own, caused, existing};
+    for (guint i = 0; i < investigation->changed->len; i++)
+        weigh_test(&ledger, investigation->changed->pdata[i]);
     g_autoptr(GArray) ranked = rank_functions(&ledger);
     GPtrArray *suspects = g_ptr_array_new_with_free_func(suspect_free);
     for (guint i = 0; i < MIN(ranked->len, SUSPECT_LIMIT); i++) {
@@ -298,7 +304,7 @@ GPtrArray *suspects_find(const Inquiry *inquiry)
         if (share->amount >= LEAST_SHARE || (i == 0 && share->amount > 0))
             g_ptr_array_add(suspects, suspect_new(&ledger, share->name, share->amount));
     }
-    suspects_examine_inputs(inquiry, suspects);
+    suspects_examine_inputs(investigation, suspects);
     for (guint i = 0; i < suspects->len; i++) {
         Suspect *suspect = suspects->pdata[i];
         suspect->score *= 1 + (suspect->invariants->len > 0 ? INVARIANT_BONUS : 0);

@@ -20,20 +20,20 @@ typedef struct {
 /* What the diagnoses work from. */
 typedef struct {
     const GArray *comparisons;
-    GPtrArray *changed; /* of Comparison: the tests to explain */
+    GPtrArray *changed; /* of TestComparison: the tests to explain */
     double sign;        /* 1 if they cost more, and -1 if less */
     const Regression *old_model, *new_model;
-} Inquiry;
+} Investigation;
 
 /* Of Suspect, the likeliest first. */
-GPtrArray *suspects_find(const Inquiry *inquiry);
+GPtrArray *suspects_find(const Investigation *investigation);
 
 /* Without evidence yet. */
 Suspect *suspect_blank(const char *name);
 void suspect_free(void *data);
 
 /* Appends the handlers that became slow for some values, though `test` costs the same. */
-void suspects_add_minor(const Comparison *test, GPtrArray *suspects);
+void suspects_add_minor(const TestComparison *test, GPtrArray *suspects);
 
 /* Adds the broken invariants and the inputs. In suspect_inputs.c. */
-void suspects_examine_inputs(const Inquiry *inquiry, const GPtrArray *suspects);
+void suspects_examine_inputs(const Investigation *investigation, const GPtrArray *suspects);

@@ -37,7 +37,7 @@ PointId network_add_point(Network *network)
     return g_array_set_size(network->points, network->points->len + 1)->len - 1;
 }
 
-LimitId network_add_limit(Network *network, PointId p, PointId q, Nanos most, uint32_t label)
+static void add_limit(Network *network, PointId p, PointId q, Nanos most, uint32_t label)
 {
     Limit limit = {.most = most, .bounded = {p, q}, .label = label};
     for (Side side = 0; side < SIDE_COUNT; side++) {
@@ -45,15 +45,15 @@ LimitId network_add_limit(Network *network, PointId p, PointId q, Nanos most, ui
         limit.next[side] = *first;
         *first = network->limits->len + 1;
     }
-    return g_array_append_val(network->limits, limit)->len;
+    g_array_append_val(network->limits, limit);
 }
 
 void network_add_range(Network *network, PointId from, PointId to, Range range, uint32_t label)
 {
     if (range.low != NANOS_UNKNOWN)
-        network_add_limit(network, to, from, -range.low, label);
+        add_limit(network, to, from, -range.low, label);
     if (range.high != NANOS_FOREVER)
-        network_add_limit(network, from, to, range.high, label);
+        add_limit(network, from, to, range.high, label);
 }
 
 typedef struct {

@@ -54,10 +54,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_free)
 
 PointId network_add_point(Network *network);
 
-/* `most` lies within NANOS_LIMIT. */
-LimitId network_add_limit(Network *network, PointId p, PointId q, Nanos most, uint32_t label);
-
-/* A limit for each closed side of the range of `to` minus `from`, the lower first. */
+/* A limit for each closed side of the range of `to` minus `from`, the lower first. The sides
+ * lie within NANOS_LIMIT. */
 void network_add_range(Network *network, PointId from, PointId to, Range range, uint32_t label);
 
 /* Finds the contradictions among the new limits. Call it before anything is derived from them. */
