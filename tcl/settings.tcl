@@ -21,6 +21,16 @@ proc settings::path {} {
     file join $home .config runview settings.ini
 }
 
+# Moves a damaged file to a name that no other has, and returns that.
+proc settings::setAside {path} {
+    set kept $path.damaged
+    for {set number 2} {[file exists $kept]} {incr number} {
+        set kept $path.damaged-$number
+    }
+    file rename -- $path $kept
+    return $kept
+}
+
 # Returns a sentence if the file was damaged. It is then set aside, not overwritten.
 proc settings::load {} {
     variable groups {}
@@ -28,8 +38,7 @@ proc settings::load {} {
         set groups [expr {[file exists [path]] ? $result : {}}]
         return ""
     }
-    set kept [path].damaged
-    if {[catch {file rename -force [path] $kept}]} {
+    if {[catch {setAside [path]} kept]} {
         return "The settings in [path] cannot be read, so the defaults are in use."
     }
     return "The settings could not be read, so the defaults are in use. The old file is now $kept."
@@ -53,14 +62,18 @@ proc settings::Change {script} {
     variable FORMAT
     variable groups
     variable complain
-    catch {set groups [runview::keyfile read [path]]}
+    set isDamaged [expr {[catch {set groups [runview::keyfile read [path]]}] && [file exists [path]]}]
     uplevel 1 $script
     if {![dict exists $groups runview format]} {
         dict set groups runview format $FORMAT
     }
     try {
         file mkdir [file dirname [path]]
+        set kept [expr {$isDamaged ? [setAside [path]] : ""}]
         runview::keyfile write [path] $groups
+        if {$isDamaged && $complain ne ""} {
+            {*}$complain "The settings could not be read, and were saved afresh. The old file is now $kept."
+        }
     } on error {problem} {
         if {$complain ne ""} {
             {*}$complain "The settings were not saved. $problem"

@@ -82,8 +82,7 @@ oo::class create Arrangement {
             uplevel 1 [list set kept [viewFile::fromGroups [runview::keyfile read $path]]]
             uplevel 1 $script
         } trap RUNVIEW {problem} {
-            catch {file rename -force $path $path.damaged}
-            $App warn "$problem The file is now $path.damaged."
+            $App warn [expr {[catch {settings::setAside $path} kept] ? $problem : "$problem The file is now $kept."}]
         }
     }
 
