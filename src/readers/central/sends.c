@@ -57,7 +57,7 @@ static DeliveryId earlier_delivery_of_send(const Sends *sends, const Party *send
     const Send *send = &sends->send;
     const bool continues = send->first != DELIVERY_NONE && send->sender == sender &&
                            send->topic == channel->topic && channel->last_send != send->first &&
-                           delivery_parent(sends->server.run->deliveries, send->first) == parent;
+                           delivery_parent(&sends->server->run->deliveries, send->first) == parent;
     return continues ? send->first : DELIVERY_NONE;
 }
 
