@@ -50,6 +50,16 @@ static int hits(const Call *call)
     return changed(call);
 }
 
+static int flag_cases(const Call *call)
+{
+    const Cases *cases =
+        object_named(call->interp, call->words[0], &cases_kind, widget_of(call)->workspace);
+    if (!cases)
+        return TCL_ERROR;
+    chart_set_flags(chart_of(call), cases->deliveries);
+    return changed(call);
+}
+
 static int flag(const Call *call)
 {
     g_autoptr(GArray) ids = ids_from_tcl(call->interp, call->words[0]);
@@ -122,6 +132,7 @@ const Subcommand chart_subcommands[] = {
     {"configure", "?option value ...?", 0, -1, chart_widget_configure},
     {"filter", "text names", 2, 2, filter},
     {"flag", "ids", 1, 1, flag},
+    {"flagcases", "cases", 1, 1, flag_cases},
     {"follow", "?boolean?", 0, 1, chart_widget_follow},
     {"frame", NULL, 0, 0, chart_widget_frame},
     {"hidden", NULL, 0, 0, hidden},

@@ -1,7 +1,7 @@
 /* `$run check`, and what `$run checker` and `$run checked` return: the same findings, kept. */
 #include "analysis/rules/examiner.h"
 #include "bindings/handle.h"
-#include "bindings/object.h"
+#include "bindings/results.h"
 #include "bindings/rule_commands.h"
 #include "report/findings.h"
 
@@ -154,15 +154,34 @@ static int list_dismissed(const Call *call)
     return list(call, checker_dismissed(checker_of(call)));
 }
 
-static int occurrences(const Call *call)
+static const Finding *finding_word(const Call *call)
 {
     const GPtrArray *findings = checker_findings(checker_of(call));
     int index = 0;
     if (Tcl_GetIntFromObj(call->interp, call->words[0], &index) != TCL_OK)
+        return NULL;
+    if (index >= 0 && (guint)index < findings->len)
+        return findings->pdata[index];
+    fail(call->interp, "There is no finding %d.", index);
+    return NULL;
+}
+
+static int cases(const Call *call)
+{
+    const Finding *finding = finding_word(call);
+    if (!finding)
         return TCL_ERROR;
-    if (index < 0 || (guint)index >= findings->len)
-        return fail(call->interp, "There is no finding %d.", index);
-    const Finding *finding = findings->pdata[index];
+    const Cases kept = {g_array_ref(finding->lines), g_array_ref(finding->deliveries)};
+    return succeed(call->interp,
+                   object_new(call->interp, &cases_kind, ((Object *)call->self)->workspace,
+                              g_memdup2(&kept, sizeof kept)));
+}
+
+static int occurrences(const Call *call)
+{
+    const Finding *finding = finding_word(call);
+    if (!finding)
+        return TCL_ERROR;
     Tcl_Obj *dict = Tcl_NewDictObj();
     dict_put(dict, "run_lines", ids_to_tcl(finding->lines, 0, INT32_MAX));
     dict_put(dict, "ids", ids_to_tcl(finding->deliveries, 0, INT32_MAX));
@@ -208,6 +227,7 @@ static int set_rules(const Call *call)
 }
 
 static const Subcommand subcommands[] = {
+    {"cases", "index", 1, 1, cases},
     {"close", NULL, 0, 0, object_close},
     {"dismiss", "key", 1, 1, dismiss},
     {"dismissed", NULL, 0, 0, list_dismissed},

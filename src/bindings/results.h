@@ -36,7 +36,12 @@ typedef struct {
     Cone *past, *future;
 } Cones;
 
-extern const ObjectKind cones_kind;
+/* What `$checker cases` returns: a finding's arrays. */
+typedef struct {
+    GArray *lines, *deliveries;
+} Cases;
+
+extern const ObjectKind cones_kind, cases_kind;
 
 /* The options of anything that draws. */
 typedef struct {

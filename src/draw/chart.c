@@ -105,8 +105,9 @@ bool chart_arrange(Chart *chart, View *view, GError **error)
 
 bool chart_update(Chart *chart, Freshness freshness)
 {
-    chart->hits.is_paced = true;
-    return chart->scene && (scene_update(chart->scene, freshness) || update_hits(chart));
+    chart->hits.is_paced = chart->flags.is_paced = true;
+    return chart->scene &&
+           (scene_update(chart->scene, freshness) || update_hits(chart) || update_flags(chart));
 }
 
 HiddenCounts chart_hidden(Chart *chart)

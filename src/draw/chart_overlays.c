@@ -1,7 +1,12 @@
 /* What is drawn over the rows: search hits, flags, the selection's past and future, and marks. */
 #include "draw/chart_parts.h"
 
-enum { HITS_PER_UPDATE = 200000 };
+enum { MARKS_PER_UPDATE = 200000 };
+
+static uint32_t room_for_marks(bool is_paced)
+{
+    return is_paced ? MARKS_PER_UPDATE : UINT32_MAX;
+}
 
 void hits_clear(Hits *hits)
 {
@@ -43,6 +48,7 @@ void flags_clear(Flags *flags)
 {
     g_clear_pointer(&flags->ids, g_array_unref);
     g_clear_pointer(&flags->tracks, g_hash_table_unref);
+    flags->is_paced = false;
 }
 
 void chart_set_flags(Chart *chart, GArray *ids)
@@ -52,26 +58,30 @@ void chart_set_flags(Chart *chart, GArray *ids)
     g_array_set_size(chart->overview_bins, 0);
 }
 
-void update_flags(Chart *chart)
+bool update_flags(Chart *chart)
 {
     Flags *flags = &chart->flags;
     const Run *run = chart->run;
     if (flags->forgotten != run->deliveries.forgotten)
         g_clear_pointer(&flags->tracks, g_hash_table_unref);
-    if (!flags->ids || (flags->tracks && flags->growth == run->growth))
-        return;
+    if (!flags->ids ||
+        (flags->tracks && flags->growth == run->growth && flags->tracked == flags->ids->len))
+        return false;
     if (!flags->tracks) {
         flags->tracks = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)track_free);
-        for (guint i = 0; i < flags->ids->len; i++) {
-            const DeliveryId id = g_array_index(flags->ids, DeliveryId, i);
-            if (delivery_exists(&run->deliveries, id))
-                append_at_receiver(flags->tracks, run, TRACK_FLAGS, id);
-        }
+        flags->tracked = 0;
+    }
+    for (uint32_t room = room_for_marks(flags->is_paced);
+         room > 0 && flags->tracked < flags->ids->len; room--) {
+        const DeliveryId id = g_array_index(flags->ids, DeliveryId, flags->tracked++);
+        if (delivery_exists(&run->deliveries, id))
+            append_at_receiver(flags->tracks, run, TRACK_FLAGS, id);
     }
     flags->forgotten = run->deliveries.forgotten;
     flags->growth = run->growth;
     g_hash_table_foreach(flags->tracks, refresh_track, (void *)run);
     g_array_set_size(chart->overview_bins, 0);
+    return flags->tracked < flags->ids->len;
 }
 
 bool update_hits(Chart *chart)
@@ -85,7 +95,7 @@ bool update_hits(Chart *chart)
         chart_set_hits(chart, hits->matches);
     if (hits->version == matches_version(hits->matches))
         return false;
-    uint32_t room = hits->is_paced ? HITS_PER_UPDATE : UINT32_MAX;
+    uint32_t room = room_for_marks(hits->is_paced);
     const Bitset *set = matches_set(hits->matches);
     for (DeliveryId id = run->deliveries.forgotten;
          room > 0 && (id = bitset_next(set, &hits->tracked, id + 1)) != BITSET_END; room--) {

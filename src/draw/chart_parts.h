@@ -60,6 +60,8 @@ typedef struct {
     GHashTable *tracks; /* by module; NULL until they are drawn */
     uint32_t forgotten; /* as of when those were made */
     uint64_t growth;
+    guint tracked; /* how many of the ids */
+    bool is_paced; /* as for Hits */
 } Flags;
 
 typedef struct {
@@ -186,7 +188,7 @@ void arrange_in_slots(Chart *chart);
 /* chart_overlays.c */
 
 void flags_clear(Flags *flags);
-void update_flags(Chart *chart);
+bool update_flags(Chart *chart); /* returns whether there are more */
 const Track *flags_track(const Chart *chart, const Row *row);
 void hits_clear(Hits *hits);
 bool update_hits(Chart *chart); /* returns whether there are more */

@@ -71,7 +71,7 @@ oo::class create BlamePane {
         my onOpened 0
         my Say Searching…
         $App work start blame "Finding who caused it" \
-            [list [$App run] blame -ruletext [[$App part checking] ruleText] -of $Subject] [my Callback Show] \
+            [list [$App run] blame -ruletext [[$App part checking] ruleText] -of $Subject -limit 50000] [my Callback Show] \
             -failed [my Callback Say] -cancelled [my Callback Say Cancelled.]
     }
 

@@ -55,8 +55,9 @@ oo::class create Checking {
         return $Rules
     }
 
-    method occurrences {finding} {
-        $Checker occurrences [dict get $finding index]
+    # An object with a finding's occurrences, for the caller to close.
+    method cases {finding} {
+        $Checker cases [dict get $finding index]
     }
 
     method ruleText {} {

@@ -2,12 +2,17 @@
 
 oo::class create ProblemControl {
     superclass Part
-    variable App Checking Chosen Lines Occurrence
+    variable App Checking Chosen Cases Occurrence
 
     constructor {app path} {
         next $app [ttk::frame $path]
         set Checking [$app part checking]
         my onOpened 0
+    }
+
+    destructor {
+        my Replace Cases
+        next
     }
 
     # The chosen finding, or nothing.
@@ -25,11 +30,16 @@ oo::class create ProblemControl {
     }
 
     method isOccurrence {line} {
-        expr {[lsearch -sorted -integer $Lines $line] >= 0}
+        expr {$Cases ne "" && [$Cases line [$Cases before $line]] == $line}
+    }
+
+    method HasCases {} {
+        expr {$Cases ne "" && [$Cases count] > 0}
     }
 
     method onOpened {same} {
-        lassign {{} {} ""} Chosen Lines Occurrence
+        my Replace Cases
+        lassign {{} ""} Chosen Occurrence
     }
 
     method onChecked {} {
@@ -56,7 +66,7 @@ oo::class create ProblemControl {
         set Occurrence ""
         foreach line [list [$App line] [expr {[$App has selection] ? [lindex [dict get [$App delivery] lines] 0 0] : ""}]] {
             if {$line ne "" && $Occurrence eq "" && [my isOccurrence $line]} {
-                set Occurrence [lsearch -sorted -integer $Lines $line]
+                set Occurrence [$Cases before $line]
             }
         }
     }
@@ -67,9 +77,14 @@ oo::class create ProblemControl {
     }
 
     method ReadOccurrences {} {
-        set occurrences [expr {$Chosen eq {} ? {run_lines {} ids {}} : [$Checking occurrences $Chosen]}]
-        set Lines [dict get $occurrences run_lines]
-        $App chart flag [dict get $occurrences ids]
+        if {$Chosen eq {}} {
+            my Replace Cases
+            $App chart flag {}
+        } else {
+            my Replace Cases [$Checking cases $Chosen]
+            $App chart flagcases $Cases
+            [$App part chart] refresh
+        }
         my Locate
         [$App part log] refresh
         [$App part side] onChecked
@@ -90,13 +105,13 @@ oo::class create ProblemControl {
             if {[dict get $finding verdict] ne "provisional"} {
                 my release
             }
-        } elseif {$Lines eq {}} {
+        } elseif {![my HasCases]} {
             $App select ""
             if {[dict get $finding kind] eq "rule"} {
                 [$App part rules] showRule [dict get $finding subject]
             }
         } else {
-            $App selectLine [lindex $Lines [my FirstFrom [lindex [dict get $finding evidence] 0]]]
+            $App selectLine [$Cases line [my FirstFrom [lindex [dict get $finding evidence] 0]]]
         }
         if {[dict get $finding evidence] ne {}} {
             my Frame {*}[dict get $finding evidence]
@@ -105,10 +120,10 @@ oo::class create ProblemControl {
 
     # The first occurrence whose delivery is not over by a position, or else the last.
     method FirstFrom {position} {
-        lassign [list 0 [expr {[llength $Lines] - 1}]] low high
+        lassign [list 0 [expr {[$Cases count] - 1}]] low high
         while {$low < $high} {
             set middle [expr {($low + $high) / 2}]
-            set id [[$App run] at [lindex $Lines $middle]]
+            set id [[$App run] at [$Cases line $middle]]
             if {$id ne "" && [dict get [[$App run] delivery $id] position] < $position} {
                 set low [expr {$middle + 1}]
             } else {
@@ -134,15 +149,15 @@ oo::class create ProblemControl {
 
     # `direction` is 1 or -1. From another selection it goes to the nearest occurrence that way.
     method stepOccurrence {direction} {
-        if {$Lines eq {}} {
+        if {![my HasCases]} {
             return
         }
         if {$Occurrence ne ""} {
             set index [expr {$Occurrence + $direction}]
         } else {
-            set index [expr {[lsearch -sorted -integer -bisect $Lines [[$App part log] currentLine]] + ($direction > 0)}]
+            set index [expr {[$Cases before [expr {[[$App part log] currentLine] + 1}]] - ($direction < 0)}]
         }
-        $App selectLine [lindex $Lines [expr {$index % [llength $Lines]}]]
+        $App selectLine [$Cases line [expr {$index % [$Cases count]}]]
     }
 
     method PlanProblemCount {} {

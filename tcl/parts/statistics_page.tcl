@@ -136,7 +136,7 @@ oo::class create StatisticsPage {
         }
         set Scope [my ScopeQuery]
         set command [list [$App run] stats $Scope [either {[my IsMatrix]} link [$Groupings chosen]]]
-        if {![$App work start statistics Counting $command [my Callback Show $command] -cancelled [my Callback Blank Cancelled.]]
+        if {![$App work start statistics Counting $command [my Callback Show $command] -cancelled [my Callback Blank "Cancelled. Ctrl+3 begins again."]]
                 && $command ne $ShownFor} {
             my Blank Counting…
         }

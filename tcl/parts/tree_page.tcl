@@ -13,7 +13,7 @@ oo::class create TreePage {
         set ShapeList [ListView new $path.top.shapes rows [my Callback ShapeRows] choose [my Callback ChooseShape] \
             tooltip [$app part tooltip]]
         $ShapeList setColumns {count Trees 96 e root Root -3 w size Size 52 e difference "What stands out" -4 w}
-        set Plot [PlotView new $app $path.top.plot [my Callback Root]]
+        set Plot [PlotView new $app $path.top.plot [my Callback KeptRoot]]
         ttk::label $path.top.caption -style Muted.Page.TLabel -font RunviewSmall -width 1 -padding [theme::px 12 3]
         ttk::label $path.top.scope -style Muted.TLabel -width 1 -padding [theme::px 12 3]
         grid $path.top.scope - -sticky we
@@ -108,7 +108,7 @@ oo::class create TreePage {
     }
 
     method Start {label command done} {
-        $App work start trees $label $command [my Callback $done] -cancelled [my Callback Blank Cancelled.]
+        $App work start trees $label $command [my Callback $done] -cancelled [my Callback Blank "Cancelled. Ctrl+2 begins again."]
     }
 
     method TakeShapes {shapes} {
@@ -192,6 +192,11 @@ oo::class create TreePage {
 
     method Root {} {
         expr {$Tree eq {} ? "" : [dict get $Tree root]}
+    }
+
+    # A sliding window may have let go of it.
+    method KeptRoot {} {
+        expr {[my Root] eq "" || [catch {[$App run] delivery [my Root]}] ? "" : [my Root]}
     }
 
     method Reveal {id} {

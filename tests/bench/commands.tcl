@@ -15,13 +15,23 @@ proc sizesHeading {title} {
     puts [format "%-48s %s" $title [join [lmap size [threeSizes] {format %9s [runview::look count $size]}] ""]]
 }
 
+# A tight contract on the first handler from a delivery on that sends something.
+proc contractAfter {run id} {
+    while {[$run children $id 1] eq ""} {
+        incr id
+    }
+    set request [$run delivery $id]
+    set promise "answers [dict get $request name] with [dict get [$run delivery [$run children $id 1]] name] within 1 ms"
+    return "component [dict get $request to] $promise\nsystem $promise"
+}
+
 # The middle delivery, and rules about messages like it.
 proc commandSubject {run} {
     set middle [$run delivery [expr {[dict get [$run status] deliveries] / 2}]]
     dict with middle {}
-    dict create id $id line $line name $name to $to \
+    dict create id $id line $line name $name \
         rules [temporaryFile "each $name is followed within 200 ms by a $name with the same data\[1\]"] \
-        contracts [temporaryFile "component $to answers $name with $name within 1 ms\nsystem answers $name with $name within 1 ms"]
+        contracts [temporaryFile [contractAfter $run $id]]
 }
 
 proc commandLines {log subject} {

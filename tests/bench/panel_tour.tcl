@@ -3,7 +3,7 @@
 # filter, a search and findings in use, the peak bytes a delivery beyond 60 MB.
 # Usage: runview script panel_tour.tcl WORK_FOLDER LOG
 
-foreach name {measuring window} {
+foreach name {measuring window commands} {
     source [file dirname [info script]]/$name.tcl
 }
 lassign $argv folder log
@@ -78,6 +78,7 @@ act "tree" {part layout showPage tree}
 act "select in another tree" {app select [expr {$count / 4}]}
 act "tree without a search" {part search clear}
 act "statistics" {part layout showPage statistics}
+act "histogram" {.panes.main.pages.statistics.bottom.head.forms.histogram invoke}
 foreach grouping {module matrix} {
     act "statistics by $grouping" {.panes.main.pages.statistics.top.head.tabs.$grouping invoke}
 }
@@ -89,8 +90,9 @@ act "find in the text" {
     inside $finder Find 1
 }
 act "learn and check rules" {part actions invoke learn}
-act "check a contract" {part rules load "component [dict get $middle to] answers $name with $name within 1 ms
-    system answers $name with $name within 1 ms"}
+act "check a rule that all break" {part rules load "never (id>0)"}
+act "choose its problem" {part actions invoke nextFault; part actions invoke nextCase}
+act "check a contract" {part rules load [contractAfter [app run] [dict get $middle id]]}
 act "blame" {
     foreach finding [lsearch -all -inline [part checking findings] *system_contract*] {
         part blame ask $finding
