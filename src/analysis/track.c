@@ -309,11 +309,6 @@ static Span queue_step_at(const Track *track, const Run *run, Nanos position)
     return step.count > 0 && step.end > position ? step : (Span){0};
 }
 
-uint32_t track_queue_depth(const Track *track, const Run *run, Nanos position)
-{
-    return queue_step_at(track, run, position).value;
-}
-
 DeliveryId track_queue_member(const Track *track, const Run *run, Nanos position, uint32_t place)
 {
     const Span step = queue_step_at(track, run, position);

@@ -58,6 +58,5 @@ typedef enum { DIRECTION_BACK = -1, DIRECTION_FORWARD = 1 } Direction;
 void track_find(const Track *track, const Run *run, Nanos start, uint32_t item, Direction direction,
                 Span *found);
 
-/* For a queue: its depth at a position, and who is `place`th in it then, counting from 1. */
-uint32_t track_queue_depth(const Track *track, const Run *run, Nanos position);
+/* For a queue: who is `place`th in it at a position, counting from 1. */
 DeliveryId track_queue_member(const Track *track, const Run *run, Nanos position, uint32_t place);

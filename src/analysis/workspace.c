@@ -26,12 +26,25 @@ Workspace *workspace_ref(Workspace *workspace)
     return g_rc_box_acquire(workspace);
 }
 
+static void *free_contents(void *data)
+{
+    g_autofree Workspace *contents = data;
+    timeline_free(contents->timeline);
+    run_free(contents->run);
+    return NULL;
+}
+
 static void clear(void *data)
 {
+    /* Giving back the memory of so many would hold up the window for several frames. */
+    enum { MANY_DELIVERIES = 2000000 };
     Workspace *workspace = data;
     g_clear_pointer(&workspace->loader, loader_free);
-    timeline_free(workspace->timeline);
-    run_free(workspace->run);
+    Workspace *contents = g_memdup2(workspace, sizeof *workspace);
+    if (deliveries_kept(&workspace->run->deliveries) > MANY_DELIVERIES)
+        g_thread_unref(g_thread_new("free", free_contents, contents));
+    else
+        free_contents(contents);
 }
 
 void workspace_unref(Workspace *workspace)

@@ -128,7 +128,8 @@ static void check_queue(const Workspace *workspace, const Row *row, GRand *rando
             g_assert_cmpint(span_queued(&run->deliveries, member).start, >, sent_before);
             sent_before = span_queued(&run->deliveries, member).start;
         }
-        g_assert_cmpuint(track_queue_depth(row->queue, run, position), ==, depth);
+        g_assert_cmpuint(track_queue_member(row->queue, run, position, depth + 1), ==,
+                         DELIVERY_NONE);
         g_assert_cmpuint(row->deepest_queue, >=, depth);
     }
 }

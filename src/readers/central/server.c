@@ -71,7 +71,7 @@ Party *server_party(Server *server, Text name)
     return party;
 }
 
-Topic *server_topic(Server *server, Text name)
+static Topic *server_topic(Server *server, Text name)
 {
     void **slot = symbols_value(server->topics, symbols_intern(server->topics, name));
     if (*slot)

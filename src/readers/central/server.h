@@ -105,7 +105,6 @@ void server_init(Server *server, Run *run, uint32_t number);
 void server_clear(Server *server);
 
 Party *server_party(Server *server, Text name);
-Topic *server_topic(Server *server, Text name);
 Channel *server_channel(Server *server, Party *party, Topic *topic);
 
 /* The same for the names on a line, by its notes. */
