@@ -21,7 +21,7 @@ struct LogText {
     LineNumber line_count;
 };
 
-uint32_t page_fingerprint(Text lines)
+static uint32_t page_fingerprint(Text lines)
 {
     const size_t sample = MIN(lines.length, FINGERPRINT_BYTES);
     return (uint32_t)(text_hash((Text){lines.bytes, sample}) +

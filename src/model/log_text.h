@@ -40,7 +40,6 @@ typedef struct LogText LogText;
 
 /* Any thread. */
 Page page_describe(Text lines, uint64_t offset);
-uint32_t page_fingerprint(Text lines);
 
 LogText *log_text_new(void);
 void log_text_free(LogText *text);

@@ -36,6 +36,19 @@ static void copy_tables(Run *copy, const Run *run)
         symbols_intern(copy->symbols, run_text(run, symbol));
 }
 
+/* Columns that were never written take no memory, and must not in the copy. */
+static DeliveryChunk *copy_chunk(const DeliveryChunk *chunk)
+{
+    static const char zeros[4096];
+    char *copy = g_malloc0(sizeof *chunk);
+    for (size_t at = 0; at < sizeof *chunk; at += sizeof zeros) {
+        const size_t size = MIN(sizeof zeros, sizeof *chunk - at);
+        if (memcmp((const char *)chunk + at, zeros, size) != 0)
+            memcpy(copy + at, (const char *)chunk + at, size);
+    }
+    return (DeliveryChunk *)(void *)copy;
+}
+
 bool snapshot_step(const Snapshot *snapshot, const Run *run)
 {
     const Deliveries *from = &run->deliveries;
@@ -45,7 +58,7 @@ bool snapshot_step(const Snapshot *snapshot, const Run *run)
         if (from->chunks[index] == from->scrap && to->scrap) {
             to->chunks[index] = to->scrap;
         } else {
-            to->chunks[index] = g_memdup2(from->chunks[index], sizeof(DeliveryChunk));
+            to->chunks[index] = copy_chunk(from->chunks[index]);
             to->scrap = from->chunks[index] == from->scrap ? to->chunks[index] : to->scrap;
             copied++;
         }

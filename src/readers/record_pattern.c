@@ -16,6 +16,7 @@ struct RecordPattern {
     RecordFound *found;
     void *data;
     guint height;
+    bool has_clock;
     GString *window;
     GArray *lines; /* of WindowLine */
     GMatchInfo *match;
@@ -54,6 +55,7 @@ RecordPattern *record_pattern_new(Run *run, GRegex *regex, RecordFound *found, v
                                    .found = found,
                                    .data = data,
                                    .height = count_lines(g_regex_get_pattern(regex)),
+                                   .has_clock = record_regex_has(regex, "clock"),
                                    .window = g_string_new(NULL),
                                    .lines = g_array_new(FALSE, FALSE, sizeof(WindowLine))};
     return g_memdup2(&pattern, sizeof pattern);
@@ -133,6 +135,10 @@ void record_pattern_add_line(RecordPattern *pattern, Text line, LineNumber numbe
     while (line.length > 0 &&
            (line.bytes[line.length - 1] == '\n' || line.bytes[line.length - 1] == '\r'))
         line.length--;
+    /* ShiViz's expressions have the line end right after the clock. */
+    const Text trimmed = text_trimmed(line);
+    if (pattern->has_clock && trimmed.length > 0 && trimmed.bytes[trimmed.length - 1] == '}')
+        line.length = (size_t)(trimmed.bytes - line.bytes) + trimmed.length;
     text_append(pattern->window, line);
     g_string_append_c(pattern->window, '\n');
     const WindowLine added = {number, (uint32_t)line.length + 1, logged_length};

@@ -7,8 +7,9 @@ Trace trace_new(const Run *run, DeliveryId id, Direction direction, bool happene
     if (!happened_before)
         return (Trace){direction == DIRECTION_BACK ? flow_causes(run, id)
                                                    : flow_effects(run, id, G_MAXUINT),
-                       NULL};
-    const Trace trace = {g_array_new(FALSE, FALSE, sizeof(Hop)), lamport_clocks(run)};
+                       NULL, flow_awaited_queries(run)};
+    const Trace trace = {g_array_new(FALSE, FALSE, sizeof(Hop)), lamport_clocks(run),
+                         flow_awaited_queries(run)};
     g_autoptr(Cone) cone = cone_new(run, id, direction);
     FOR_EACH_DELIVERY (other, &run->deliveries) {
         if (cone_holds(cone, other))
@@ -21,23 +22,28 @@ void trace_clear(Trace *trace)
 {
     g_clear_pointer(&trace->hops, g_array_unref);
     g_free(trace->clocks);
+    g_clear_pointer(&trace->awaited, g_array_unref);
 }
 
-void record_add_durations(Record *record, const Run *run, DeliveryId id)
+static void add_durations(Record *record, const Run *run, DeliveryId id, Nanos blocked)
 {
     record_add(record, "queued",
                value_marked(value_duration(run_queued(run, id)), run_queued_is_inferred(run, id)));
     record_add(record, "took",
                value_marked(value_duration(run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED)),
                             run_took_is_inferred(run, id)));
-    const Nanos blocked = flow_blocked(run, id);
     record_add(record, "blocked",
                value_marked(value_duration(blocked), blocked > 0 && run_took_is_inferred(run, id)));
 }
 
+void record_add_durations(Record *record, const Run *run, DeliveryId id)
+{
+    add_durations(record, run, id, flow_blocked(run, id));
+}
+
 void record_add_hop(Record *record, const Run *run, const Trace *trace, Hop hop)
 {
-    record_add_durations(record, run, hop.id);
+    add_durations(record, run, hop.id, flow_blocked_among(run, trace->awaited, hop.id));
     if (trace->clocks)
         record_add(record, "clock", value_count(trace->clocks[hop.id - run->deliveries.forgotten]));
     else

@@ -10,6 +10,7 @@
 typedef struct {
     GArray *hops;
     uint32_t *clocks; /* for "happened before" only, where hops have no depth */
+    GArray *awaited;  /* for flow_blocked_among */
 } Trace;
 
 Trace trace_new(const Run *run, DeliveryId id, Direction direction, bool happened_before);

@@ -5,7 +5,7 @@
 #include "base/time_sort.h"
 #include "readers/json/chrome_threads.h"
 #include "readers/json/json_fields.h"
-#include "readers/json/oddity.h"
+#include "readers/oddity.h"
 
 /* Counts from 1 in the order of the file. */
 typedef uint32_t MarkId;

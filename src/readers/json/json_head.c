@@ -27,16 +27,23 @@ Text json_after_key(Text head, const char *key)
     return (Text){0};
 }
 
+static bool may_begin_element(const char *start, const char *brace)
+{
+    while (brace > start && brace[-1] != '\n' && json_is_blank(brace[-1]))
+        brace--;
+    return brace > start && strchr(",[\n", brace[-1]);
+}
+
 Text json_from_next_element(Text text)
 {
-    for (bool may_begin = false; text.length > 0; text = text_skip(text, 1)) {
-        const char byte = text.bytes[0];
-        if (byte == '{' && may_begin && json_begins_with_object(text))
-            break;
-        may_begin =
-            byte == ',' || byte == '[' || byte == '\n' || (may_begin && json_is_blank(byte));
+    Text rest = text;
+    for (const char *brace; (brace = memchr(rest.bytes, '{', rest.length));
+         rest = text_skip(rest, 1)) {
+        rest = text_skip(rest, (size_t)(brace - rest.bytes));
+        if (may_begin_element(text.bytes, brace) && json_begins_with_object(rest))
+            return rest;
     }
-    return text;
+    return text_skip(rest, rest.length);
 }
 
 /* A text log may have JSON for its payloads, but lines of its own between them. */

@@ -3,9 +3,9 @@
 #include "base/time_sort.h"
 #include "readers/json/json_head.h"
 #include "readers/json/json_splitter.h"
-#include "readers/json/oddity.h"
 #include "readers/json/otlp_span.h"
 #include "readers/json/slices.h"
+#include "readers/oddity.h"
 #include "readers/reader.h"
 
 /* In microseconds: how long a span of a live log waits for its parent, which is written later. */

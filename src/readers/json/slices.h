@@ -2,7 +2,7 @@
  * known, and then become deliveries, each after its parent. */
 #pragma once
 
-#include "readers/json/oddity.h"
+#include "readers/oddity.h"
 #include "readers/source_clock.h"
 
 /* Counts from 1 in the order of the file. */

@@ -47,8 +47,9 @@ static const char DELIMITERS[] = ",\t;|";
 
 static bool header_of_line(CsvRow *row, Text line, Header *header)
 {
-    for (const char *delimiter = DELIMITERS; *delimiter && line.length < HEADER_LENGTH_LIMIT;
-         delimiter++) {
+    if (line.length >= HEADER_LENGTH_LIMIT || text_count(text_trimmed(line), '\r') > 0)
+        return false;
+    for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
         if (csv_row_split(row, line, *delimiter, QUOTING_STRICT) == CSV_ROW_WHOLE &&
             header_of_row(row, *delimiter, header))
             return true;

@@ -77,8 +77,14 @@ static void read_outcome(const EntryReader *reader, const TableRow *row, Entry *
         is_query || entry->outcome == OUTCOME_REPLIED || entry->outcome == OUTCOME_UNANSWERED;
 }
 
+/* Data frames write whole numbers as 12.0 in a column that has gaps, as that of parents does. */
 static Symbol id_of(const EntryReader *reader, Text cell)
 {
+    size_t digits = 0;
+    while (digits < cell.length && g_ascii_isdigit(cell.bytes[digits]))
+        digits++;
+    if (digits > 0 && text_equal(text_skip(cell, digits), text_of(".0")))
+        cell.length = digits;
     return cell_is_unknown(cell) ? SYMBOL_NONE : symbols_intern(reader->ids, cell);
 }
 

@@ -1,5 +1,6 @@
 /* Any text log, through a regular expression whose named groups are the fields of a table. */
 #include "base/error.h"
+#include "base/files.h"
 #include "readers/reader.h"
 #include "readers/record_pattern.h"
 #include "readers/table/table.h"
@@ -12,6 +13,8 @@ typedef struct {
     const char *groups[COLUMN_COUNT];
     GRegex *unchecked; /* the pattern's, until a record gives a warning its line */
     Table *table;
+    bool has_begun;
+    GError *odd_form;       /* why the pattern cannot match, if the first block shows it */
     RecordPattern *pattern; /* NULL if the user gave none */
 } Linker;
 
@@ -75,6 +78,11 @@ static void link_line(void *linker, Text line, LineNumber number)
 static void link_block(void *data, const GByteArray *records, LineNumber first_line)
 {
     Linker *linker = data;
+    const Text lines = reader_unscanned_lines(records);
+    if (!linker->has_begun && lines.length > 0)
+        file_check_form(log_text_source_name(linker->run->text, linker->source), lines,
+                        &linker->odd_form);
+    linker->has_begun = true;
     if (linker->pattern)
         reader_link_lines(linker, records, first_line, link_line);
     table_pause(linker->table);
@@ -83,6 +91,7 @@ static void link_block(void *data, const GByteArray *records, LineNumber first_l
 static bool linker_finish(void *data, GError **error)
 {
     g_autofree Linker *linker = data;
+    g_autoptr(GError) odd_form = linker->odd_form;
     const uint64_t count = linker->pattern ? record_pattern_finish(linker->pattern) : 0;
     if (!table_finish(linker->table, error))
         return false;
@@ -90,6 +99,8 @@ static bool linker_finish(void *data, GError **error)
     if (!linker->pattern)
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
                     "This reader needs a pattern to read %s.", name);
+    else if (odd_form && count <= 1)
+        g_propagate_error(error, g_steal_pointer(&odd_form));
     else if (count == 0 && !linker->follows && linker->run->deliveries.count == 0)
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
                     "The pattern matches nothing in %s.", name);

@@ -1,6 +1,7 @@
 #include "readers/table/table.h"
 
 #include "model/traits.h"
+#include "readers/oddity.h"
 #include "readers/table/cell.h"
 #include "readers/table/nights.h"
 
@@ -21,6 +22,8 @@ struct Table {
     GArray *waiting;    /* of Entry: every row since one whose parent has not come */
     guint missed_count;
     DeliveryId previous;
+    Oddity orphans;
+    bool is_exported; /* a search leaves out the parents that do not match */
     bool warned_of_order;
 };
 
@@ -148,6 +151,8 @@ static void release_waiting(Table *table)
             Entry *entry = g_ptr_array_steal_index(lineage, lineage->len - 1);
             const Entry *parent = waiting_parent_of(table, entry);
             entry->parent = parent ? parent->delivery : entry->parent;
+            if (entry->parent_is_later && !parent)
+                oddity_note(&table->orphans, entry->line);
             deliver(table, entry);
         }
     }
@@ -203,6 +208,7 @@ void table_add(Table *table, const TableRow *row)
     if (!entry_read(&table->reader, row, &entry))
         return;
     entry.route.source = table->clock.source;
+    table->is_exported = column_set_has(row->columns, COLUMN_INFERRED);
     g_array_set_size(table->identities, symbols_count(table->reader.ids) + 1);
     GArray *waiting = table->waiting;
     nights_note(&table->nights, table->run,
@@ -229,6 +235,9 @@ void table_pause(Table *table)
 bool table_finish(Table *table, GError **error)
 {
     release_waiting(table);
+    if (!table->is_exported)
+        oddity_report(table->orphans, table->run,
+                      "This row's parent is not the id of any row that was read");
     const bool fits = source_clock_finish(&table->clock, error);
     symbols_free(table->reader.ids);
     symbols_free(table->reader.odd_outcomes);

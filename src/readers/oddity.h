@@ -1,4 +1,4 @@
-/* Something that a trace may have thousands of, and that gets one warning for all. */
+/* Something that a log may have thousands of, and that gets one warning for all. */
 #pragma once
 
 #include "model/run.h"
