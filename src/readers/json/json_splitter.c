@@ -227,6 +227,14 @@ static bool has_bare_heading(const JsonLayout *layout, Text head, bool has_list)
            (!has_list && memmem(head.bytes, head.length, line, strlen(line)));
 }
 
+/* Things that are not records may have their key too, but under a heading of their own. */
+static bool has_heading_before(const JsonLayout *layout, Text head, const char *place)
+{
+    return layout->heading_key &&
+           json_after_key((Text){head.bytes, (size_t)(place - head.bytes)}, layout->heading_key)
+               .bytes;
+}
+
 /* Does nothing until the head shows the layout, unless it has to. */
 static void split_head(Splitter *splitter, bool forced, GString *lines)
 {
@@ -236,9 +244,10 @@ static void split_head(Splitter *splitter, bool forced, GString *lines)
     if (!own && !list && !forced && head.length < HEAD_LIMIT)
         return;
     const bool begins_in_list = own && (!list || own < list);
-    const bool is_cut = begins_in_list || !json_begins_with_object(head);
+    const bool is_cut = (begins_in_list && !has_heading_before(splitter->layout, head, own)) ||
+                        !json_begins_with_object(head);
     splitter->bare = begins_in_list && has_bare_heading(splitter->layout, head, list != NULL);
-    splitter->place = is_cut ? IN_LIST : OUTSIDE;
+    splitter->place = is_cut || splitter->bare ? IN_LIST : OUTSIDE;
     /* The first object may then be a part of a record, so only a record's first key is trusted. */
     if (is_cut && !splitter->bare && splitter->layout->heading_key && (own || list)) {
         g_string_assign(splitter->record, "...");
