@@ -40,23 +40,26 @@ bool output_replaces(const char *output, const char *input)
 char *input_guard(const char *input)
 {
     char *path = g_canonicalize_filename(input, NULL);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_mutex_lock(&lock);
     guarded = g_slist_prepend(guarded, path);
+    g_mutex_unlock(&lock);
     return path;
 }
 
 void input_unguard(char *guard)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_mutex_lock(&lock);
     guarded = g_slist_remove(guarded, guard);
+    g_mutex_unlock(&lock);
     g_free(guard);
 }
 
 bool output_replaces_guarded(const char *output)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_mutex_lock(&lock);
     const GSList *input = guarded;
     while (input && !output_replaces(output, input->data))
         input = input->next;
+    g_mutex_unlock(&lock);
     return input != NULL;
 }
