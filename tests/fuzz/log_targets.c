@@ -3,7 +3,7 @@
 #include "targets.h"
 #include "uses.h"
 
-enum { USE_RARITY = 2, CHART_RARITY = 32 };
+enum { USE_RARITY = 2, FURTHER_USE_RARITY = 7, CHART_RARITY = 32 };
 
 static void load_and_use(Text logs, const LoadOptions *options)
 {
@@ -12,6 +12,8 @@ static void load_and_use(Text logs, const LoadOptions *options)
         return;
     if (is_one_in(USE_RARITY, logs))
         use_run(workspace);
+    if (is_one_in(FURTHER_USE_RARITY, logs))
+        use_run_further(workspace->run);
     if (is_one_in(CHART_RARITY, logs))
         use_chart(workspace, view_new(NULL, NULL), true);
 }

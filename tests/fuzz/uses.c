@@ -1,11 +1,21 @@
 #include "uses.h"
 
+#include "analysis/causality.h"
+#include "analysis/excerpt.h"
 #include "analysis/flow.h"
+#include "analysis/lineage.h"
+#include "analysis/rules/learn.h"
+#include "analysis/shapes.h"
 #include "analysis/statistics.h"
 #include "draw/chart.h"
+#include "energy/log_profile.h"
+#include "inputs.h"
+#include "report/changes.h"
+#include "report/chrome_export.h"
 #include "report/findings.h"
 #include "report/plan_text.h"
 #include "report/records.h"
+#include "report/rules.h"
 #include "report/summary.h"
 #include "report/writer.h"
 
@@ -77,6 +87,57 @@ void use_run(const Workspace *workspace)
     check(workspace);
     if (workspace->run->plan)
         explain_plan(workspace->run);
+}
+
+static void trace(const Run *run)
+{
+    const DeliveryId last = run->deliveries.count;
+    causal_order(run, 1, last);
+    g_free(lamport_clocks(run));
+    GArray *carriers = lineage_trace(run, last, "any", NULL);
+    g_clear_pointer(&carriers, g_array_unref);
+    g_autoptr(Matches) all = matches_new(run, "", NULL, NULL);
+    matches_finish(all, NULL);
+    g_autoptr(Shapes) shapes = shapes_new(run, matches_set(all));
+    for (guint i = 0; i < shapes->shapes->len; i++)
+        g_free(shape_difference(run, shapes->shapes->pdata[i]));
+}
+
+/* Whatever its names are, the rules that are learned from a run must be readable. */
+static void learn(const Run *run)
+{
+    g_autofree char *rules = rules_learn(&run, 1, NULL);
+    if (!rules)
+        return;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Monitor) monitor = rules_accept(run, "learned", text_of(rules), &error);
+    g_assert_no_error(error);
+    monitor_finish(monitor, NULL);
+}
+
+static void compare(const Run *old, const Run *new)
+{
+    g_autoptr(Comparison) comparison = comparison_new(old, new, NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (comparison)
+        comparison_describe(text, comparison);
+}
+
+void use_run_further(const Run *run)
+{
+    const char *output = input_file("output", text_of(""));
+    chrome_export(run, output, NULL);
+    if (run->deliveries.count == 0)
+        return;
+    const Nanos middle = run->extent.start / 2 + run->extent.end / 2;
+    excerpt_write(run, (Interval){middle, run->extent.end}, output, NULL);
+    trace(run);
+    learn(run);
+    g_autoptr(Workspace) sample = load_parts_or_sample(text_of(""));
+    compare(sample->run, run);
+    compare(run, run);
+    Profile *profile = log_profile(run, "a.log", NULL);
+    g_clear_pointer(&profile, profile_free);
 }
 
 void use_chart(const Workspace *workspace, View *view, bool paints)

@@ -8,7 +8,11 @@
 
 FILE *discarded_output(void);
 
+/* Lists, summarises and checks it. */
 void use_run(const Workspace *workspace);
+
+/* Exports, traces, learns from and compares it. */
+void use_run_further(const Run *run);
 
 /* Takes over the view. Painting is slow, so it is optional. */
 void use_chart(const Workspace *workspace, View *view, bool paints);
