@@ -1,6 +1,7 @@
 #include "readers/reader.h"
 
 #include "readers/plan/importing.h"
+#include "readers/plan/leaps.h"
 #include "readers/plan/plan_statement.h"
 
 #include <inttypes.h>
@@ -10,7 +11,8 @@ enum { QUOTED_BYTES = 60 };
 typedef struct {
     Run *run;
     Plan *plan;
-    Nanos clock; /* the time of this log's last event */
+    Interval times;   /* of this log's first and last event */
+    LoggedEvent leap; /* waits for the next event, unless its line is LINE_NONE */
     bool declares;
 } Linker;
 
@@ -214,20 +216,40 @@ static void link_constraint(const Linker *linker, const PlanStatement *statement
                line);
 }
 
+static void take_event(Linker *linker, LoggedEvent event)
+{
+    if (event.time < linker->times.end)
+        run_warn_of_mistake(linker->run, event.line,
+                            "Time runs backward, from %s to %s. Each event keeps its own time.",
+                            nanos_as_number(linker->times.end).text,
+                            nanos_as_number(event.time).text);
+    times_believe(&linker->times, event.time);
+    if (linker->declares)
+        plan_events_log(linker->run, event);
+    else
+        plan_events_hold(linker->run, event);
+}
+
+static void take_leap(Linker *linker, Nanos next)
+{
+    LoggedEvent event = linker->leap;
+    if (event.line == LINE_NONE)
+        return;
+    linker->leap.line = LINE_NONE;
+    event.time = leap_resolve(linker->run, linker->times, event.time, event.line, next);
+    take_event(linker, event);
+}
+
 static void link_event(Linker *linker, const PlanStatement *statement, LineNumber line)
 {
     const LoggedEvent event = {statement->verb, statement->time,
                                symbol_of(linker, statement->words[0]),
                                symbol_of(linker, statement->words[1]), line};
-    if (event.time < linker->clock)
-        run_warn_of_mistake(linker->run, line,
-                            "Time runs backward, from %s to %s. Each event keeps its own time.",
-                            nanos_as_number(linker->clock).text, nanos_as_number(event.time).text);
-    linker->clock = event.time;
-    if (linker->declares)
-        plan_events_log(linker->run, event);
+    take_leap(linker, event.time);
+    if (time_leaps(linker->times, event.time))
+        linker->leap = event;
     else
-        plan_events_hold(linker->run, event);
+        take_event(linker, event);
 }
 
 /* A declaration with a mistake is kept as far as it was read, so that its events still load. */
@@ -257,7 +279,8 @@ static void link_statement(Linker *linker, const PlanStatement *statement, LineN
         link_event(linker, statement, line);
         return;
     }
-    plan_declare_from(linker->plan, linker->clock);
+    take_leap(linker, NANOS_UNKNOWN);
+    plan_declare_from(linker->plan, linker->times.end);
     linker->declares |= statement->type == STATEMENT_TOKEN;
     if (statement->type == STATEMENT_PLAN)
         link_plan(linker, statement, line);
@@ -280,7 +303,7 @@ static void link_statements(void *linker, const GByteArray *records, LineNumber 
 static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
 {
     (void)options;
-    const Linker linker = {.run = run, .plan = run_open_plan(run, source), .clock = NANOS_UNKNOWN};
+    const Linker linker = {.run = run, .plan = run_open_plan(run, source), .times = NO_TIMES_YET};
     return g_memdup2(&linker, sizeof linker);
 }
 
@@ -299,14 +322,21 @@ static bool continue_with(void *data, const GByteArray *records, SourceId source
     const Linker *linker = data;
     size_t count = 0;
     const PlanStatement *first = statements_of(records, &count);
-    return linker->clock != NANOS_UNKNOWN &&
+    return linker->times.end != NANOS_UNKNOWN &&
            (count == 0 || (first->type != STATEMENT_PLAN &&
-                           (first->type != STATEMENT_EVENT || first->time >= linker->clock)));
+                           (first->type != STATEMENT_EVENT || first->time >= linker->times.end)));
+}
+
+static bool settle(void *linker)
+{
+    take_leap(linker, NANOS_UNKNOWN);
+    return false;
 }
 
 static bool linker_finish(void *linker, GError **error)
 {
     (void)error;
+    settle(linker);
     g_free(linker);
     return true;
 }
@@ -322,5 +352,6 @@ const Reader plan_log_reader = {
     .continue_with = continue_with,
     .linker_new = linker_new,
     .link = link_statements,
+    .settle = settle,
     .linker_finish = linker_finish,
 };

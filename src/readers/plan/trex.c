@@ -2,6 +2,7 @@
 
 #include "readers/line_pattern.h"
 #include "readers/plan/importing.h"
+#include "readers/plan/leaps.h"
 #include "readers/plan/trex_agent.h"
 
 typedef struct {
@@ -12,7 +13,8 @@ typedef struct {
     bool damaged;        /* the parser has started anew, so end tags no longer match */
     bool begun, closed;
     Nanos time; /* NANOS_UNKNOWN in a tick that could not be read */
-    Nanos last_time;
+    Interval times;
+    GArray *leap;  /* of Fact: a tick that leapt and what it holds, until the next tick */
     GoalKind kind; /* and address: of the element around the next goal */
     Symbol address;
     Fact draft;        /* a goal or observation, while it has a predicate */
@@ -73,12 +75,28 @@ static void tell(const Linker *linker, Fact fact)
 {
     fact.time = linker->time;
     fact.line = fact.line > 0 ? fact.line : linker->line;
-    if (fact.time != NANOS_UNKNOWN) {
+    if (fact.time == NANOS_UNKNOWN) {
+        run_warn_of_mistake(linker->run, fact.line, "This is left out, since its tick is unknown.");
+        g_clear_pointer(&fact.predicate, predicate_free);
+    } else if (time_leaps(linker->times, fact.time)) {
+        g_array_append_val(linker->leap, fact);
+    } else {
         trex_agent_tell(linker->run, fact);
-        return;
     }
-    run_warn_of_mistake(linker->run, fact.line, "This is left out, since its tick is unknown.");
-    g_clear_pointer(&fact.predicate, predicate_free);
+}
+
+static void take_leap(Linker *linker, Nanos next)
+{
+    if (linker->leap->len == 0)
+        return;
+    Fact *facts = &g_array_index(linker->leap, Fact, 0);
+    const Nanos time = leap_resolve(linker->run, linker->times, facts->time, facts->line, next);
+    times_believe(&linker->times, time);
+    for (guint i = 0; i < linker->leap->len; i++) {
+        facts[i].time = time;
+        trex_agent_tell(linker->run, facts[i]);
+    }
+    g_array_set_size(linker->leap, 0);
 }
 
 static void finish_draft(Linker *linker)
@@ -98,10 +116,12 @@ static void read_tick(Linker *linker, const Element *element)
         linker->time = NANOS_UNKNOWN;
         return;
     }
-    if (linker->time < linker->last_time)
+    take_leap(linker, linker->time);
+    if (linker->time < linker->times.end)
         run_warn_of_mistake(linker->run, linker->line, "Time runs backward, from %s to %s.",
-                            nanos_as_number(linker->last_time).text, value);
-    linker->last_time = linker->time;
+                            nanos_as_number(linker->times.end).text, value);
+    if (!time_leaps(linker->times, linker->time))
+        times_believe(&linker->times, linker->time);
     tell(linker, (Fact){.type = FACT_TICK});
 }
 
@@ -314,8 +334,15 @@ static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
     Linker *linker = g_new(Linker, 1);
     *linker = (Linker){.run = run,
                        .parser = g_markup_parse_context_new(&handlers, 0, linker, NULL),
-                       .last_time = NANOS_UNKNOWN};
+                       .times = NO_TIMES_YET,
+                       .leap = g_array_new(FALSE, FALSE, sizeof(Fact))};
     return linker;
+}
+
+static bool settle(void *linker)
+{
+    take_leap(linker, NANOS_UNKNOWN);
+    return false;
 }
 
 static bool linker_finish(void *data, GError **error)
@@ -323,6 +350,8 @@ static bool linker_finish(void *data, GError **error)
     (void)error;
     Linker *linker = data;
     finish_draft(linker);
+    settle(linker);
+    g_array_unref(linker->leap);
     if (!linker->closed && linker->line > 0)
         run_warn(linker->run, linker->line, "The log is cut off here.");
     g_markup_parse_context_free(linker->parser);
@@ -338,5 +367,6 @@ const Reader trex_reader = {
     .time_of_line = time_of_line,
     .linker_new = linker_new,
     .link_line = link_line,
+    .settle = settle,
     .linker_finish = linker_finish,
 };

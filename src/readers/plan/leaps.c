@@ -1,0 +1,23 @@
+#include "readers/plan/leaps.h"
+
+#define SHORTEST_LEAP (10 * NANOS_MINUTE)
+
+void times_believe(Interval *times, Nanos time)
+{
+    *times = (Interval){times->start == NANOS_UNKNOWN ? time : times->start, time};
+}
+
+bool time_leaps(Interval times, Nanos time)
+{
+    return times.end != NANOS_UNKNOWN &&
+           time - times.end > MAX(SHORTEST_LEAP, times.end - times.start);
+}
+
+Nanos leap_resolve(Run *run, Interval times, Nanos leap, LineNumber line, Nanos next)
+{
+    if (next == NANOS_UNKNOWN || time_leaps(times, next) || leap - next <= SHORTEST_LEAP)
+        return leap;
+    run_warn_of_mistake(run, line, "This time is far from those around it, so it is taken as %s.",
+                        nanos_as_number(times.end).text);
+    return times.end;
+}
