@@ -1,8 +1,12 @@
 #include "draw/axis.h"
 
+/* Ten of these are still a time. */
+#define LONGEST_STEP (100000000 * NANOS_SECOND)
+
 Nanos decimal_step(Nanos least)
 {
     Nanos power = 1;
+    least = MIN(least, LONGEST_STEP);
     while (power * 10 <= least)
         power *= 10;
     if (power >= least)
