@@ -20,6 +20,12 @@ static inline void read_profile(const Span *span, uint8_t levels[PROFILE_CELLS])
     }
 }
 
+/* A profile is exact unless its depths are further apart than it has levels. */
+static inline float depth_per_level(const Span *span)
+{
+    return MAX(((float)span->value - span->shallowest) / (PROFILE_FULL - 1), 1);
+}
+
 /* A cell counts for the bin that holds its middle. The two ends are exact, and so always count. */
 static inline void spread_depths(const Span *span, const uint8_t *levels, float offset, float width,
                                  float *bins, guint count)
@@ -32,9 +38,9 @@ static inline void spread_depths(const Span *span, const uint8_t *levels, float 
     greatest[count - 1] = MAX(greatest[count - 1], levels[PROFILE_CELLS - 1]);
     for (size_t i = 0; i < PROFILE_CELLS; i++, place += step)
         greatest[place / ONE] = MAX(greatest[place / ONE], levels[i]);
-    const float unit = (float)span->value / PROFILE_FULL;
+    const float unit = depth_per_level(span);
     for (guint i = 0; i < count; i++)
-        bins[i] = (float)greatest[i] * unit;
+        bins[i] = greatest[i] > 0 ? span->shallowest + (float)(greatest[i] - 1) * unit : 0;
 }
 
 /* Likewise for whether anything happened, but how much is shared out by area. */
@@ -108,6 +114,29 @@ static inline void sketch_summary(Sketch *sketch, const Span *span)
         cells[i] = sketch->kind == SUMMARY_OF_DEPTHS ? MAX(cells[i], bins[i]) : cells[i] + bins[i];
 }
 
+static void write_profile(Span *sum, const Sketch *sketch)
+{
+    float zero = 0;
+    float scale = PROFILE_FULL;
+    if (sketch->kind == SUMMARY_OF_DEPTHS) {
+        int shallowest = INT_MAX;
+        for (size_t i = 0; i < PROFILE_CELLS; i++) {
+            const int depth = (int)sketch->cells[i];
+            shallowest = MIN(shallowest, depth > 0 ? depth : INT_MAX);
+        }
+        sum->shallowest = (float)shallowest;
+        zero = sum->shallowest - depth_per_level(sum);
+        scale = 1 / depth_per_level(sum);
+    }
+    uint8_t levels[PROFILE_CELLS];
+    for (size_t i = 0; i < PROFILE_CELLS; i++) {
+        const int level = (int)((sketch->cells[i] - zero) * scale + 0.5F);
+        levels[i] = sketch->cells[i] != 0 ? (uint8_t)CLAMP(level, 1, PROFILE_FULL) : 0;
+    }
+    for (size_t i = 0; i < PROFILE_CELLS / 2; i++)
+        sum->profile[i] = (uint8_t)(levels[i] | levels[i + PROFILE_CELLS / 2] << 4U);
+}
+
 static void draw_profile(Span *sum, SummaryKind kind, const Span *spans, guint count)
 {
     Sketch sketch = {
@@ -130,14 +159,7 @@ static void draw_profile(Span *sum, SummaryKind kind, const Span *spans, guint c
     const float share = longest * sketch.cells_per_nano / PROFILE_CELLS;
     sum->longest = (uint8_t)MIN(share * LONGEST_FULL + 1, LONGEST_FULL);
 
-    const float scale = PROFILE_FULL / (kind == SUMMARY_OF_DEPTHS ? (float)sum->value : 1);
-    uint8_t levels[PROFILE_CELLS];
-    for (size_t i = 0; i < PROFILE_CELLS; i++) {
-        const int level = (int)(sketch.cells[i] * scale + 0.5F);
-        levels[i] = (uint8_t)CLAMP(level, sketch.cells[i] != 0, PROFILE_FULL);
-    }
-    for (size_t i = 0; i < PROFILE_CELLS / 2; i++)
-        sum->profile[i] = (uint8_t)(levels[i] | levels[i + PROFILE_CELLS / 2] << 4U);
+    write_profile(sum, &sketch);
 }
 
 Span span_summarise(SummaryKind kind, const Span *spans, guint count)

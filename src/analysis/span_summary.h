@@ -8,7 +8,10 @@ enum { PROFILE_CELLS = 32, PROFILE_FULL = 15, LONGEST_FULL = UINT8_MAX };
 /* One item, or a summary of several. */
 typedef struct {
     Nanos start, end;
-    float filled;   /* how much of the time between them is covered */
+    union {
+        float filled;     /* how much of the time between them is covered */
+        float shallowest; /* in a summary of depths: what level 1 of its profile stands for */
+    };
     uint32_t value; /* a Status, a queue's depth or a ModuleChange; summaries keep the worst */
     uint32_t item;  /* in a summary, the one that gave the value */
     uint16_t count; /* stops at its greatest value; 0 stands for nothing */
@@ -23,7 +26,7 @@ typedef struct {
 typedef enum {
     SUMMARY_OF_HANDLERS, /* the worst fault, or the status that fills most; how full each cell is */
     SUMMARY_OF_MARKS,    /* the greatest value; how full each cell is */
-    SUMMARY_OF_DEPTHS,   /* the greatest value; the greatest in each cell, as a share of that */
+    SUMMARY_OF_DEPTHS,   /* the greatest value; the greatest in each cell */
 } SummaryKind;
 
 #define SPAN_NONE ((Span){.start = NANOS_FOREVER, .end = NANOS_UNKNOWN})

@@ -206,7 +206,7 @@ static void check_picture(const Run *run, const Track *track, SummaryKind kind)
         exact_sum += exact.bins[i];
         quick_sum += quick.bins[i];
         if (kind == SUMMARY_OF_DEPTHS)
-            g_assert_cmpfloat(greatest_near(&quick, i), >=, exact.bins[i] * 0.8);
+            g_assert_cmpfloat(greatest_near(&quick, i), >=, exact.bins[i] * 0.95);
     }
     if (kind != SUMMARY_OF_DEPTHS)
         g_assert_cmpfloat_with_epsilon(quick_sum, exact_sum, exact_sum * 0.15 + 0.01);
