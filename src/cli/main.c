@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <locale.h>
+#include <malloc.h>
 
 static ExitStatus run_words(char **words, GError **error)
 {
@@ -22,6 +23,8 @@ static ExitStatus run_words(char **words, GError **error)
 
 int main(int argc, char **argv)
 {
+    /* Left alone, glibc raises this at the first large free, and then keeps all that is freed. */
+    mallopt(M_MMAP_THRESHOLD, 256 * 1024);
     setlocale(LC_CTYPE, "");
     terminal_open();
     g_autoptr(GError) error = NULL;

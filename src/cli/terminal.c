@@ -116,17 +116,29 @@ static void lose_output(int reason)
     _exit(EXIT_TROUBLE);
 }
 
-/* GLib would abort when it cannot allocate. Nothing here may ask for memory. */
-static void on_glib_error(const char *domain, GLogLevelFlags level, const char *message, void *data)
+/* Nothing here may ask for memory. The alarm ends a wait for a lock that this thread holds. */
+static void end_without_memory(void)
 {
-    if (!strstr(message, "failed to allocate") && !strstr(message, "creating thread")) {
-        g_log_default_handler(domain, level, message, data);
-        return;
-    }
+    alarm(1);
     status_line_suspend();
     write_fully(STDERR_FILENO, text_of("runview: There is not enough memory.\n"));
     scratch_abandon();
     _exit(EXIT_TROUBLE);
+}
+
+static void on_glib_error(const char *domain, GLogLevelFlags level, const char *message, void *data)
+{
+    if (strstr(message, "failed to allocate") || strstr(message, "creating thread"))
+        end_without_memory();
+    g_log_default_handler(domain, level, message, data);
+}
+
+/* GLib's locks and its allocator of small blocks abort without a log message. */
+static void on_abort(int number)
+{
+    (void)number;
+    if (errno == ENOMEM)
+        end_without_memory();
 }
 
 static ssize_t write_stream(void *data, const char *bytes, size_t length)
@@ -167,6 +179,7 @@ void terminal_open(void)
     setvbuf(stderr, NULL, _IOLBF, 0);
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
                       on_glib_error, NULL);
+    handle(SIGABRT, on_abort);
     watch_signals();
 }
 
