@@ -52,7 +52,7 @@ int task_perform(Task *task)
 {
     g_autoptr(Task) owned = task;
     g_autoptr(GError) error = NULL;
-    void *product = task->kind->perform(task, &error);
-    return product ? succeed(task->interp, task->kind->answer(task, product))
-                   : fail_with(task->interp, error);
+    void *product = owned->kind->perform(owned, &error);
+    return product ? succeed(owned->interp, owned->kind->answer(owned, product))
+                   : fail_with(owned->interp, error);
 }

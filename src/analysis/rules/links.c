@@ -4,8 +4,10 @@
 
 void links_reset(Links *links, const Run *run)
 {
-    if (!links->numbers)
-        *links = (Links){&run->deliveries, g_array_new(FALSE, TRUE, sizeof(uint32_t)), ids_new()};
+    if (!links->numbers) {
+        *links = (Links){&run->deliveries, ids_new(), ids_new()};
+        g_assert(links->numbers);
+    }
     for (guint i = 0; i < links->touched->len; i++)
         g_array_index(links->numbers, uint32_t, g_array_index(links->touched, uint32_t, i)) = 0;
     g_array_set_size(links->touched, 0);
