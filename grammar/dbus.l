@@ -6,6 +6,7 @@
 
 %top{
 #include "readers/dbus/dbus_line.h"
+#include "readers/nul_bytes.h"
 
 typedef struct {
     GByteArray *records;
@@ -152,6 +153,7 @@ void dbus_scan(GString *lines, GByteArray *records)
     const bool is_cut = lines->len > 0 && lines->str[lines->len - 1] != '\n';
     if (is_cut)
         g_string_append_c(lines, '\n');
+    replace_nul_bytes(lines->str, lines->len, INVALID_BYTE);
     run_scanner(&scan, lines, INITIAL);
     if (is_cut)
         ((DbusLine *)(void *)(records->data + records->len) - 1)->text.length--;

@@ -5,6 +5,7 @@
 
 %top{
 #include "plan_parser.h"
+#include "readers/nul_bytes.h"
 }
 
 %{
@@ -21,7 +22,7 @@
 
 %x ARGUMENTS
 
-LETTER   [^ \t\r\n#"\[\](),\0]
+LETTER   [^ \t\r\n#"\[\](),\x1a]
 QUOTED   \"([^"\\\n]|\\.)*
 NUMBER   [-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?
 
@@ -69,6 +70,7 @@ void plan_scan(GString *lines, GByteArray *records)
     g_byte_array_set_size(records, 0);
     if (lines->len > 0 && lines->str[lines->len - 1] != '\n')
         g_string_append_c(lines, '\n');
+    replace_nul_bytes(lines->str, lines->len, '\x1a'); /* which is no letter either */
     /* Flex scans in place if the text ends in two NULs. */
     g_string_append_c(lines, '\0');
 

@@ -1,7 +1,6 @@
 /* Stands in for threads, the clock and the disk, through the linker's --wrap, so that an input
  * takes the same path every time, and takes it quickly. */
 #include <glib.h>
-#include <sanitizer/lsan_interface.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 
@@ -37,15 +36,13 @@ int __wrap_fsync(int descriptor)
     return 0;
 }
 
-const char *__real_g_intern_string(const char *string);
-
-/* GLib abandons its table of these, on purpose, each time it outgrows it. */
+/* GLib abandons its table of these each time it outgrows it, which would count as a leak. */
 const char *__wrap_g_intern_string(const char *string)
 {
-    __lsan_disable();
-    const char *interned = __real_g_intern_string(string);
-    __lsan_enable();
-    return interned;
+    static GStringChunk *interned;
+    if (!interned)
+        interned = g_string_chunk_new(1 << 16);
+    return string ? g_string_chunk_insert_const(interned, string) : NULL;
 }
 
 // NOLINTEND(bugprone-reserved-identifier)

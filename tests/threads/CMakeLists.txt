@@ -1,5 +1,7 @@
 add_library(visible_locks STATIC visible_locks.c)
 target_link_libraries(visible_locks PUBLIC PkgConfig::CORE warnings)
+# The linker also redirects the calls that it sees in shared libraries.
+set_target_properties(visible_locks PROPERTIES C_VISIBILITY_PRESET default)
 add_executable(planted_race EXCLUDE_FROM_ALL planted_race.c)
 target_link_libraries(planted_race PRIVATE visible_locks)
 if(NOT RUNVIEW_SANITIZE MATCHES thread)
