@@ -313,7 +313,7 @@ bool survey_is_stopping(const Survey *survey, SourceId log, Nanos position)
 
 Nanos survey_patience(const Survey *survey, const Stream *stream)
 {
-    const Nanos by_history = MAX(5 * stream->longest, survey->least_patience);
+    const Nanos by_history = MAX(5 * MIN(stream->longest, NANOS_LIMIT / 5), survey->least_patience);
     if (stream->finished >= LEAST_HISTORY)
         return by_history;
     return stream->is_query ? MAX(by_history, FIRST_REPLY_PATIENCE) : NANOS_UNKNOWN;

@@ -80,7 +80,8 @@ static Nanos rounded_up(const Learner *learner, Nanos duration)
 static Nanos with_margin(const Learner *learner, Nanos worst, uint32_t sightings)
 {
     const Nanos slack = MAX(LEAST_SLACK_TICKS * learner->habits->tick, LEAST_SLACK);
-    return rounded_up(learner, worst * (sightings < MANY_SIGHTINGS ? 3 : 2) + slack);
+    return rounded_up(learner,
+                      MIN(worst, NANOS_LIMIT / 4) * (sightings < MANY_SIGHTINGS ? 3 : 2) + slack);
 }
 
 /* "imu_sample from imu"; the module is left out if it is unknown. */
@@ -118,8 +119,9 @@ static void suggest_rhythm(const Learner *learner, const Habit *habit)
                 remark_on(gaps, "gaps"));
     else if (gaps->count >= STEADY_SIGHTINGS && gaps->most / STEADY_GAP_RATIO <= mean)
         suggest(learner,
-                g_strdup_printf("%s occurs at least every %s", message,
-                                spell(with_margin(learner, gaps->most * 3 / 2, gaps->count)).text),
+                g_strdup_printf(
+                    "%s occurs at least every %s", message,
+                    spell(with_margin(learner, gaps->most + gaps->most / 2, gaps->count)).text),
                 remark_on(gaps, "gaps"));
 }
 
