@@ -21,19 +21,37 @@ bool grouping_parse(const char *name, Grouping *grouping, GError **error)
     return false;
 }
 
-/* Returns the members of each group, as a GPtrArray of GArray, and fills `groups` in step. */
-static GPtrArray *sort_into_groups(const Run *run, const Bitset *chosen, Grouping grouping,
-                                   GArray *groups)
+/* Going through one group at a time would miss the cache at every delivery, and holding the values
+ * of all would take much memory. So each pass over the run gathers about this share of them. */
+enum { PASSES = 4 };
+
+typedef struct {
+    GArray *groups;  /* of GroupStatistics; only their keys and counts are set at first */
+    guint *of_route; /* a group's index plus one */
+    const Bitset *chosen;
+} Partition;
+
+static void partition_clear(Partition *partition)
 {
-    GPtrArray *members = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    g_autofree Symbol *group_of_route = g_new0(Symbol, run->routes->len + 1);
+    g_clear_pointer(&partition->groups, g_array_unref);
+    g_free(partition->of_route);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Partition, partition_clear)
+
+static GroupStatistics *group_at(const Partition *partition, guint index)
+{
+    return &g_array_index(partition->groups, GroupStatistics, index);
+}
+
+static Partition sort_into_groups(const Run *run, const Bitset *chosen, Grouping grouping)
+{
+    const Partition partition = {g_array_new(FALSE, FALSE, sizeof(GroupStatistics)),
+                                 g_new0(guint, run->routes->len + 1), chosen};
     Symbols *keys = symbols_new(NULL);
-    progress_stage(0.2);
     BITSET_FOR_EACH (id, chosen) {
-        if (!progress_report(id, run->deliveries.count))
-            break;
-        Symbol *group = &group_of_route[delivery_route(&run->deliveries, id)];
-        if (*group == SYMBOL_NONE) {
+        guint *group = &partition.of_route[delivery_route(&run->deliveries, id)];
+        if (*group == 0) {
             const Route *route = run_route(run, id);
             const Symbol key[] = {
                 grouping == GROUP_BY_MESSAGE || grouping == GROUP_BY_NAME ? route->name
@@ -43,16 +61,55 @@ static GPtrArray *sort_into_groups(const Run *run, const Bitset *chosen, Groupin
                 grouping != GROUP_BY_NAME ? route->to : SYMBOL_NONE,
             };
             *group = symbols_intern(keys, (Text){(const char *)key, sizeof key});
-            if (*group > groups->len) {
+            if (*group > partition.groups->len) {
                 const GroupStatistics fresh = {.name = key[0], .from = key[1], .to = key[2]};
-                g_array_append_val(groups, fresh);
-                g_ptr_array_add(members, g_array_new(FALSE, FALSE, sizeof(DeliveryId)));
+                g_array_append_val(partition.groups, fresh);
             }
         }
-        g_array_append_val((GArray *)members->pdata[*group - 1], id);
+        group_at(&partition, *group - 1)->count++;
     }
     symbols_free(keys);
-    return members;
+    return partition;
+}
+
+/* Something to work out for each group, from two arrays that its deliveries add to. */
+typedef struct {
+    guint item_size;
+    void (*add)(const Run *run, DeliveryId id, GroupStatistics *group, GArray *const values[2]);
+    void (*conclude)(GroupStatistics *group, GArray *const values[2], Interval period);
+} Figure;
+
+/* The groups from `first` up to the one returned make one pass. */
+static guint end_of_pass(const Partition *partition, guint first, uint32_t room)
+{
+    guint end = first + 1;
+    for (uint64_t count = group_at(partition, first)->count;
+         end < partition->groups->len && (count += group_at(partition, end)->count) <= room;)
+        end++;
+    return end;
+}
+
+static void work_out(const Run *run, const Partition *partition, const Figure *figure,
+                     Interval period)
+{
+    const guint count = partition->groups->len;
+    const uint32_t room = deliveries_kept(&run->deliveries) / PASSES;
+    for (guint first = 0, end; first < count && progress_report(first, count); first = end) {
+        end = end_of_pass(partition, first, room);
+        g_autoptr(GPtrArray) arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+        for (guint i = 0; i < 2 * (end - first); i++)
+            g_ptr_array_add(arrays, g_array_new(FALSE, FALSE, figure->item_size));
+        GArray *const *values = (GArray *const *)arrays->pdata;
+        BITSET_FOR_EACH (id, partition->chosen) {
+            const guint index = partition->of_route[delivery_route(&run->deliveries, id)] - 1;
+            if (index >= first && index < end)
+                figure->add(run, id, group_at(partition, index),
+                            values + 2 * (size_t)(index - first));
+        }
+        for (guint index = first; index < end; index++)
+            figure->conclude(group_at(partition, index), values + 2 * (size_t)(index - first),
+                             period);
+    }
 }
 
 /* Doubles hold every duration up to a hundred days exactly. */
@@ -110,35 +167,39 @@ static Nanos covered_time(GArray *intervals, Interval period)
     return covered;
 }
 
-static void measure(const Run *run, const GArray *ids, GroupStatistics *group)
+static void add_times(const Run *run, DeliveryId id, GroupStatistics *group,
+                      GArray *const values[2])
 {
     const Deliveries *all = &run->deliveries;
-    g_autoptr(GArray) queued = g_array_sized_new(FALSE, FALSE, sizeof(double), ids->len);
-    g_autoptr(GArray) took = g_array_sized_new(FALSE, FALSE, sizeof(double), ids->len);
-    for (guint i = 0; i < ids->len; i++) {
-        const DeliveryId id = g_array_index(ids, DeliveryId, i);
-        group->faults += outcome_is_fault(delivery_outcome(all, id));
-        group->inferred_times += run_queued_is_inferred(run, id) || run_took_is_inferred(run, id);
-        group->queued_is_inferred |= span_was_started(all, id) && run_queued_is_inferred(run, id);
-        group->took_is_inferred |= run_took_is_inferred(run, id);
-        add_known(queued, run_elapsed(run, id, STAGE_SENT, STAGE_STARTED));
-        add_known(took, run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED));
-    }
-    group->count = ids->len;
-    group->queued = percentiles(queued);
-    group->took = percentiles(took);
+    group->faults += outcome_is_fault(delivery_outcome(all, id));
+    group->inferred_times += run_queued_is_inferred(run, id) || run_took_is_inferred(run, id);
+    group->queued_is_inferred |= span_was_started(all, id) && run_queued_is_inferred(run, id);
+    group->took_is_inferred |= run_took_is_inferred(run, id);
+    add_known(values[0], run_elapsed(run, id, STAGE_SENT, STAGE_STARTED));
+    add_known(values[1], run_elapsed(run, id, STAGE_STARTED, STAGE_ENDED));
 }
 
-static double load_of(const Run *run, const GArray *ids, Interval period)
+static void conclude_times(GroupStatistics *group, GArray *const values[2], Interval period)
 {
-    g_autoptr(GArray) handlers = g_array_sized_new(FALSE, FALSE, sizeof(Interval), ids->len);
-    for (guint i = 0; i < ids->len; i++) {
-        const DeliveryId id = g_array_index(ids, DeliveryId, i);
-        const Interval busy = span_busy(run, id);
-        if (span_was_started(&run->deliveries, id))
-            g_array_append_val(handlers, busy);
-    }
-    return (double)covered_time(handlers, period) / (double)(period.end - period.start);
+    group->queued = percentiles(values[0]);
+    group->took = percentiles(values[1]);
+    group->rate = period.end > period.start
+                      ? (double)group->count * NANOS_SECOND / (double)(period.end - period.start)
+                      : -1;
+    group->busy = -1;
+}
+
+static void add_handler(const Run *run, DeliveryId id, G_GNUC_UNUSED GroupStatistics *group,
+                        GArray *const values[2])
+{
+    const Interval busy = span_busy(run, id);
+    if (span_was_started(&run->deliveries, id))
+        g_array_append_val(values[0], busy);
+}
+
+static void conclude_load(GroupStatistics *group, GArray *const values[2], Interval period)
+{
+    group->busy = (double)covered_time(values[0], period) / (double)(period.end - period.start);
 }
 
 /* A module that spends the whole period in one long handler is sent nothing in it, but matters. */
@@ -155,25 +216,25 @@ static void add_loads(const Run *run, const Matches *matches, Grouping grouping,
                       GArray *groups)
 {
     g_auto(Bitset) chosen = matches_sent_at_any_time(matches);
-    g_autoptr(GArray) wider = g_array_new(FALSE, FALSE, sizeof(GroupStatistics));
-    g_autoptr(GPtrArray) members = sort_into_groups(run, &chosen, grouping, wider);
+    g_auto(Partition) partition = sort_into_groups(run, &chosen, grouping);
+    const GArray *wider = partition.groups;
+    progress_stage(1);
+    work_out(run, &partition, &(Figure){sizeof(Interval), add_handler, conclude_load}, period);
     g_auto(Bitset) listed = {0};
     Symbols *loads = symbols_new(NULL);
     for (guint i = 0; i < wider->len; i++)
         symbols_intern(loads, (Text){(const char *)&g_array_index(wider, GroupStatistics, i),
                                      3 * sizeof(Symbol)});
-    progress_stage(1);
-    for (guint i = 0; i < groups->len && progress_report(i, groups->len); i++) {
+    for (guint i = 0; i < groups->len; i++) {
         GroupStatistics *group = &g_array_index(groups, GroupStatistics, i);
         const Symbol index = symbols_intern(loads, (Text){(const char *)group, 3 * sizeof(Symbol)});
-        group->busy = index <= members->len ? load_of(run, members->pdata[index - 1], period) : 0;
+        group->busy = index <= wider->len ? group_at(&partition, index - 1)->busy : 0;
         bitset_put(&listed, index - 1, true);
     }
     symbols_free(loads);
     for (guint i = 0; grouping == GROUP_BY_MODULE && i < wider->len; i++) {
         if (!bitset_has(&listed, i))
-            add_only_busy(groups, g_array_index(wider, GroupStatistics, i).to,
-                          load_of(run, members->pdata[i], period));
+            add_only_busy(groups, group_at(&partition, i)->to, group_at(&partition, i)->busy);
     }
 }
 
@@ -196,8 +257,7 @@ static void set_unreceived_apart(GArray *groups, Grouping grouping)
 
 GArray *statistics_compute(const Run *run, const Matches *matches, Grouping grouping)
 {
-    GArray *groups = g_array_new(FALSE, FALSE, sizeof(GroupStatistics));
-    g_autoptr(GPtrArray) members = sort_into_groups(run, matches_set(matches), grouping, groups);
+    g_auto(Partition) partition = sort_into_groups(run, matches_set(matches), grouping);
     Interval period = {0, 0};
     if (run_duration(run) != NANOS_UNKNOWN) {
         const Interval bounds = query_time_bounds(matches_query(matches));
@@ -205,14 +265,8 @@ GArray *statistics_compute(const Run *run, const Matches *matches, Grouping grou
         period = (Interval){MAX(start, bounds.start), MIN(start + run_duration(run), bounds.end)};
     }
     progress_stage(0.6);
-    for (guint i = 0; i < groups->len && progress_report(i, groups->len); i++) {
-        GroupStatistics *group = &g_array_index(groups, GroupStatistics, i);
-        measure(run, members->pdata[i], group);
-        group->rate = period.end > period.start ? (double)group->count * NANOS_SECOND /
-                                                      (double)(period.end - period.start)
-                                                : -1;
-        group->busy = -1;
-    }
+    work_out(run, &partition, &(Figure){sizeof(double), add_times, conclude_times}, period);
+    GArray *groups = g_steal_pointer(&partition.groups);
     if (period.end > period.start)
         add_loads(run, matches, grouping, period, groups);
     set_unreceived_apart(groups, grouping);

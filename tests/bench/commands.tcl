@@ -6,13 +6,13 @@ proc threeSizes {} {
 
 proc growthRow {label times} {
     set ratio [expr {[lindex $times end] / max([lindex $times end-1], 0.001)}]
-    set cells [join [lmap time $times {format "%9.1f" $time}] ""]
+    set cells [join [lmap time $times {format "%11.1f" $time}] ""]
     # What is over within a frame has no growth worth the name.
     verdict $label [format "%s ms %6.1f times" $cells $ratio] [expr {$ratio <= 12 || [lindex $times end] < 16}]
 }
 
 proc sizesHeading {title} {
-    puts [format "%-48s %s" $title [join [lmap size [threeSizes] {format %9s [runview::look count $size]}] ""]]
+    puts [format "%-48s %s" $title [join [lmap size [threeSizes] {format %11s [runview::look count $size]}] ""]]
 }
 
 # A tight contract on the first handler from a delivery on that sends something.
