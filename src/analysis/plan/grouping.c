@@ -134,14 +134,21 @@ static int compare_by_p(const void *a, const void *b, void *data)
     return first != second ? (first > second) - (first < second) : (one > other) - (one < other);
 }
 
+/* The points that ran into a delay may all have turned out to be early because of a failure. */
+static bool is_idle_delay(const Problem *problem)
+{
+    return problem->cause == CAUSE_DELAY && problem->violations->len == 0;
+}
+
 static void add_failures(const Grouping *grouping)
 {
     const Playhead *playhead = grouping->diagnosis->playhead;
     for (TokenId token = 1; token <= playhead->token_count; token++) {
         const PointId end = point_of(token, EDGE_END);
+        const guint delay = problem_number(grouping, CAUSE_DELAY, end);
         if (playhead_state(playhead, token) == TOKEN_FAILED &&
             plan_token(playhead->plan, token)->ending != ENDING_WITHDRAWN &&
-            problem_number(grouping, CAUSE_DELAY, end) == 0)
+            (delay == 0 || is_idle_delay(diagnosis_problem(grouping->diagnosis, delay - 1))))
             open_problem(grouping, CAUSE_FAILURE, end, end);
     }
 }
@@ -163,6 +170,10 @@ static void group(Diagnosis *diagnosis)
     for (guint i = 0; i < early->len; i++)
         group_early(&grouping, g_array_index(early, guint, i));
     add_failures(&grouping);
+    for (guint i = diagnosis->problems->len; i-- > 0;) {
+        if (is_idle_delay(diagnosis_problem(diagnosis, i)))
+            g_array_remove_index(diagnosis->problems, i);
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(grouping.problems); i++)
         g_hash_table_unref(grouping.problems[i]);
 }
