@@ -6,6 +6,7 @@
 
 %top{
 #include "central_parser.h"
+#include "readers/nul_bytes.h"
 }
 
 %{
@@ -77,7 +78,7 @@ PAD      [ \t]*
 GAP      [ \t]+
 INDENT   " "{0,3}
 EOL      [ \t\r]*\n
-LETTER   [^ \t\r\n\0]
+LETTER   [^ \t\r\n\x1a]
 NUMBER   [0-9]{1,9}
 ID       "{"-?{NUMBER}"}"
 TIME     ([01]?[0-9]|2[0-3]):[0-5][0-9]:([0-5][0-9]|60)\.[0-9][0-9]
@@ -93,7 +94,7 @@ TASK_NOTICE    "Deleting "|"Cleaning up "|"Skipping "|"Will Terminate "|"Raising
 
 %%
 
-\xef\xbb\xbf|\0                    { /* left where logs were joined, or where a writer died */ }
+\xef\xbb\xbf|\x1a                  { /* left where logs were joined, or where a writer died */ }
 {EOL}                              { yyextra->line.type = CENTRAL_BLANK; yylval->text = (Text){yytext, 0}; END_LINE(WHOLE_LINE); }
 {PAD}{LOAD}                        { WHOLE_LINE_OF(CENTRAL_NOTICE); }
 "    MultiQuery: "                 { WHOLE_LINE_OF(CENTRAL_NOTICE); }
@@ -124,7 +125,7 @@ TASK_NOTICE    "Deleting "|"Cleaning up "|"Skipping "|"Will Terminate "|"Raising
 {INDENT}({SERVER_NOTICE}|{CRASH_NOTICE}|{LINK_NOTICE})|{TASK_NOTICE} { WHOLE_LINE_OF(CENTRAL_NOTICE); }
 
 [A-Z][A-Za-z]*[ \t]                { yylval->text = (Text){yytext, (size_t)yyleng - 1}; BEGIN(SUBJECT); return CLASS; }
-[^\n\0]                            { yyless(0); BEGIN(SUBJECT); return STRAY; }
+[^\n\x1a]                          { yyless(0); BEGIN(SUBJECT); return STRAY; }
 
 <SUBJECT>{
 {PAD}{ID}:                         { yylval->id = id_in_braces(unpadded(yytext, yyleng)); BEGIN_AFTER_COLON(); return ID_AND_COLON; }
@@ -139,7 +140,7 @@ TASK_NOTICE    "Deleting "|"Cleaning up "|"Skipping "|"Will Terminate "|"Raising
 {GAP}"(Pending)"                   { yyextra->line.type = CENTRAL_PENDING; return STATE; }
 {GAP}"(Inactive)"                  { yyextra->line.type = CENTRAL_PENDING; return STATE; }
 {GAP}"(Completed)"                 { yyextra->line.type = CENTRAL_DONE; return COMPLETED; }
-" when all references"[^\n\0]*\n   { END_LINE(END); }
+" when all references"[^\n\x1a]*\n { END_LINE(END); }
 " from Resource"                   { BEGIN(OLD_QUEUE); return FROM_RESOURCE; }
 }
 
@@ -154,7 +155,7 @@ TASK_NOTICE    "Deleting "|"Cleaning up "|"Skipping "|"Will Terminate "|"Raising
 
 <SUBJECT,FIELDS,PROSE,OLD_QUEUE,NEW_QUEUE>{
 {EOL}                              { END_LINE(END); }
-[ \t\r]+|\0                        { return STRAY; }
+[ \t\r]+|\x1a                      { return STRAY; }
 }
 
 %%
@@ -169,6 +170,7 @@ size_t central_end_lines(GString *lines)
 
 void central_parse(char *lines, size_t length, uint32_t first_index, GByteArray *records)
 {
+    replace_nul_bytes(lines, length, HOLE_BYTE);
     /* Flex scans in place if the text ends in two NULs. */
     char after[2];
     memcpy(after, lines + length, sizeof after);

@@ -70,7 +70,7 @@ void plan_scan(GString *lines, GByteArray *records)
     g_byte_array_set_size(records, 0);
     if (lines->len > 0 && lines->str[lines->len - 1] != '\n')
         g_string_append_c(lines, '\n');
-    replace_nul_bytes(lines->str, lines->len, '\x1a'); /* which is no letter either */
+    replace_nul_bytes(lines->str, lines->len, HOLE_BYTE);
     /* Flex scans in place if the text ends in two NULs. */
     g_string_append_c(lines, '\0');
 

@@ -7,6 +7,9 @@
 /* Like NUL, it is shown as U+FFFD. */
 #define INVALID_BYTE '\xff'
 
+/* For a scanner to which a hole is no part of a word: ASCII's own substitute character. */
+#define HOLE_BYTE '\x1a'
+
 static inline void replace_nul_bytes(char *bytes, size_t length, char substitute)
 {
     const char *end = bytes + length;
