@@ -42,9 +42,10 @@ static Interval slice_of(const Run *run, DeliveryId id)
     const Nanos started = time_of(run, id, STAGE_STARTED);
     const Nanos ended = time_of(run, id, STAGE_ENDED);
     if (started != NANOS_UNKNOWN)
-        return (Interval){started, MAX(started, ended != NANOS_UNKNOWN
-                                                    ? ended
-                                                    : nanos_floor(run->extent.end, run_tick(run)))};
+        return (Interval){
+            started, MAX(started, ended != NANOS_UNKNOWN
+                                      ? ended
+                                      : nanos_floor(MAX(run->extent.end, started), run_tick(run)))};
     const Nanos instant = MAX(ended, time_of(run, id, STAGE_SENT));
     return (Interval){instant, instant};
 }
