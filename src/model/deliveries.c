@@ -18,27 +18,90 @@ const char *inferred_field_name(unsigned bit)
     return names[bit];
 }
 
-static DeliveryChunk *chunk_of(const Deliveries *all, DeliveryId id)
+static DeliveryChunk *chunk_new(void)
+{
+    DeliveryChunk *chunk = g_new0(DeliveryChunk, 1);
+    atomic_init(&chunk->owners, 1);
+    return chunk;
+}
+
+static void chunk_release(DeliveryChunk *chunk)
+{
+    if (atomic_fetch_sub(&chunk->owners, 1) == 1)
+        g_free(chunk);
+}
+
+/* Columns that were never written take no memory, and must not in the copy. */
+static DeliveryChunk *chunk_copy(const DeliveryChunk *chunk)
+{
+    static const char zeros[4096];
+    const size_t contents = offsetof(DeliveryChunk, owners);
+    DeliveryChunk *copy = chunk_new();
+    for (size_t at = 0; at < contents; at += sizeof zeros) {
+        const size_t size = MIN(sizeof zeros, contents - at);
+        if (memcmp((const char *)chunk + at, zeros, size) != 0)
+            memcpy((char *)copy + at, (const char *)chunk + at, size);
+    }
+    return copy;
+}
+
+static const DeliveryChunk *chunk_of(const Deliveries *all, DeliveryId id)
 {
     return all->chunks[id >> CHUNK_BITS];
 }
 
+G_GNUC_NO_INLINE static void take_own_copy(DeliveryChunk **chunk)
+{
+    DeliveryChunk *shared = *chunk;
+    *chunk = chunk_copy(shared);
+    chunk_release(shared);
+}
+
+static inline DeliveryChunk *own_chunk(Deliveries *all, DeliveryId id)
+{
+    DeliveryChunk **chunk = &all->chunks[id >> CHUNK_BITS];
+    if (G_UNLIKELY(atomic_load_explicit(&(*chunk)->owners, memory_order_acquire) > 1))
+        take_own_copy(chunk);
+    return *chunk;
+}
+
+#define OWN_CELL(all, column, id) (own_chunk(all, id)->column[(id) % CHUNK_SIZE])
+
+static uint32_t chunk_count(const Deliveries *all)
+{
+    return all->count == 0 ? 0 : (all->count >> CHUNK_BITS) + 1;
+}
+
 void deliveries_clear(Deliveries *all)
 {
-    for (uint32_t i = 0; all->chunks && i <= all->count >> CHUNK_BITS; i++) {
+    for (uint32_t i = 0; i < chunk_count(all); i++) {
         if (all->chunks[i] != all->scrap)
-            g_free(all->chunks[i]);
+            chunk_release(all->chunks[i]);
     }
-    g_free(all->scrap);
+    g_clear_pointer(&all->scrap, chunk_release);
     g_free(all->chunks);
     *all = (Deliveries){0};
 }
 
+Deliveries deliveries_copy(const Deliveries *all)
+{
+    Deliveries copy = *all;
+    copy.chunks = g_new(DeliveryChunk *, chunk_count(all));
+    copy.scrap = all->scrap ? chunk_copy(all->scrap) : NULL;
+    for (uint32_t i = 0; i < chunk_count(all); i++) {
+        const bool forgotten = all->chunks[i] == all->scrap;
+        copy.chunks[i] = forgotten ? copy.scrap : all->chunks[i];
+        if (!forgotten)
+            atomic_fetch_add(&copy.chunks[i]->owners, 1);
+    }
+    return copy;
+}
+
 void deliveries_set_route(Deliveries *all, DeliveryId id, RouteId route)
 {
-    DELIVERY_CELL(all, narrow_route, id) = (uint16_t)MIN(route, UINT16_MAX);
+    OWN_CELL(all, narrow_route, id) = (uint16_t)MIN(route, UINT16_MAX);
     if (route >= UINT16_MAX)
-        DELIVERY_CELL(all, wide_route, id) = route;
+        OWN_CELL(all, wide_route, id) = route;
 }
 
 DeliveryId deliveries_add(Deliveries *all, RouteId route, DeliveryId parent, DeliveryId send)
@@ -46,74 +109,79 @@ DeliveryId deliveries_add(Deliveries *all, RouteId route, DeliveryId parent, Del
     const DeliveryId id = ++all->count;
     if (id == 1 || id % CHUNK_SIZE == 0) {
         all->chunks = g_renew(DeliveryChunk *, all->chunks, (id >> CHUNK_BITS) + 1);
-        all->chunks[id >> CHUNK_BITS] = g_new0(DeliveryChunk, 1);
-        chunk_of(all, id)->lowest_parent = UINT32_MAX;
-        chunk_of(all, id)->lowest_enclosing = UINT32_MAX;
+        all->chunks[id >> CHUNK_BITS] = chunk_new();
+        own_chunk(all, id)->lowest_parent = UINT32_MAX;
+        own_chunk(all, id)->lowest_enclosing = UINT32_MAX;
     }
+    DeliveryChunk *chunk = own_chunk(all, id);
+    const size_t row = id % CHUNK_SIZE;
     for (Stage stage = 0; stage < STAGE_COUNT; stage++)
-        DELIVERY_CELL(all, position[stage], id) = NANOS_UNKNOWN;
-    DELIVERY_CELL(all, state, id) = (DeliveryState){0};
+        chunk->position[stage][row] = NANOS_UNKNOWN;
     deliveries_set_route(all, id, route);
-    DELIVERY_CELL(all, parent, id) = parent;
+    chunk->parent[row] = parent;
     const uint32_t distance = send == DELIVERY_NONE ? 0 : id - send;
-    DELIVERY_CELL(all, send_distance, id) = (uint8_t)MIN(distance, UINT8_MAX);
+    chunk->send_distance[row] = (uint8_t)MIN(distance, UINT8_MAX);
     if (distance >= UINT8_MAX)
-        DELIVERY_CELL(all, wide_send, id) = send;
-    DeliveryChunk *chunk = chunk_of(all, id);
+        chunk->wide_send[row] = send;
     if (parent != DELIVERY_NONE)
         chunk->lowest_parent = MIN(chunk->lowest_parent, parent);
     return id;
 }
 
-static void cover_line(Deliveries *all, DeliveryId id, LineNumber line)
+static void cover_line(DeliveryChunk *chunk, LineNumber line)
 {
-    DeliveryChunk *chunk = chunk_of(all, id);
     chunk->last_line = MAX(chunk->last_line, line);
 }
 
 void deliveries_set_stage(Deliveries *all, DeliveryId id, Stage stage, Moment moment)
 {
-    DELIVERY_CELL(all, position[stage], id) = moment.position;
-    DELIVERY_CELL(all, line[stage], id) = moment.line;
+    DeliveryChunk *chunk = own_chunk(all, id);
+    chunk->position[stage][id % CHUNK_SIZE] = moment.position;
+    chunk->line[stage][id % CHUNK_SIZE] = moment.line;
     if (stage == STAGE_SENT && id - 1 > all->forgotten &&
         moment.line < delivery_line(all, id - 1, STAGE_SENT))
         all->out_of_line_order = true;
-    DeliveryState *state = &DELIVERY_CELL(all, state, id);
+    DeliveryState *state = &chunk->state[id % CHUNK_SIZE];
     const unsigned others = state->timed_stages & ~(1U << stage);
     state->timed_stages = (others | (unsigned)moment.timed << stage) & 7U;
-    cover_line(all, id, moment.line);
+    cover_line(chunk, moment.line);
 }
 
 void deliveries_set_enclosing(Deliveries *all, DeliveryId id, DeliveryId enclosing)
 {
-    DeliveryChunk *chunk = chunk_of(all, id);
-    DELIVERY_CELL(all, enclosing, id) = enclosing;
+    DeliveryChunk *chunk = own_chunk(all, id);
+    OWN_CELL(all, enclosing, id) = enclosing;
     chunk->lowest_enclosing = MIN(chunk->lowest_enclosing, enclosing);
     chunk->highest_enclosing = MAX(chunk->highest_enclosing, enclosing);
 }
 
 void deliveries_set_outcome(Deliveries *all, DeliveryId id, Outcome outcome)
 {
-    DELIVERY_CELL(all, state, id).outcome = outcome & 7U;
+    OWN_CELL(all, state, id).outcome = outcome & 7U;
 }
 
 void deliveries_mark_inferred(Deliveries *all, DeliveryId id, Inferred fields)
 {
-    DELIVERY_CELL(all, state, id).inferred |= fields & INFERRED_MASK;
+    OWN_CELL(all, state, id).inferred |= fields & INFERRED_MASK;
+}
+
+void deliveries_unmark_inferred(Deliveries *all, DeliveryId id, Inferred fields)
+{
+    OWN_CELL(all, state, id).inferred &= ~(unsigned)fields & INFERRED_MASK;
 }
 
 void deliveries_set_data_lines(Deliveries *all, DeliveryId id, uint32_t count)
 {
     count = MIN(count, (uint32_t)DATA_LINES_LIMIT);
-    DELIVERY_CELL(all, state, id).data_lines = count & DATA_LINES_LIMIT;
-    cover_line(all, id, delivery_first_data_line(all, id) - 1 + count);
+    OWN_CELL(all, state, id).data_lines = count & DATA_LINES_LIMIT;
+    cover_line(own_chunk(all, id), delivery_first_data_line(all, id) - 1 + count);
 }
 
 void deliveries_set_payload(Deliveries *all, DeliveryId id, PayloadSpan span, LineNumber last_line)
 {
     if (span.length == 0 || id <= all->forgotten)
         return;
-    DELIVERY_CELL(all, payload, id) = span;
+    OWN_CELL(all, payload, id) = span;
     deliveries_set_data_lines(all, id, last_line - span.line + 1);
 }
 
@@ -121,9 +189,9 @@ void deliveries_forget(Deliveries *all, DeliveryId last)
 {
     for (uint32_t i = all->forgotten >> CHUNK_BITS; i < last >> CHUNK_BITS; i++) {
         if (all->scrap)
-            g_free(all->chunks[i]);
+            chunk_release(all->chunks[i]);
         else
-            all->scrap = all->chunks[i];
+            all->scrap = own_chunk(all, i << CHUNK_BITS);
         all->chunks[i] = all->scrap;
     }
     all->forgotten = last;

@@ -1,9 +1,11 @@
-/* The deliveries of a run, as columns in chunks that never move. A delivery is one message reaching
+/* The deliveries of a run, as columns in chunks. A delivery is one message reaching
  * one receiver. The layout is public only so that loops over millions of them can be inlined. */
 #pragma once
 
 #include "base/nanos.h"
 #include "model/log_text.h"
+
+#include <stdatomic.h>
 
 /* Counts from 1 and never changes. A parent comes before what it sent; where a log allows it, ids
  * are also in the order of first lines. */
@@ -85,6 +87,7 @@ typedef struct {
     LineNumber last_line;
     DeliveryId lowest_parent;
     DeliveryId lowest_enclosing, highest_enclosing;
+    atomic_uint owners; /* with more than one, it is copied before it is changed */
 } DeliveryChunk;
 
 typedef struct {
@@ -109,7 +112,7 @@ static inline uint32_t deliveries_kept(const Deliveries *all)
 }
 
 #define DELIVERY_CELL(all, column, id)                                                             \
-    ((all)->chunks[(id) >> CHUNK_BITS]->column[(id) % CHUNK_SIZE])
+    (((const DeliveryChunk *)(all)->chunks[(id) >> CHUNK_BITS])->column[(id) % CHUNK_SIZE])
 
 /* NANOS_UNKNOWN if the stage was not reached. */
 static inline Nanos delivery_position(const Deliveries *all, DeliveryId id, Stage stage)
@@ -190,6 +193,9 @@ const char *outcome_name(Outcome outcome);
 
 void deliveries_clear(Deliveries *all);
 
+/* A copy that shares their memory for as long as it can. Another thread may have it. */
+Deliveries deliveries_copy(const Deliveries *all);
+
 /* `send` is DELIVERY_NONE for the first delivery of a send. */
 DeliveryId deliveries_add(Deliveries *all, RouteId route, DeliveryId parent, DeliveryId send);
 void deliveries_set_route(Deliveries *all, DeliveryId id, RouteId route);
@@ -197,6 +203,7 @@ void deliveries_set_stage(Deliveries *all, DeliveryId id, Stage stage, Moment mo
 void deliveries_set_enclosing(Deliveries *all, DeliveryId id, DeliveryId enclosing);
 void deliveries_set_outcome(Deliveries *all, DeliveryId id, Outcome outcome);
 void deliveries_mark_inferred(Deliveries *all, DeliveryId id, Inferred fields);
+void deliveries_unmark_inferred(Deliveries *all, DeliveryId id, Inferred fields);
 void deliveries_set_data_lines(Deliveries *all, DeliveryId id, uint32_t count);
 
 /* The span ends on `last_line`. An empty one is no payload. */

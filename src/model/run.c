@@ -228,8 +228,7 @@ void run_set_receiver(Run *run, DeliveryId id, Symbol module, bool inferred)
 {
     if (id <= run->deliveries.forgotten)
         return;
-    DeliveryState *state = &DELIVERY_CELL(&run->deliveries, state, id);
-    state->inferred &= ~(unsigned)INFERRED_TO & INFERRED_MASK;
+    deliveries_unmark_inferred(&run->deliveries, id, INFERRED_TO);
     deliveries_mark_inferred(&run->deliveries, id, inferred ? INFERRED_TO : INFERRED_NOTHING);
     Route route = *run_route(run, id);
     if (route.to == module)
@@ -268,7 +267,9 @@ void run_adopt_clock(Run *run, Nanos first_time)
     FOR_EACH_DELIVERY (id, all) {
         for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
             if (delivery_position(all, id, stage) != NANOS_UNKNOWN)
-                DELIVERY_CELL(all, position[stage], id) = first_time;
+                deliveries_set_stage(all, id, stage,
+                                     (Moment){first_time, delivery_line(all, id, stage),
+                                              delivery_is_timed(all, id, stage)});
         }
     }
     for (guint i = 0; i < run->module_events->len; i++)

@@ -3,14 +3,21 @@
 
 oo::class create Session {
     superclass Part
-    variable App Run Request Coming Startup Place Warned
+    variable App Run Request Coming Startup Place Warned Stored
 
     constructor {app path} {
         next $app [ttk::frame $path]
-        lassign {"" {paths {} options {}} {} {} {} {}} Run Request Coming Startup Place Warned
+        lassign {"" {paths {} options {}} {} {} {} {} {}} Run Request Coming Startup Place Warned Stored
+        # Files vanish while the user is elsewhere, so looking on their return costs no idle time.
+        foreach event {<FocusIn> <Enter>} {
+            bind . $event [my Callback Later idle NoticeVanished]
+        }
     }
 
     destructor {
+        foreach event {<FocusIn> <Enter>} {
+            catch {bind . $event {}}
+        }
         my DropComing
         my Replace Run
         next
@@ -235,12 +242,25 @@ oo::class create Session {
         set Warned {}
         $App notify onOpened $same
         my Replace old
+        set Stored {}
         foreach path [my paths] {
             if {$path ne "-" && [my IsStored $path]} {
+                lappend Stored [my absolutePath $path]
                 settings::addRecent [my absolutePath $path]
             }
         }
         my FinishStartup
+    }
+
+    # A followed log may be gone for a moment while it is rotated.
+    method NoticeVanished {} {
+        foreach path [expr {[my isLive] ? {} : $Stored}] {
+            if {![file exists $path]} {
+                set Stored [lsearch -all -inline -exact -not $Stored $path]
+                $App warn "[captions::fileName $path] was deleted or moved. All of it stays readable until it is\
+                    closed." "Save as a log…" [list [$App part files] chooseExcerpt]
+            }
+        }
     }
 
     method FinishStartup {} {

@@ -72,7 +72,6 @@ act "hide by a query" {part arrangement include hiddenQueries name:$name 1}
 act "colour by name" {part arrangement toggleColourByName}
 act "sort the hits" {inside [app part results] SortBy took 1}
 act "next sorted hit" {part search step next}
-act "save a picture" {part files savePicture $folder/tour.png}
 act "back to causes" {part actions invoke order; inside [app part results] SortBy line 0}
 act "tree" {part layout showPage tree}
 act "select in another tree" {app select [expr {$count / 4}]}
@@ -83,6 +82,7 @@ foreach grouping {module matrix} {
     act "statistics by $grouping" {.panes.main.pages.statistics.top.head.tabs.$grouping invoke}
 }
 puts [list memory [expr {([peakBytes] - 60e6) / $count}]]
+act "save a picture" {part files savePicture $folder/tour.png}
 act "timeline" {part layout showPage timeline; part arrangement reset}
 act "find in the text" {
     set finder [info class instances ::runview::window::LineFinder]

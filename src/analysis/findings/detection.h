@@ -1,12 +1,11 @@
-/* One pass of the built-in detectors that never holds up its caller: the run is copied in short
- * steps, and the copy examined on another thread. */
+/* One pass of the built-in detectors that never holds up its caller: a snapshot of the run is
+ * examined on another thread. */
 #pragma once
 
 #include "analysis/findings/horizon.h"
 
 typedef struct Detection Detection;
 
-/* Borrows the run, which may grow between steps. */
 Detection *detection_begin(const Run *run, const Horizon *horizon);
 
 /* Stops the other thread, if it is still at work. */
