@@ -79,11 +79,11 @@ typedef struct {
 } Visit;
 
 /* By how much the limit would raise the potential of its p; negative if it has slack. */
-static Nanos pressure(const Network *network, const Limit *limit)
+static Potential pressure(const Network *network, const Limit *limit)
 {
     if (limit->disabled || limit_p(limit) == POINT_ORIGIN || limit_q(limit) == POINT_ORIGIN)
         return -1;
-    return bounded_sum(network_point(network, limit_q(limit))->potential, -limit->most) -
+    return network_point(network, limit_q(limit))->potential - limit->most -
            network_point(network, limit_p(limit))->potential;
 }
 
@@ -129,7 +129,7 @@ static void scan(Settling *settling, guint index, guint reached)
     FOR_EACH_LIMIT (id, network, g_array_index(settling->order, PointId, index), SIDE_LATEST) {
         const Limit *limit = network_limit(network, id);
         const PointId point = limit_p(limit);
-        const Nanos rise = pressure(network, limit);
+        const Potential rise = pressure(network, limit);
         if (rise <= 0)
             continue;
         network_point(network, point)->potential += rise;
@@ -145,8 +145,8 @@ static void scan(Settling *settling, guint index, guint reached)
 
 static int compare_latest_first(const void *a, const void *b, void *network)
 {
-    const Nanos first = network_point(network, *(const PointId *)a)->potential;
-    const Nanos second = network_point(network, *(const PointId *)b)->potential;
+    const Potential first = network_point(network, *(const PointId *)a)->potential;
+    const Potential second = network_point(network, *(const PointId *)b)->potential;
     return (first < second) - (first > second);
 }
 

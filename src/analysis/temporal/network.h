@@ -30,8 +30,12 @@ static inline PointId limit_q(const Limit *limit)
     return limit->bounded[SIDE_LATEST];
 }
 
+/* Wider than a time, since a sum that stopped at some size would hide contradictions. */
+__extension__ typedef __int128 Potential;
+
 typedef struct {
-    Nanos potential; /* the potentials satisfy every enabled limit that does not touch the origin */
+    Potential
+        potential; /* the potentials satisfy every enabled limit that does not touch the origin */
     LimitId first[SIDE_COUNT];
 } NetworkPoint;
 

@@ -21,7 +21,9 @@ void sweep_clear(Sweep *sweep)
 
 static Nanos urgency_of(const Sweep *sweep, PointId point)
 {
-    const Nanos potential = network_point(sweep->network, point)->potential;
+    /* Beyond the limit the order is rough, which costs time but changes no result. */
+    const Nanos potential =
+        (Nanos)MIN(network_point(sweep->network, point)->potential, NANOS_LIMIT);
     return (sweep->side == SIDE_EARLIEST ? potential : -potential) - sweep->labels[point].value;
 }
 
@@ -43,10 +45,13 @@ static inline bool apply(const Sweep *sweep, LimitId id)
     const Limit *limit = network_limit(sweep->network, id);
     const Nanos source = sweep->labels[limit->bounded[side_opposite(sweep->side)]].value;
     Label *target = &sweep->labels[limit->bounded[sweep->side]];
-    if (id > sweep->horizon || limit->disabled || target->fixed || source == NANOS_UNKNOWN ||
-        bounded_sum(source, -limit->most) <= target->value)
+    if (id > sweep->horizon || limit->disabled || target->fixed || source == NANOS_UNKNOWN)
         return false;
-    target->value = bounded_sum(source, -limit->most);
+    const Nanos value = bounded_sum(source, -limit->most);
+    /* A sum that was cut off from below bounds nothing, and could lead its reasons in a circle. */
+    if (value <= target->value || value > source - limit->most)
+        return false;
+    target->value = value;
     target->reason = id;
     return true;
 }
