@@ -8,8 +8,9 @@ typedef struct {
     float cells[PROFILE_CELLS + 1]; /* the last catches what rounding pushes over the end */
 } Sketch;
 
-/* What an instant adds to its cell, so that the cell is not taken for empty. */
+/* The least that a bin is filled, and the least length of an item, lest they be taken for empty. */
 #define TRACE 1e-6F
+#define INSTANT 1e-4F
 #define LAST_PLACE (PROFILE_CELLS - 0.001F)
 
 static inline void read_profile(const Span *span, uint8_t levels[PROFILE_CELLS])
@@ -87,20 +88,29 @@ static inline float place_of(const Sketch *sketch, Nanos position)
     return MIN(place, LAST_PLACE);
 }
 
+static inline float overlap(int cell, float from, float to)
+{
+    return MIN(to, (float)(cell + 1)) - MAX(from, (float)cell);
+}
+
+/* It goes over all cells, which is quicker than a loop whose length cannot be foreseen. */
 static inline void sketch_item(Sketch *sketch, const Span *span)
 {
     const float from = place_of(sketch, span->start);
-    const float to = place_of(sketch, span->end);
-    const int first = (int)from;
-    const int last = (int)to;
+    const float to = place_of(sketch, span->end) + INSTANT;
+    const float depth = (float)span->value;
     float *cells = sketch->cells;
     if (sketch->kind == SUMMARY_OF_DEPTHS) {
-        for (int cell = first; cell <= last; cell++)
-            cells[cell] = MAX(cells[cell], (float)span->value);
-        return;
+        for (int i = 0; i < PROFILE_CELLS; i++) {
+            const float here = overlap(i, from, to) > 0 ? depth : 0;
+            cells[i] = MAX(cells[i], here);
+        }
+    } else {
+        for (int i = 0; i < PROFILE_CELLS; i++) {
+            const float more = cells[i] + overlap(i, from, to);
+            cells[i] = MAX(cells[i], more);
+        }
     }
-    for (int cell = first; cell <= last; cell++)
-        cells[cell] += MIN(to, (float)(cell + 1)) - MAX(from, (float)cell) + TRACE;
 }
 
 static inline void sketch_summary(Sketch *sketch, const Span *span)
@@ -131,7 +141,9 @@ static void write_profile(Span *sum, const Sketch *sketch)
     uint8_t levels[PROFILE_CELLS];
     for (size_t i = 0; i < PROFILE_CELLS; i++) {
         const int level = (int)((sketch->cells[i] - zero) * scale + 0.5F);
-        levels[i] = sketch->cells[i] != 0 ? (uint8_t)CLAMP(level, 1, PROFILE_FULL) : 0;
+        const int capped = MIN(level, PROFILE_FULL);
+        const int unless_empty = -(sketch->cells[i] != 0);
+        levels[i] = (uint8_t)(MAX(capped, 1) & unless_empty);
     }
     for (size_t i = 0; i < PROFILE_CELLS / 2; i++)
         sum->profile[i] = (uint8_t)(levels[i] | levels[i + PROFILE_CELLS / 2] << 4U);

@@ -4,6 +4,7 @@
 #include "analysis/agenda.h"
 #include "analysis/row_tree.h"
 #include "analysis/sending_order.h"
+#include "base/parallel.h"
 
 typedef struct {
     DeliveryId id;
@@ -279,6 +280,23 @@ static DeliveryId next_to_admit(const Timeline *timeline)
     return id != DELIVERY_NONE ? id : timeline->forgotten + 1 + timeline->admitted;
 }
 
+static void refresh_row(void *data, guint index)
+{
+    const Timeline *timeline = data;
+    row_refresh(timeline->rows.ordered->pdata[index], timeline->run);
+}
+
+static void refresh_rows(Timeline *timeline, uint32_t newly_admitted)
+{
+    enum { WORTH_THREADS = 10000 };
+    if (newly_admitted >= WORTH_THREADS) {
+        parallel_for(timeline->rows.ordered->len, refresh_row, timeline);
+        return;
+    }
+    for (guint i = 0; i < timeline->rows.ordered->len; i++)
+        refresh_row(timeline, i);
+}
+
 bool timeline_update(Timeline *timeline, Freshness freshness, uint32_t limit)
 {
     const Run *run = timeline->run;
@@ -304,6 +322,7 @@ bool timeline_update(Timeline *timeline, Freshness freshness, uint32_t limit)
     timeline->lines_seen = lines;
     timeline->growth_seen = run->growth;
     timeline->complete = complete;
+    const uint32_t admitted_before = timeline->admitted;
     for (; timeline->admitted < count && limit > 0; timeline->admitted++, limit--)
         admit(timeline, next_to_admit(timeline));
     timeline->behind = timeline->admitted < count;
@@ -313,8 +332,7 @@ bool timeline_update(Timeline *timeline, Freshness freshness, uint32_t limit)
         count_open_waits(timeline);
     }
     row_tree_put_in_order(&timeline->rows);
-    for (guint i = 0; i < timeline->rows.ordered->len; i++)
-        row_refresh(timeline->rows.ordered->pdata[i], run);
+    refresh_rows(timeline, timeline->admitted - admitted_before);
     timeline->version++;
     return timeline->behind || (complete && timeline->provisional);
 }

@@ -65,20 +65,33 @@ void track_free(Track *track)
     g_free(track);
 }
 
-static Span span_of(Interval interval, uint32_t value, uint32_t item)
+typedef struct {
+    Interval interval;
+    uint32_t value;
+    bool exists;
+} Extent;
+
+static inline Extent lasting(Interval interval, uint32_t value)
 {
-    const Nanos filled = interval.end == NANOS_FOREVER ? 0 : interval.end - interval.start;
-    return (Span){.start = interval.start,
-                  .end = interval.end,
-                  .filled = (float)filled,
-                  .value = value,
-                  .item = item,
-                  .count = 1};
+    return (Extent){interval, value, true};
 }
 
-static Span instant(Nanos position, uint32_t value, uint32_t item)
+static inline Extent instant(Nanos position, uint32_t value)
 {
-    return span_of((Interval){position, position}, value, item);
+    return lasting((Interval){position, position}, value);
+}
+
+/* Field by field, since copying whole spans took most of the time of reading a leaf. */
+static inline void set_span(Span *span, Extent extent, uint32_t item)
+{
+    const Interval interval = extent.interval;
+    span->start = interval.start;
+    span->end = interval.end;
+    span->filled = interval.end == NANOS_FOREVER ? 0 : (float)(interval.end - interval.start);
+    span->value = extent.value;
+    span->item = item;
+    span->count = extent.exists;
+    span->mixed = false;
 }
 
 static Nanos step_position(const Run *run, uint32_t step)
@@ -87,29 +100,29 @@ static Nanos step_position(const Run *run, uint32_t step)
     return step & 1U || queued.end == NANOS_FOREVER ? queued.start : queued.end;
 }
 
-static inline Span item_span(TrackKind kind, const Run *run, uint32_t item)
+static inline Extent item_extent(TrackKind kind, const Run *run, uint32_t item)
 {
     const Deliveries *all = &run->deliveries;
     switch (kind) {
     case TRACK_HANDLING:
-        return span_of(span_handling(all, item), span_status(run, item), item);
+        return lasting(span_handling(all, item), span_status(run, item));
     case TRACK_HITS:
     case TRACK_FLAGS:
         return span_was_started(all, item) || !delivery_is_over(all, item)
-                   ? span_of(span_handling(all, item), 0, item)
-                   : instant(span_whole(all, item).end, 0, item);
+                   ? lasting(span_handling(all, item), 0)
+                   : instant(span_whole(all, item).end, 0);
     case TRACK_BLOCKED:
-        return span_blocks_sender(all, item) ? span_of(span_whole(all, item), STATUS_WAITING, item)
-                                             : SPAN_NONE;
+        return span_blocks_sender(all, item) ? lasting(span_whole(all, item), STATUS_WAITING)
+                                             : (Extent){0};
     case TRACK_AWAITING:
-        return span_of(span_whole(all, item), STATUS_WAITING, item);
+        return lasting(span_whole(all, item), STATUS_WAITING);
     case TRACK_SENDS:
-        return instant(delivery_position(all, item, STAGE_SENT), STATUS_SENDING, item);
+        return instant(delivery_position(all, item, STAGE_SENT), STATUS_SENDING);
     case TRACK_FAULTS:
-        return instant(span_whole(all, item).end, span_status(run, item), item);
+        return instant(span_whole(all, item).end, span_status(run, item));
     default: {
         const ModuleEvent *event = &g_array_index(run->module_events, ModuleEvent, item);
-        return instant(event->position, event->change, item);
+        return instant(event->position, event->change);
     }
     }
 }
@@ -123,7 +136,7 @@ static guint read_leaf(const Track *track, const Run *run, guint leaf, Span span
     packed_ids_unpack(&track->items, leaf, items);
     if (track->kind != TRACK_QUEUE) {
         for (guint i = 0; i < count; i++)
-            spans[i] = item_span(track->kind, run, items[i]);
+            set_span(&spans[i], item_extent(track->kind, run, items[i]), items[i]);
         return count;
     }
     uint32_t depth = g_array_index(track->leaf_depths, uint32_t, leaf);
@@ -135,7 +148,7 @@ static guint read_leaf(const Track *track, const Run *run, guint leaf, Span span
         const Nanos next =
             index + 1 < track->summarised ? step_position(run, items[i + 1]) : NANOS_UNKNOWN;
         depth = depth_after(depth, items[i]);
-        spans[i] = depth > 0 ? span_of(interval_until(position, next), depth, index) : SPAN_NONE;
+        set_span(&spans[i], (Extent){interval_until(position, next), depth, depth > 0}, index);
         position = next;
     }
     return count;

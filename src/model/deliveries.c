@@ -1,5 +1,8 @@
 #include "model/deliveries.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 const char *outcome_name(Outcome outcome)
 {
     static const char *const names[] = {
@@ -23,6 +26,17 @@ static DeliveryChunk *chunk_new(void)
     DeliveryChunk *chunk = g_new0(DeliveryChunk, 1);
     atomic_init(&chunk->owners, 1);
     return chunk;
+}
+
+/* One call is quicker than a fault for each page. Should it fail, the faults do the same. */
+static void map_usual_columns(DeliveryChunk *chunk)
+{
+#ifdef MADV_POPULATE_WRITE
+    char *page = (char *)chunk - (uintptr_t)chunk % (uintptr_t)getpagesize();
+    madvise(page, (size_t)((char *)chunk->wide_route - page), MADV_POPULATE_WRITE);
+#else
+    (void)chunk;
+#endif
 }
 
 static void chunk_release(DeliveryChunk *chunk)
@@ -110,6 +124,8 @@ DeliveryId deliveries_add(Deliveries *all, RouteId route, DeliveryId parent, Del
     if (id == 1 || id % CHUNK_SIZE == 0) {
         all->chunks = g_renew(DeliveryChunk *, all->chunks, (id >> CHUNK_BITS) + 1);
         all->chunks[id >> CHUNK_BITS] = chunk_new();
+        if (id > 1)
+            map_usual_columns(own_chunk(all, id));
         own_chunk(all, id)->lowest_parent = UINT32_MAX;
         own_chunk(all, id)->lowest_enclosing = UINT32_MAX;
     }

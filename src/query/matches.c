@@ -1,9 +1,9 @@
 #include "query/matches.h"
 
+#include "base/parallel.h"
 #include "base/progress.h"
 
 enum {
-    WORKER_LIMIT = 8,
     STEP_MICROSECONDS = 6000,
     /* Deliveries for each worker in one update: at first, and the bounds as that is fitted to the
        time */
@@ -34,7 +34,7 @@ struct Matches {
     Matches *original; /* of a frozen copy, which borrows its query */
     uint32_t share_size;
     guint share_count;
-    Share shares[WORKER_LIMIT];
+    Share shares[PARALLEL_LIMIT];
 };
 
 Matches *matches_new(const Run *run, const char *query, QuerySpan *where, GError **error)
@@ -42,7 +42,6 @@ Matches *matches_new(const Run *run, const char *query, QuerySpan *where, GError
     Query *compiled = query_new(run, query, where, error);
     if (!compiled)
         return NULL;
-    const guint processors = g_get_num_processors();
     Matches *matches = g_rc_box_new(Matches);
     *matches = (Matches){
         .run = run,
@@ -50,7 +49,7 @@ Matches *matches_new(const Run *run, const char *query, QuerySpan *where, GError
         .open = g_array_new(FALSE, FALSE, sizeof(DeliveryId)),
         .asked_start = run->asked.start,
         .share_size = query_reads_payloads(compiled) ? FIRST_READING_SHARE : FIRST_QUICK_SHARE,
-        .share_count = MIN(processors, WORKER_LIMIT),
+        .share_count = parallel_width(),
     };
     for (guint i = 0; i < matches->share_count; i++)
         matches->shares[i] = (Share){matches, 0, 0, query_context_new(run),
@@ -113,9 +112,9 @@ static bool is_match(const Matches *matches, DeliveryId id, QueryContext *contex
     return run_lists(matches->run, id) && query_matches(matches->query, id, context);
 }
 
-static void *try_share(void *data)
+static void try_share(void *shares, guint index)
 {
-    Share *share = data;
+    Share *share = (Share *)shares + index;
     Matches *matches = share->matches;
     /* A copy of its own keeps the threads from writing to one cache line. */
     QueryContext context = share->context;
@@ -126,7 +125,6 @@ static void *try_share(void *data)
             g_array_append_val(share->open, id);
     }
     share->context = context;
-    return NULL;
 }
 
 static void try_new(Matches *matches)
@@ -136,7 +134,6 @@ static void try_new(Matches *matches)
         MIN(MAX((count - matches->tried) / matches->share_count + 64, WORTH_A_THREAD),
             matches->share_size);
     const gint64 began_at = g_get_monotonic_time();
-    GThread *threads[WORKER_LIMIT] = {0};
     bitset_reserve(&matches->set, count);
     guint used = 0;
     for (; used < matches->share_count && matches->tried < count; used++) {
@@ -145,15 +142,10 @@ static void try_new(Matches *matches)
         /* Shares end on a word of the set, so that no two threads write to the same one. */
         share->end = MIN((share->first + size) / 64 * 64, count + 1);
         matches->tried = share->end - 1;
-        if (used > 0)
-            threads[used] = g_thread_new("query", try_share, share);
     }
+    parallel_for(used, try_share, matches->shares);
     for (guint i = 0; i < used; i++) {
         Share *share = &matches->shares[i];
-        if (threads[i])
-            g_thread_join(threads[i]);
-        else
-            try_share(share);
         g_array_append_vals(matches->open, share->open->data, share->open->len);
         g_array_set_size(share->open, 0);
     }

@@ -1,5 +1,6 @@
 #include "readers/block_scanner.h"
 
+#include "base/parallel.h"
 #include "input/line_splitter.h"
 
 enum {
@@ -234,8 +235,8 @@ BlockScanner *block_scanner_new(ByteStream *stream, ScanOptions options)
         scanner->ring[i].landmarks = g_array_new(FALSE, FALSE, sizeof(Landmark));
         scanner->ring[i].records = g_byte_array_new();
     }
-    const guint processors = g_get_num_processors();
-    scanner->worker_count = MIN(processors, WORKER_LIMIT);
+    const guint width = parallel_width();
+    scanner->worker_count = MIN(width, WORKER_LIMIT);
     for (guint i = 0; i < scanner->worker_count; i++) {
         scanner->workers[i].scanner = scanner;
         scanner->workers[i].thread = g_thread_new("scan", work, &scanner->workers[i]);

@@ -1,10 +1,11 @@
 #include "analysis/rules/keys.h"
 
+#include "base/parallel.h"
 #include "model/delivery_text.h"
 
 #include <math.h>
 
-enum { WORKER_LIMIT = 8, SHARE_SIZE = 1 << 15, CACHED_PAGES = 48 };
+enum { SHARE_SIZE = 1 << 15, CACHED_PAGES = 48 };
 
 /* Set in a cell once the delivery is over; until then, more of its payload may still be logged. */
 #define CELL_FINAL UINT64_C(1)
@@ -110,9 +111,9 @@ static DeliveryId next_wanted(const GPtrArray *tables, DeliveryId from)
     return next;
 }
 
-static void *read_share(void *data)
+static void read_share(void *shares, guint index)
 {
-    Share *share = data;
+    Share *share = (Share *)shares + index;
     const Run *run = share->run;
     g_autoptr(LineReader) reader = line_reader_new(run->text, CACHED_PAGES);
     g_autoptr(GString) payload = g_string_new(NULL);
@@ -123,7 +124,7 @@ static void *read_share(void *data)
             if (!bitset_has(&table->wanted, id))
                 continue;
             if (!loaded && !delivery_text_read_data(run, reader, id, payload, &share->error))
-                return NULL;
+                return;
             loaded = true;
             *cell_of(table, id) = hash_fields(table->fields, run, id, text_of_string(payload))
                                       << 1 |
@@ -131,7 +132,6 @@ static void *read_share(void *data)
             bitset_put(&table->wanted, id, false);
         }
     }
-    return NULL;
 }
 
 static void fit_to_run(KeyTable *table, const Deliveries *all)
@@ -147,11 +147,10 @@ bool key_tables_sweep(const GPtrArray *tables, const Run *run, DeliveryId *next,
     const Deliveries *all = &run->deliveries;
     for (guint i = 0; i < tables->len; i++)
         fit_to_run(tables->pdata[i], all);
-    const guint processors = g_get_num_processors();
-    Share shares[WORKER_LIMIT];
-    GThread *threads[WORKER_LIMIT] = {0};
+    const guint width = parallel_width();
+    Share shares[PARALLEL_LIMIT];
     guint used = 0;
-    for (; used < MIN(processors, WORKER_LIMIT); used++) {
+    for (; used < width; used++) {
         const DeliveryId first = next_wanted(tables, MAX(*next, all->forgotten + 1));
         if (first > all->count)
             break;
@@ -159,13 +158,8 @@ bool key_tables_sweep(const GPtrArray *tables, const Run *run, DeliveryId *next,
         *next = MIN((first + SHARE_SIZE) / 64 * 64, all->count + 1);
         shares[used] = (Share){tables, run, first, *next, NULL};
     }
-    for (guint i = 1; i < used; i++)
-        threads[i] = g_thread_new("keys", read_share, &shares[i]);
+    parallel_for(used, read_share, shares);
     for (guint i = 0; i < used; i++) {
-        if (threads[i])
-            g_thread_join(threads[i]);
-        else
-            read_share(&shares[i]);
         if (shares[i].error && !*error)
             *error = g_steal_pointer(&shares[i].error);
         g_clear_error(&shares[i].error);

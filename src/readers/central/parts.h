@@ -51,9 +51,26 @@ static inline bool bytes_equal(const char *a, const char *b, size_t length)
     return memcmp(a + length - WORD, b + length - WORD, WORD) == 0;
 }
 
+/* Weaker than text_hash, but no multiplication waits for the one before. */
+static inline size_t part_hash(Text text)
+{
+    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t word = 0;
+    if (text.length < sizeof word)
+        return (size_t)text_hash(text);
+    uint64_t hash = 0;
+    for (size_t i = 0; i + sizeof word < text.length; i += sizeof word) {
+        memcpy(&word, text.bytes + i, sizeof word);
+        hash += word * odd;
+        hash = hash << 29U | hash >> 35U;
+    }
+    memcpy(&word, text.bytes + text.length - sizeof word, sizeof word);
+    return (size_t)GUINT64_SWAP_LE_BE((hash + (word ^ word >> 32U)) * odd);
+}
+
 static inline Part **parts_slot(const Parts *parts, PartKey key)
 {
-    for (size_t at = (size_t)text_hash(key.text) + key.surroundings;; at++) {
+    for (size_t at = part_hash(key.text) + key.surroundings;; at++) {
         Part **slot = &parts->slots[at & parts->slot_mask];
         const Part *part = *slot;
         if (!part || (part->length == key.text.length && part->surroundings == key.surroundings &&

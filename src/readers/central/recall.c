@@ -100,7 +100,8 @@ static inline const char *find_colon(Text text)
 }
 
 /* Only guesses where the parts are. The grammar has vouched for those that are remembered. */
-static inline bool cut_line(const Recall *recall, Text line, Cut *cut)
+__attribute__((always_inline)) static inline bool cut_line(const Recall *recall, Text line,
+                                                           Cut *cut)
 {
     static const char arrow[] = " --> ";
     enum { BEFORE_TIP = 3, ARROW_LENGTH = sizeof arrow - 1 };

@@ -72,7 +72,10 @@ static bool is_wanted(const Sends *sends, const Event *event, bool housekeeping)
 
 static RouteId route_id(Run *run, Channel *channel, const Route *route)
 {
-    if (memcmp(&channel->last_route, route, sizeof *route) != 0) {
+    const Route *last = &channel->last_route;
+    /* The name is the channel's, and the rest follows from the kind. */
+    if (last->kind != route->kind || last->from != route->from || last->to != route->to ||
+        last->source != route->source) {
         channel->last_route = *route;
         channel->last_route_id = run_route_id(run, route);
     }
