@@ -170,7 +170,7 @@ size_t central_end_lines(GString *lines)
 
 void central_parse(char *lines, size_t length, uint32_t first_index, GByteArray *records)
 {
-    replace_nul_bytes(lines, length, HOLE_BYTE);
+    GPtrArray *nuls = nul_bytes_hide(lines, length);
     /* Flex scans in place if the text ends in two NULs. */
     char after[2];
     memcpy(after, lines + length, sizeof after);
@@ -184,6 +184,7 @@ void central_parse(char *lines, size_t length, uint32_t first_index, GByteArray 
     central_yy_scan_buffer(lines, length + sizeof after, scanner);
     central_yyparse(scanner, &scan);
     central_yylex_destroy(scanner);
+    nul_bytes_restore(nuls);
     memcpy(lines + length, after, sizeof after);
 }
 

@@ -136,6 +136,7 @@ FIELD    " "("time="|"sender=")
 static void run_scanner(Scan *scan, GString *text, int condition)
 {
     g_string_append_c(text, '\0');
+    GPtrArray *nuls = condition == INITIAL ? nul_bytes_hide(text->str, text->len - 1) : NULL;
     yyscan_t scanner = NULL;
     dbus_yylex_init_extra(scan, &scanner);
     dbus_yy_scan_buffer(text->str, text->len + 1, scanner);
@@ -144,6 +145,7 @@ static void run_scanner(Scan *scan, GString *text, int condition)
     scan->line_start = text->str;
     dbus_yylex(scanner);
     dbus_yylex_destroy(scanner);
+    nul_bytes_restore(nuls);
     g_string_truncate(text, text->len - 1);
 }
 
@@ -153,7 +155,6 @@ void dbus_scan(GString *lines, GByteArray *records)
     const bool is_cut = lines->len > 0 && lines->str[lines->len - 1] != '\n';
     if (is_cut)
         g_string_append_c(lines, '\n');
-    replace_nul_bytes(lines->str, lines->len, INVALID_BYTE);
     run_scanner(&scan, lines, INITIAL);
     if (is_cut)
         ((DbusLine *)(void *)(records->data + records->len) - 1)->text.length--;

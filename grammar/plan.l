@@ -70,9 +70,9 @@ void plan_scan(GString *lines, GByteArray *records)
     g_byte_array_set_size(records, 0);
     if (lines->len > 0 && lines->str[lines->len - 1] != '\n')
         g_string_append_c(lines, '\n');
-    replace_nul_bytes(lines->str, lines->len, HOLE_BYTE);
     /* Flex scans in place if the text ends in two NULs. */
     g_string_append_c(lines, '\0');
+    GPtrArray *nuls = nul_bytes_hide(lines->str, lines->len - 1);
 
     PlanScan scan = {.records = records};
     yyscan_t scanner = NULL;
@@ -80,5 +80,6 @@ void plan_scan(GString *lines, GByteArray *records)
     plan_yy_scan_buffer(lines->str, lines->len + 1, scanner);
     plan_yyparse(scanner, &scan);
     plan_yylex_destroy(scanner);
+    nul_bytes_restore(nuls);
     g_string_truncate(lines, lines->len - 1);
 }
