@@ -136,7 +136,7 @@ proc captions::deliveryTip {run id} {
         }
     }
     if {[dict get $delivery data] ne ""} {
-        lappend lines "Data\t[string map {\n ⏎} [shorten [dict get $delivery data] 60]]"
+        lappend lines "Data\t[string map {\n ⏎} [shorten [dict get $delivery readable] 60]]"
     }
     return $lines
 }

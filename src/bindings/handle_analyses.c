@@ -5,6 +5,7 @@
 #include "bindings/plan_commands.h"
 #include "bindings/results.h"
 #include "model/delivery_text.h"
+#include "query/escapes.h"
 #include "query/pattern.h"
 #include "query/payload.h"
 #include "query/token_query.h"
@@ -30,14 +31,17 @@ int handle_search(const Call *call)
     RecordConverter converter = {0};
     g_autoptr(GArray) ids =
         deliveries_in_order(handle_run(call), matches_set(matches), KEY_LINE, false);
-    for (guint i = 0; i < ids->len; i++) {
-        const DeliveryId id = g_array_index(ids, DeliveryId, i);
+    for (guint i = 0; i < MIN(ids->len, limit); i++) {
         Record record;
-        if (limit-- == 0 || !delivery_record(handle_run(call), id, payload, &record, &error))
-            break;
-        list_add(found, record_converter_next(&converter, &record));
+        delivery_record(handle_run(call), g_array_index(ids, DeliveryId, i), payload, &record,
+                        &error);
+        Tcl_Obj *dict = record_converter_next(&converter, &record);
+        if (error)
+            dict_put(dict, "text_error", string_to_tcl(error->message));
+        g_clear_error(&error);
+        list_add(found, dict);
     }
-    return error ? fail_with(call->interp, error) : TCL_OK;
+    return TCL_OK;
 }
 
 int handle_find(const Call *call)
@@ -105,6 +109,8 @@ int handle_payload(const Call *call)
     if (!delivery_text_read(run, id, delivery_text_data(run, id), payload, &error))
         return fail_with(call->interp, error);
     payload_list_fields(text_of_string(payload), limit, fields);
+    const bool has_escapes = escapes_are_in(run, id, text_of_string(payload));
+    g_autoptr(GString) plain = g_string_new(NULL);
     Tcl_Obj *list = result_list(call);
     for (guint i = 0; i < fields->len; i++) {
         const PayloadField *field = &g_array_index(fields, PayloadField, i);
@@ -112,7 +118,9 @@ int handle_payload(const Call *call)
         long double number = 0;
         Record record = {0};
         record_add(&record, "field", value_text(text_of(caption)));
-        record_add(&record, "value", value_text(field->value));
+        record_add(
+            &record, "value",
+            value_text(has_escapes ? escapes_undo_in_field(field->value, plain) : field->value));
         record_add(&record, "depth", value_count(field->level));
         record_add(&record, "number", value_count(payload_number(field->value, &number)));
         list_add(list, record_to_tcl(&record));

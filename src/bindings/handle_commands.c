@@ -3,8 +3,10 @@
 
 #include "analysis/flow.h"
 #include "analysis/ordering.h"
+#include "base/text_prefix.h"
 #include "bindings/plan_commands.h"
 #include "model/delivery_text.h"
+#include "query/escapes.h"
 #include "report/records.h"
 #include "report/summary.h"
 #include "report/traces.h"
@@ -114,6 +116,9 @@ static int delivery(const Call *call)
         if (delivery_line(all, id, stage) != LINE_NONE)
             dict_put(stages, stage_names[stage], Tcl_NewWideIntObj(delivery_line(all, id, stage)));
     }
+    g_autoptr(GString) plain = g_string_new(NULL);
+    dict_put(dict, "readable",
+             text_to_tcl(payload_readable(run, id, text_of_string(payload), plain)));
     dict_put(dict, "stage_lines", stages);
     dict_put(dict, "lines", ranges_to_tcl(run, id));
     return succeed(call->interp, dict);
@@ -170,7 +175,7 @@ static int lines(const Call *call)
             return fail_with(call->interp, error);
         const DeliveryId owner = delivery_text_owner(run, line);
         Record record = place_record(run, line);
-        record_add(&record, "text", value_text((Text){text.bytes, MIN(text.length, width)}));
+        record_add(&record, "text", value_text(text_prefix(text, width)));
         record_add(&record, "cut", value_count(text.length > width));
         record_add(&record, "delivery", value_ordinal(owner));
         record_add(&record, "event",

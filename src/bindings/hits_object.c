@@ -146,6 +146,32 @@ static int index_of(const Call *call)
     return succeed(call->interp, Tcl_NewWideIntObj(index));
 }
 
+/* The list must be in order of sending, in which equals go by id. */
+static int sent_before(const Call *call)
+{
+    const Deliveries *all = &object_run(call)->deliveries;
+    const Hits *hits = hits_of(call);
+    DeliveryId id = DELIVERY_NONE;
+    if (!delivery_from_tcl(call->interp, object_run(call), call->words[0], &id))
+        return TCL_ERROR;
+    if (hits->key != KEY_SENT || hits->decreasing)
+        return TCL_OK;
+    const GArray *order = listed(call);
+    const Nanos sent = delivery_position(all, id, STAGE_SENT);
+    guint low = 0;
+    for (guint high = order->len; low < high;) {
+        const guint middle = low + (high - low) / 2;
+        const DeliveryId hit = g_array_index(order, DeliveryId, middle);
+        const Nanos other =
+            delivery_exists(all, hit) ? delivery_position(all, hit, STAGE_SENT) : NANOS_UNKNOWN;
+        if (other < sent || (other == sent && hit < id))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return succeed(call->interp, Tcl_NewWideIntObj(low));
+}
+
 static const ObjectKind kind;
 
 static void *sort_copy(const Task *task, G_GNUC_UNUSED GError **error)
@@ -197,6 +223,7 @@ static int progress(const Call *call)
 }
 
 static const Subcommand subcommands[] = {
+    {"before", "id", 1, 1, sent_before},
     {"close", NULL, 0, 0, object_close},
     {"count", NULL, 0, 0, count},
     {"ids", "first count", 2, 2, ids},

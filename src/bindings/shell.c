@@ -5,6 +5,7 @@
 #include "bindings/package.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 enum { SCRIPT_FAILED = 2 };
 
@@ -57,9 +58,20 @@ static Tcl_Interp *new_interpreter(const char *script, const char *const *argume
     return interp;
 }
 
+/* Tcl would write what is left too, but say nothing if it failed. */
+static void flush_output(G_GNUC_UNUSED void *unused)
+{
+    Tcl_Channel output = Tcl_GetStdChannel(TCL_STDOUT);
+    if (output && Tcl_Flush(output) != TCL_OK) {
+        fprintf(stderr, "runview: Cannot write the output: %s.\n", g_strerror(Tcl_GetErrno()));
+        _exit(SCRIPT_FAILED);
+    }
+}
+
 void shell_run(const char *script, const char *const *arguments, GError **error)
 {
     Tcl_Interp *interp = new_interpreter(script, arguments);
+    Tcl_CreateExitHandler(flush_output, NULL);
     int code = *Tcl_GetStringResult(interp) ? TCL_ERROR : TCL_OK;
     if (code == TCL_OK && script) {
         Tcl_Obj *path = string_to_tcl(script);

@@ -3,6 +3,7 @@
 
 #include "analysis/excerpt.h"
 #include "analysis/ordering.h"
+#include "analysis/sending_order.h"
 #include "base/progress.h"
 #include "query/pattern.h"
 #include "query/token_query.h"
@@ -19,6 +20,7 @@ typedef struct {
     Bitset printed;
     gint64 count, limit;
     uint32_t expected; /* 0 while following */
+    bool by_sending;
 } Output;
 
 static Output output_new(const Run *run, OutputFormat format, gint64 limit)
@@ -75,6 +77,20 @@ static bool print_by_line(Output *output, const Bitset *matched, GError **error)
     return true;
 }
 
+static bool print_by_sending(Output *output, const Bitset *matched, GError **error)
+{
+    g_autoptr(SendingOrder) order = sending_order_new(output->run);
+    for (DeliveryId id;
+         output->count < output->expected && (id = sending_order_next(order)) != DELIVERY_NONE;) {
+        if (!bitset_has(matched, id))
+            continue;
+        if (!print_delivery(output, id, error))
+            return false;
+        output->count++;
+    }
+    return true;
+}
+
 /* Prints the matches that have not been printed; unless `finished`, only those that have ended. */
 static bool print_matches(Output *output, Matches *matches, bool finished, GError **error)
 {
@@ -84,6 +100,8 @@ static bool print_matches(Output *output, Matches *matches, bool finished, GErro
     if (finished && output->count == 0) {
         status_line_begin("Writing");
         output->expected = (uint32_t)MIN(matches_count(matches), output->limit);
+        if (output->by_sending)
+            return print_by_sending(output, matches_set(matches), error);
         if (all->out_of_line_order)
             return print_by_line(output, matches_set(matches), error);
     }
@@ -170,26 +188,43 @@ static const char *explain_no_match(const char *query)
                : "No delivery matches.";
 }
 
+/* The pieces of a rotated log are one log. */
+static bool merges_logs(const Run *run)
+{
+    for (SourceId source = 0; source < run->sources->len; source++) {
+        if (run_source(run, source)->first_piece != run_source(run, 0)->first_piece)
+            return true;
+    }
+    return false;
+}
+
 ExitStatus run_search(const Command *command, int argc, char **argv, GError **error)
 {
     g_auto(Arguments) arguments = {0};
     g_auto(Found) found = {0};
     gint64 limit = 0;
     gboolean lines = FALSE;
+    g_autofree char *sort = NULL;
     const GOptionEntry options[] = {
         {"limit", 0, 0, G_OPTION_ARG_INT64, &limit, "Stop after this many matches", "N"},
+        {"sort", 0, 0, G_OPTION_ARG_STRING, &sort,
+         "List the deliveries by line, or by when they were sent", "line|sent"},
         {"lines", 0, 0, G_OPTION_ARG_NONE, &lines,
          "Search all the log's lines for text or a /regular expression/", NULL},
         {0},
     };
     if (!arguments_parse(&arguments, command, options, argc, argv, error))
         return EXIT_TROUBLE;
+    const bool live = arguments_are_live(&arguments);
+    if (sort && !g_str_equal(sort, "line") && !g_str_equal(sort, "sent"))
+        return usage_error(error, "--sort takes line or sent.");
+    if (sort && (live || lines))
+        return usage_error(error, "--sort orders the deliveries of finished logs only.");
     if (lines)
         return search_lines(&arguments, limit, error);
     found.workspace = open_logs(&arguments, arguments.words + 1, error);
     found.matches =
         found.workspace ? compile_query(found.workspace->run, arguments.words[0], error) : NULL;
-    const bool live = arguments_are_live(&arguments);
     if (!found.matches || (!live && !finish_loading(found.workspace, "Searching", error)))
         return EXIT_TROUBLE;
     if (!live && query_lists_tokens(found.workspace->run, arguments.words[0]))
@@ -199,6 +234,8 @@ ExitStatus run_search(const Command *command, int argc, char **argv, GError **er
             error,
             "Tokens are searched in finished logs; \"runview plan --follow\" follows a plan.");
     g_auto(Output) output = output_new(found.workspace->run, arguments.format, limit);
+    output.by_sending = sort ? g_str_equal(sort, "sent")
+                             : !live && arguments.format == FORMAT_TEXT && merges_logs(output.run);
     if (!(live ? follow_logs(found.workspace, print_ended, &(LiveSearch){&output, found.matches},
                              error)
                : print_matches(&output, found.matches, true, error)))

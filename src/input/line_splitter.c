@@ -34,9 +34,19 @@ static void hand_out(LineSplitter *splitter, Text more, GString *lines)
     splitter->begun = true;
 }
 
+/* A crash can leave NULs where the last writes should be. */
+static void drop_padding(GString *last_line)
+{
+    size_t length = last_line->len;
+    while (length > 0 && last_line->str[length - 1] == '\0')
+        length--;
+    g_string_truncate(last_line, length);
+}
+
 bool line_splitter_feed(LineSplitter *splitter, Text bytes, GString *lines, GError **error)
 {
     if (bytes.length == 0) {
+        drop_padding(splitter->partial);
         hand_out(splitter, bytes, lines);
         return true;
     }

@@ -2,6 +2,7 @@
 #include "query/test.h"
 
 #include "model/delivery_text.h"
+#include "query/escapes.h"
 
 enum { CACHED_PAGES = 48 };
 
@@ -66,6 +67,7 @@ QueryContext query_context_new(const Run *run)
                           sieve_new(run->text),
                           g_string_new(NULL),
                           g_string_new(NULL),
+                          g_string_new(NULL),
                           DELIVERY_NONE,
                           NULL};
 }
@@ -76,6 +78,7 @@ void query_context_clear(QueryContext *context)
     sieve_free(context->sieve);
     g_string_free(context->payload, TRUE);
     g_string_free(context->scratch, TRUE);
+    g_string_free(context->plain, TRUE);
     g_clear_error(&context->error);
 }
 
@@ -101,11 +104,17 @@ static bool load_payload(const Run *run, DeliveryId id, QueryContext *context)
 static bool payload_holds(const Test *test, const Run *run, DeliveryId id, QueryContext *context)
 {
     const LineRange lines = delivery_text_data(run, id);
-    const bool verbatim =
-        lines.count == 1 && !run_source(run, run_route(run, id)->source)->decode_payload;
-    return (!verbatim || sieve_passes(context->sieve, test->pattern, lines.first)) &&
-           load_payload(run, id, context) &&
-           pattern_matches(test->pattern, text_of_string(context->payload), context->scratch);
+    const Source *source = run_source(run, run_route(run, id)->source);
+    const bool verbatim = lines.count == 1 && !source->decode_payload;
+    if ((verbatim &&
+         !sieve_passes(context->sieve, test->pattern, lines.first, source->keys_payloads)) ||
+        !load_payload(run, id, context))
+        return false;
+    const Text payload = text_of_string(context->payload);
+    return pattern_matches(test->pattern, payload, context->scratch) ||
+           (escapes_are_in(run, id, payload) &&
+            pattern_matches(test->pattern, escapes_undo(payload, context->plain),
+                            context->scratch));
 }
 
 static bool payload_field_holds(const Test *test, const Run *run, DeliveryId id,
@@ -117,6 +126,8 @@ static bool payload_field_holds(const Test *test, const Run *run, DeliveryId id,
     if (path->depth == 0 || !load_payload(run, id, context) ||
         !payload_field(text_of_string(context->payload), *path, &value))
         return false;
+    if (escapes_are_in(run, id, text_of_string(context->payload)))
+        value = escapes_undo_in_field(value, context->plain);
     if (test->pattern)
         return relation_holds(test->relation,
                               !pattern_matches(test->pattern, value, context->scratch));

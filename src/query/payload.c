@@ -168,8 +168,8 @@ static size_t end_of_string(Text text, size_t opening)
     return text.length;
 }
 
-/* Takes the next value from the inside of a group. */
-static bool take_value(Text *rest, Text *key, Text *value)
+/* Takes the next value from the inside of a group. All that is under a key is JSON. */
+static bool take_value(Text *rest, bool under_key, Text *key, Text *value)
 {
     Text text = without_prefix(*rest);
     *key = take_key(&text);
@@ -179,7 +179,8 @@ static bool take_value(Text *rest, Text *key, Text *value)
         if (depth == 0 && (byte == ',' || closes(byte)))
             break;
         if (byte == '"')
-            end = MIN(key->bytes ? end_of_json_string(text, end) : end_of_string(text, end),
+            end = MIN(under_key || key->bytes ? end_of_json_string(text, end)
+                                              : end_of_string(text, end),
                       text.length - 1);
         depth += (size_t)opens(byte) - (size_t)closes(byte);
     }
@@ -210,7 +211,7 @@ static Text top_level(Text payload)
 /* A key may have dots of its own, or lead through nested objects by them. */
 static bool find_member(Text rest, Text wanted, Text *value)
 {
-    for (Text key; take_value(&rest, &key, value);) {
+    for (Text key; take_value(&rest, false, &key, value);) {
         if (!key.bytes || key.length > wanted.length ||
             g_ascii_strncasecmp(key.bytes, wanted.bytes, key.length) != 0)
             continue;
@@ -227,16 +228,18 @@ bool payload_field(Text payload, FieldPath path, Text *value)
     Text rest = top_level(payload);
     if (path.key && !find_member(rest, text_of(path.key), value))
         return false;
+    bool under_key = path.key != NULL;
     for (uint32_t level = path.key != NULL; level < path.depth; level++) {
         if (level > 0 && !is_group(*value))
             return false;
         if (level > 0)
             rest = text_skip(*value, 1);
-        Text key;
+        Text key = {0};
         for (uint32_t i = 0; i <= path.indexes[level]; i++) {
-            if (!take_value(&rest, &key, value))
+            if (!take_value(&rest, under_key, &key, value))
                 return false;
         }
+        under_key = under_key || key.bytes;
     }
     *value = unquoted(*value);
     return true;
@@ -258,23 +261,25 @@ static FieldPath path_by_key(FieldPath group, uint32_t index, Text key)
     return (FieldPath){.depth = 1, .key = g_intern_string(keys)};
 }
 
-static void list_group(Text rest, const PayloadField *group, guint limit, GArray *fields)
+static void list_group(Text rest, bool under_key, const PayloadField *group, guint limit,
+                       GArray *fields)
 {
     Text key;
     Text value;
-    for (uint32_t index = 0; fields->len < limit && take_value(&rest, &key, &value); index++) {
+    for (uint32_t index = 0; fields->len < limit && take_value(&rest, under_key, &key, &value);
+         index++) {
         const PayloadField field = {path_by_key(group->path, index, key), unquoted(value),
                                     !is_group(value), group->level + 1};
         g_array_append_val(fields, field);
         if (is_group(value) && field.level < FIELD_DEPTH_LIMIT)
-            list_group(text_skip(value, 1), &field, limit, fields);
+            list_group(text_skip(value, 1), under_key || key.bytes, &field, limit, fields);
     }
 }
 
 void payload_list_fields(Text payload, guint limit, GArray *fields)
 {
     g_array_set_size(fields, 0);
-    list_group(top_level(payload), &(PayloadField){0}, limit, fields);
+    list_group(top_level(payload), false, &(PayloadField){0}, limit, fields);
 }
 
 bool payload_number(Text text, long double *number)

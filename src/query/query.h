@@ -24,6 +24,7 @@ typedef struct {
     LineReader *lines;
     Sieve *sieve;
     GString *payload, *scratch;
+    GString *plain; /* text whose escapes are undone */
     DeliveryId payload_of;
     GError *error; /* why a payload could not be read */
 } QueryContext;

@@ -59,7 +59,7 @@ static void turn_to(Sieve *sieve, LineNumber line)
 }
 
 /* A page that cannot be read passes, so that reading its line reports the trouble. */
-static bool page_passes(const Sieve *sieve, const Pattern *pattern)
+static bool page_passes(const Sieve *sieve, const Pattern *pattern, bool may_escape)
 {
     const PageEntry *entry = log_text_page(sieve->text, sieve->page);
     if (sieve->bytes->len == 0 &&
@@ -68,10 +68,11 @@ static bool page_passes(const Sieve *sieve, const Pattern *pattern)
         g_string_truncate(sieve->bytes, 0);
         return true;
     }
-    return pattern_matches(pattern, text_of_string(sieve->bytes), NULL);
+    return (may_escape && memchr(sieve->bytes->str, '\\', sieve->bytes->len)) ||
+           pattern_matches(pattern, text_of_string(sieve->bytes), NULL);
 }
 
-bool sieve_passes(Sieve *sieve, const Pattern *pattern, LineNumber line)
+bool sieve_passes(Sieve *sieve, const Pattern *pattern, LineNumber line, bool may_escape)
 {
     if (!pattern_is_substring(pattern))
         return true;
@@ -80,7 +81,7 @@ bool sieve_passes(Sieve *sieve, const Pattern *pattern, LineNumber line)
     Verdicts *verdicts = verdicts_on(sieve, pattern);
     if (!bitset_has(&verdicts->scanned, sieve->page)) {
         bitset_put(&verdicts->scanned, sieve->page, true);
-        bitset_put(&verdicts->passed, sieve->page, page_passes(sieve, pattern));
+        bitset_put(&verdicts->passed, sieve->page, page_passes(sieve, pattern, may_escape));
     }
     return bitset_has(&verdicts->passed, sieve->page);
 }

@@ -11,5 +11,6 @@ typedef struct Sieve Sieve;
 Sieve *sieve_new(const LogText *text);
 void sieve_free(Sieve *sieve);
 
-/* False only if no part of the line can match. */
-bool sieve_passes(Sieve *sieve, const Pattern *pattern, LineNumber line);
+/* False only if no part of the line can match. If its log `may_escape`, a backslash may hide any
+ * text. */
+bool sieve_passes(Sieve *sieve, const Pattern *pattern, LineNumber line, bool may_escape);

@@ -35,17 +35,25 @@ const Reader *reader_named(const char *name, GError **error)
     return NULL;
 }
 
+static const Reader *first_recognising(Text head, size_t unfinished, bool after_banner)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
+        Text shown = {head.bytes, head.length - (readers[i]->transcoder ? 0 : unfinished)};
+        if (after_banner)
+            shown = readers[i]->skip_banner ? readers[i]->skip_banner(shown) : text_of("");
+        if (shown.length > 0 && readers[i]->recognise && readers[i]->recognise(shown))
+            return readers[i];
+    }
+    return NULL;
+}
+
 const Reader *reader_recognising(Text head, size_t unfinished)
 {
     /* A bag may hold text that looks like any format. */
     if (ros_advice_on_file(head))
         return NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
-        const Text shown = {head.bytes, head.length - (readers[i]->transcoder ? 0 : unfinished)};
-        if (shown.length > 0 && readers[i]->recognise && readers[i]->recognise(shown))
-            return readers[i];
-    }
-    return NULL;
+    const Reader *reader = first_recognising(head, unfinished, false);
+    return reader ? reader : first_recognising(head, unfinished, true);
 }
 
 const Reader *reader_of_folder(const char *path, GError **error)
@@ -73,7 +81,9 @@ void reader_explain_refusal(const char *name, Text head, GError **error)
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "%s %s", name, advice);
     else if (file_check_form(name, head, error))
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
-                    "%s is not a log in a format that runview reads: %s.", name, known);
+                    "%s is not a log in a format that runview reads: %s; "
+                    "describe other text with --pattern, or name one of these with --reader.",
+                    name, known);
 }
 
 /* A reader that takes lines gets the whole block as its one record. */

@@ -31,6 +31,8 @@ typedef struct {
     /* Optional; any thread. `head` is the log's first whole lines; with a transcoder, its first
      * bytes. */
     bool (*recognise)(Text head);
+    /* Optional; any thread. Where this format would begin in a head that no reader recognised. */
+    Text (*skip_banner)(Text head);
     /* Optional; any thread. For a head that no reader recognised: NULL, or what it lacks to be of
      * this format, as a sentence without the file for its subject. */
     const char *(*advise)(Text head);

@@ -173,6 +173,11 @@ Text record_pattern_group(const RecordPattern *pattern, const char *group)
     return (Text){pattern->window->str + start, (size_t)(end - start)};
 }
 
+bool record_pattern_ends_with(const RecordPattern *pattern, Text group)
+{
+    return group.bytes + group.length == pattern->window->str + pattern->window->len - 1;
+}
+
 PayloadSpan record_pattern_span(const RecordPattern *pattern, const char *group,
                                 LineNumber *last_line)
 {

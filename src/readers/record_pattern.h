@@ -30,6 +30,9 @@ uint64_t record_pattern_finish(RecordPattern *pattern);
 /* Empty if the group took no part. */
 Text record_pattern_group(const RecordPattern *pattern, const char *group);
 
+/* Whether this text of a group is the end of the last line that was added. */
+bool record_pattern_ends_with(const RecordPattern *pattern, Text group);
+
 /* Where the group is in the log. */
 PayloadSpan record_pattern_span(const RecordPattern *pattern, const char *group,
                                 LineNumber *last_line);

@@ -1,6 +1,7 @@
 #include "report/plain_text.h"
 
 #include "model/delivery_text.h"
+#include "query/escapes.h"
 #include "report/summary.h"
 #include "report/text_table.h"
 
@@ -152,7 +153,7 @@ struct DeliveryPrinter {
     Widths widths;
     guint routes_measured;
     bool marks_times;
-    GString *line, *place, *time, *from, *to, *outcome, *payload;
+    GString *line, *place, *time, *from, *to, *outcome, *payload, *plain;
 };
 
 DeliveryPrinter *delivery_printer_new(FILE *file, const Run *run)
@@ -168,14 +169,15 @@ DeliveryPrinter *delivery_printer_new(FILE *file, const Run *run)
                                      g_string_new(NULL),
                                      g_string_new(NULL),
                                      g_string_new(NULL),
+                                     g_string_new(NULL),
                                      g_string_new(NULL)};
     return g_memdup2(&printer, sizeof printer);
 }
 
 void delivery_printer_free(DeliveryPrinter *printer)
 {
-    GString *strings[] = {printer->line, printer->place,   printer->time,   printer->from,
-                          printer->to,   printer->outcome, printer->payload};
+    GString *strings[] = {printer->line, printer->place,   printer->time,    printer->from,
+                          printer->to,   printer->outcome, printer->payload, printer->plain};
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         g_string_free(strings[i], TRUE);
     g_free(printer);
@@ -231,7 +233,7 @@ bool delivery_printer_print(DeliveryPrinter *printer, DeliveryId id, GError **er
         .took = text_of(took.text),
         .outcome = marked(printer->outcome, text_of(outcome_name(delivery_outcome(all, id))),
                           (inferred & INFERRED_OUTCOME) != 0),
-        .data = text_of_string(printer->payload),
+        .data = payload_readable(run, id, text_of_string(printer->payload), printer->plain),
     };
     put_delivery(printer->file, printer->line, &printer->widths, &cells);
     return true;

@@ -6,7 +6,7 @@ oo::class create ResultsPane {
 
     constructor {app path} {
         next $app [ttk::frame $path]
-        lassign {{line 0} "" ""} Sort Hits Sorted
+        lassign {"" "" ""} Sort Hits Sorted
         set List [ListView new $path.list rows [my Callback Rows] choose [my Callback Choose] \
             activate [my Callback Activate] sort [my Callback SortBy] menu [my Callback ShowMenu] tooltip [$app part tooltip]]
         $List setColumns {
@@ -38,6 +38,18 @@ oo::class create ResultsPane {
         expr {[winfo manager $Widget] ne ""}
     }
 
+    # Until a column is chosen, finished logs that are merged go by time.
+    method Order {} {
+        if {$Sort ne ""} {
+            return $Sort
+        }
+        expr {[$App has run] && ![$App has live] && [llength [[$App run] values file]] > 1 ? {sent 0} : {line 0}}
+    }
+
+    method awaitsSorting {} {
+        expr {[my Order] ne {line 0} && ![my isSorted]}
+    }
+
     # Whether the hits are listed in another order than the log's.
     method isSorted {} {
         expr {$Sorted ne "" && $Hits eq [[$App part search] hits]}
@@ -63,7 +75,7 @@ oo::class create ResultsPane {
             my Replace Sorted
             $List setCurrent 0
             my SortAgain
-        } elseif {$Sort ne {line 0} && $Hits ne "" && ($Sorted eq "" || [$Sorted count] != [$Hits count] || [$App has live])} {
+        } elseif {[my Order] ne {line 0} && $Hits ne "" && ($Sorted eq "" || [$Sorted count] != [$Hits count] || [$App has live])} {
             my AfterGrowth sorting SortAgain
         } else {
             my Throttled Refresh
@@ -75,9 +87,9 @@ oo::class create ResultsPane {
         if {$Hits ne [[$App part search] hits]} {
             return
         }
-        if {$Sort eq {line 0} || $Hits eq ""} {
+        if {[my Order] eq {line 0} || $Hits eq ""} {
             my ShowSorted ""
-        } elseif {![$App work start sorting Sorting [list $Hits sorted {*}$Sort] [my Callback ShowSorted] \
+        } elseif {![$App work start sorting Sorting [list $Hits sorted {*}[my Order]] [my Callback ShowSorted] \
                 -cancelled [my Callback Unsort]]} {
             my Refresh
         }
@@ -136,7 +148,7 @@ oo::class create ResultsPane {
             dict with delivery {}
             dict create ink [expr {[captions::isFault $delivery] ? "alarm" : "text"}] cells [list $line \
                 [expr {$sent eq "" ? "–" : "[either {{sent} in $inferred} ~ {}][$run caption $sent]"}] $name $from $to \
-                {*}[captions::durationCells $delivery] $outcome $data]
+                {*}[captions::durationCells $delivery] $outcome $readable]
         }
     }
 

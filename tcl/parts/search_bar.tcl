@@ -204,6 +204,9 @@ oo::class create SearchBar {
         if {[my TokenHits] ne ""} {
             return [[my TokenHits] step $direction]
         }
+        if {[$Hits count] > 0 && [[$App part results] awaitsSorting]} {
+            return [my Later 10 step $direction]
+        }
         if {[[$App part results] isSorted] && [[[$App part results] sortedHits] count] > 0} {
             return [my StepInList $direction]
         }
@@ -222,8 +225,14 @@ oo::class create SearchBar {
 
     method StepInList {direction} {
         set rank [my Rank]
-        set index [expr {$direction eq "next" ? ($rank eq "" ? 0 : $rank) : ($rank eq "" ? -1 : $rank - 2)}]
         set sorted [[$App part results] sortedHits]
+        if {$rank ne ""} {
+            set index [expr {$direction eq "next" ? $rank : $rank - 2}]
+        } else {
+            set from [$App selected]
+            set before [$sorted before [expr {$from ne "" ? $from : [[$App run] nearest [lindex [$App chart view] 0]]}]]
+            set index [expr {($before eq "" ? 0 : $before) - ($direction ne "next")}]
+        }
         $App select [$sorted ids [expr {$index % [$sorted count]}] 1]
     }
 

@@ -180,7 +180,7 @@ oo::class create SidePane {
         if {$lineage ne {}} {
             my InsertLineage $lineage
         }
-        my InsertPayload Data $data
+        my InsertPayload Data $readable
         if {$data ne "" && $text_error eq ""} {
             my InsertFields $id
         }

@@ -1,6 +1,8 @@
 #include "analysis/rules/readings.h"
 
+#include "base/text_prefix.h"
 #include "model/delivery_text.h"
+#include "query/escapes.h"
 #include "query/payload.h"
 #include "query/syntax.h"
 
@@ -25,7 +27,11 @@ static void append_payload(GString *out, const Run *run, DeliveryId id, const ch
           field_name_resolve(&field, run, run_route(run, id)->name, &path) &&
           payload_field(text_of_string(payload), path, &value)))
         return;
-    text_append_valid(out, (Text){value.bytes, MIN(value.length, LONGEST_VALUE)});
+    g_autoptr(GString) plain = g_string_new(NULL);
+    if (escapes_are_in(run, id, text_of_string(payload)))
+        value = value.bytes == payload->str ? escapes_undo(value, plain)
+                                            : escapes_undo_in_field(value, plain);
+    text_append_valid(out, text_prefix(value, LONGEST_VALUE));
     g_string_append(out, value.length > LONGEST_VALUE ? "…" : "");
 }
 

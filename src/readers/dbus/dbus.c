@@ -9,6 +9,7 @@ typedef struct {
     Run *run;
     SourceClock clock;
     BusTraffic *traffic;
+    Symbols *callers; /* with the serial of the latest call of each */
 
     BusMessage message;
     LineNumber first_line; /* of that message, or LINE_NONE */
@@ -68,7 +69,8 @@ static void join_arguments(GString *payload, Text line, bool last)
 static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
 {
     Linker *linker = g_new(Linker, 1);
-    *linker = (Linker){.run = run, .clock = source_clock_new(run, source)};
+    *linker =
+        (Linker){.run = run, .clock = source_clock_new(run, source), .callers = symbols_new(NULL)};
     linker->traffic = bus_traffic_new(&linker->clock, options);
     return linker;
 }
@@ -115,10 +117,40 @@ static void link_argument(Linker *linker, const DbusLine *line, LineNumber numbe
     extend_payload(linker, line, number);
 }
 
-/* A line without its newline may have lost the end of a name or a serial. */
+static void **latest_serial(const Linker *linker, Text caller)
+{
+    return symbols_value(linker->callers, symbols_intern(linker->callers, caller));
+}
+
+static bool ends_with(const DbusLine *line, char byte)
+{
+    return line->text.bytes[line->text.length - 1] == byte;
+}
+
+/* A line without its newline may have lost the end of a serial or a name. It has not if no call has
+ * a longer serial, or if the name is known. */
+static bool is_whole(const Linker *linker, const DbusLine *line)
+{
+    if (ends_with(line, '\n'))
+        return true;
+    if (line->reply_serial != 0)
+        return line->reply_serial >
+               GPOINTER_TO_UINT(*latest_serial(linker, line->destination)) / 10;
+    return symbols_find(linker->run->symbols, line->name) != SYMBOL_NONE;
+}
+
+/* Too little may be left of a first line to tell it from the last line of a string. */
+static bool begins_message(const DbusLine *line)
+{
+    return line->type <= DBUS_DAMAGED ||
+           (line->type == DBUS_OTHER && !ends_with(line, '\n') && !ends_with(line, '"'));
+}
+
 static void begin_message(Linker *linker, const DbusLine *line, LineNumber number)
 {
-    linker->is_damaged = !is_message(line) || line->text.bytes[line->text.length - 1] != '\n';
+    linker->is_damaged = !is_message(line) || !is_whole(linker, line);
+    if (line->type == DBUS_CALL && !linker->is_damaged)
+        *latest_serial(linker, line->sender) = GUINT_TO_POINTER(line->serial);
     linker->first_line = linker->is_damaged ? LINE_NONE : number;
     linker->length = 0;
     linker->may_be_in_string = false;
@@ -132,7 +164,7 @@ static void link_lines(void *data, const GByteArray *records, LineNumber number)
 {
     size_t count = 0;
     for (const DbusLine *line = lines_of(records, &count); count > 0; count--, line++, number++) {
-        if (line->type <= DBUS_DAMAGED)
+        if (begins_message(line))
             begin_message(data, line, number);
         else
             link_argument(data, line, number);
@@ -166,6 +198,7 @@ static bool linker_finish(void *data, GError **error)
 {
     g_autofree Linker *linker = data;
     bus_traffic_finish(linker->traffic);
+    symbols_free(linker->callers);
     return source_clock_finish(&linker->clock, error);
 }
 

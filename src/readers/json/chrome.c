@@ -239,6 +239,7 @@ const Reader chrome_reader = {
                                       json_splitter_landmarks},
     .remake_page = remake_page,
     .recognise = recognise,
+    .skip_banner = json_skip_banner,
     .scan = chrome_scan,
     .time_of_line = time_of_line,
     .linker_new = linker_new,

@@ -47,12 +47,9 @@ Text json_from_next_element(Text text)
 }
 
 /* A text log may have JSON for its payloads, but lines of its own between them. */
-bool json_has_objects(Text head)
+static bool goes_on_as_json(Text rest)
 {
     enum { LINES_TRIED = 10 };
-    if (json_begins_with_object(head))
-        return true;
-    Text rest = head;
     text_take_line(&rest);
     for (int i = 0; i < LINES_TRIED && rest.length > 0; i++) {
         const Text line = text_trimmed(text_take_line(&rest));
@@ -60,5 +57,18 @@ bool json_has_objects(Text head)
         if (!is_one_value && !strchr("{}]\",", line.bytes[0]) && !json_begins_with_object(line))
             return false;
     }
-    return json_from_next_element(head).length > 0;
+    return true;
+}
+
+bool json_has_objects(Text head)
+{
+    return json_begins_with_object(head) ||
+           (goes_on_as_json(head) && json_from_next_element(head).length > 0);
+}
+
+Text json_skip_banner(Text head)
+{
+    while (head.length > 0 && (json_is_blank(*head.bytes) || !json_begins_with_object(head)))
+        text_take_line(&head);
+    return goes_on_as_json(head) ? head : text_of("");
 }

@@ -19,3 +19,6 @@ Text json_from_next_element(Text text);
 
 /* Whether it begins with an object, or does so after what is left of one that was cut. */
 bool json_has_objects(Text head);
+
+/* From the first line that begins like that. Empty if there is none, or other text follows. */
+Text json_skip_banner(Text head);

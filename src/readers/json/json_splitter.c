@@ -3,6 +3,7 @@
 #include "base/input_limits.h"
 #include "readers/json/json_copier.h"
 #include "readers/json/json_head.h"
+#include "readers/json/json_outline.h"
 
 #include <unistd.h>
 
@@ -20,11 +21,14 @@ typedef struct {
     GString *head; /* NULL once it has shown whether the records stand bare */
     bool bare;
     bool closed; /* no record has begun since a list ended */
+    int64_t closed_depth;
     Place place;
 
-    Quoting quoting; /* outside the records */
-    GString *key;    /* the last string outside the records */
-    int64_t depth;   /* outside the records */
+    Quoting quoting;      /* outside the records */
+    GString *key;         /* the last string outside the records */
+    int64_t depth;        /* outside the records */
+    JsonOutline *outline; /* NULL unless the layout has documents */
+    bool at_line_start;
 
     GString *record; /* as much of one as has come */
     JsonCopier copier;
@@ -93,8 +97,30 @@ static bool is_last_key(const Splitter *splitter, const char *key)
     return key && g_str_equal(splitter->key->str, key);
 }
 
+static void begin_damage(Splitter *splitter)
+{
+    splitter->place = IN_DAMAGE;
+    if (splitter->outline)
+        json_outline_excuse(splitter->outline);
+}
+
+static void add_to_outline(const Splitter *splitter, char byte, GString *lines)
+{
+    if (splitter->outline && !splitter->bare)
+        json_outline_add(splitter->outline, byte, lines);
+}
+
+/* A record's key beside the list, and not in another, shows that a stray bracket ended the list. */
+static bool shows_false_end(const Splitter *splitter)
+{
+    return splitter->layout->has_one_list && splitter->closed &&
+           splitter->depth <= splitter->closed_depth + 1 &&
+           is_last_key(splitter, splitter->layout->own_key);
+}
+
 static void pass_outside(Splitter *splitter, char byte, GString *lines)
 {
+    add_to_outline(splitter, byte, lines);
     if (splitter->quoting != NO_STRING) {
         const bool plain = splitter->quoting == IN_STRING;
         splitter->quoting = byte == '\n' || (plain && byte == '"') ? NO_STRING
@@ -115,6 +141,11 @@ static void pass_outside(Splitter *splitter, char byte, GString *lines)
         splitter->is_heading = true;
         splitter->heading_depth = splitter->depth;
         begin_record(splitter);
+        add_to_outline(splitter, '}', lines);
+    } else if (byte == ':' && shows_false_end(splitter)) {
+        g_string_printf(splitter->record, JSON_DAMAGE_MARK "\"%s\":", splitter->key->str);
+        g_string_truncate(splitter->key, 0);
+        begin_damage(splitter);
     } else if (byte == '{' || byte == '[') {
         splitter->depth++;
     } else if ((byte == '}' || byte == ']') && --splitter->depth < splitter->heading_depth) {
@@ -124,16 +155,18 @@ static void pass_outside(Splitter *splitter, char byte, GString *lines)
         g_string_truncate(splitter->key, 0);
 }
 
-static void pass_in_list(Splitter *splitter, char byte)
+static void pass_in_list(Splitter *splitter, char byte, GString *lines)
 {
     if (byte == '{') {
         begin_record(splitter);
     } else if (byte == ']') {
         splitter->closed = true;
+        splitter->closed_depth = splitter->depth;
         splitter->place = splitter->bare ? IN_LIST : OUTSIDE;
+        add_to_outline(splitter, byte, lines);
     } else if (byte != ',' && byte != '[' && byte != '}' && !json_is_blank(byte)) {
         g_string_append_c(splitter->record, byte);
-        splitter->place = IN_DAMAGE;
+        begin_damage(splitter);
     }
 }
 
@@ -184,7 +217,7 @@ static const char *pass_record(Splitter *splitter, const char *at, const char *e
     if (state == JSON_WHOLE)
         end_record(splitter, lines);
     else if (state == JSON_DAMAGED || splitter->record->len > LINE_LENGTH_LIMIT)
-        splitter->place = IN_DAMAGE;
+        begin_damage(splitter);
     return at;
 }
 
@@ -200,7 +233,7 @@ static void note_landmark(Splitter *splitter, size_t within_bytes, const GString
         g_array_append_val(landmarks, here);
 }
 
-static void split(Splitter *splitter, Text bytes, GString *lines)
+static void split_piece(Splitter *splitter, Text bytes, GString *lines)
 {
     for (const char *at = bytes.bytes, *end = at + bytes.length; at < end;) {
         if (splitter->place == IN_LIST)
@@ -208,13 +241,50 @@ static void split(Splitter *splitter, Text bytes, GString *lines)
         if (splitter->place == IN_RECORD)
             at = pass_record(splitter, at, end, lines);
         else if (splitter->place == IN_LIST)
-            pass_in_list(splitter, *at++);
+            pass_in_list(splitter, *at++, lines);
         else if (splitter->place == OUTSIDE)
             pass_outside(splitter, *at++, lines);
         else
             pass_damage(splitter, *at++, lines);
     }
     splitter->file_offset += bytes.length;
+}
+
+/* Hands out all that has begun, whole or not. */
+static void end_document(Splitter *splitter, GString *lines)
+{
+    if (splitter->record->len > 0) {
+        begin_damage(splitter);
+        if (splitter->is_heading)
+            g_string_append(lines, JSON_DAMAGE_MARK "\n");
+        else
+            end_record(splitter, lines);
+    }
+    drop_heading(splitter, lines);
+    if (splitter->outline)
+        json_outline_end(splitter->outline, lines);
+    g_string_truncate(splitter->record, 0);
+    g_string_truncate(splitter->key, 0);
+    splitter->is_heading = false;
+    splitter->place = OUTSIDE;
+}
+
+/* A line that was cut off in a list or after a key must not take in the document on the next. */
+static void split(Splitter *splitter, Text bytes, GString *lines)
+{
+    const char *opening = splitter->bare ? NULL : splitter->layout->document_opening;
+    while (bytes.length > 0) {
+        if (opening && splitter->at_line_start &&
+            (splitter->place != OUTSIDE || splitter->key->len > 0) &&
+            text_starts_with(bytes, text_of(opening)))
+            end_document(splitter, lines);
+        Text piece = bytes;
+        if (opening)
+            piece = text_take_line(&(Text){bytes.bytes, bytes.length});
+        split_piece(splitter, piece, lines);
+        splitter->at_line_start = piece.bytes[piece.length - 1] == '\n';
+        bytes = text_skip(bytes, piece.length);
+    }
 }
 
 /* Where records stand bare, so do their headings. */
@@ -250,8 +320,8 @@ static void split_head(Splitter *splitter, bool forced, GString *lines)
     splitter->place = is_cut || splitter->bare ? IN_LIST : OUTSIDE;
     /* The first object may then be a part of a record, so only a record's first key is trusted. */
     if (is_cut && !splitter->bare && splitter->layout->heading_key && (own || list)) {
-        g_string_assign(splitter->record, "...");
-        splitter->place = IN_DAMAGE;
+        g_string_assign(splitter->record, JSON_DAMAGE_MARK);
+        begin_damage(splitter);
     }
     splitter->file_offset = splitter->head->len - head.length;
     split(splitter, head, lines);
@@ -266,6 +336,7 @@ void *json_splitter_begin(const JsonLayout *layout, ByteStream *stream, Text hea
         .stream = stream,
         .head = g_string_new_len(head.bytes, (gssize)head.length),
         .key = g_string_new(NULL),
+        .outline = layout->document_opening ? json_outline_new() : NULL,
         .record = g_string_new(NULL),
         .heading = g_string_new(NULL),
         .held = g_string_new(NULL),
@@ -299,9 +370,7 @@ static bool split_more(Splitter *splitter, GString *lines, GError **error)
         return true;
     if (splitter->head)
         split_head(splitter, true, lines);
-    if (splitter->record->len > 0 && !splitter->is_heading)
-        end_record(splitter, lines);
-    drop_heading(splitter, lines);
+    end_document(splitter, lines);
     return false;
 }
 
@@ -352,6 +421,7 @@ void json_splitter_end(void *data)
         if (strings[i])
             g_string_free(strings[i], TRUE);
     }
+    g_clear_pointer(&splitter->outline, json_outline_free);
     g_array_unref(splitter->landmarks);
     g_free(splitter);
 }

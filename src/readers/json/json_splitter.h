@@ -14,6 +14,10 @@ typedef struct {
     /* May be NULL. The object under this key, two levels above a list, is about that list. It
      * gets a line before the list's records, as {"KEY":{...}}. */
     const char *heading_key;
+
+    /* NULL, or how each of the file's documents begins. Damage between the lists then gets a line
+     * too, as json_outline.h describes. */
+    const char *document_opening;
 } JsonLayout;
 
 /* The functions of a Transcoder. The layout outlives the splitter. */

@@ -26,7 +26,7 @@ typedef struct {
     GArray *waiting; /* of SliceId: those that are no deliveries yet */
     GHashTable *by_key;
     Symbol service;
-    Oddity repeated, orphans, early, backward;
+    Oddity unnamed, repeated, orphans, early, backward;
     Nanos earliest; /* the most by which a span precedes its parent */
 } Linker;
 
@@ -36,7 +36,8 @@ static void *begin_splitting(ByteStream *stream, Text head)
     static const JsonLayout layout = {.list_key = "spans",
                                       .own_key = "startTimeUnixNano",
                                       .first_keys = first_keys,
-                                      .heading_key = "resource"};
+                                      .heading_key = "resource",
+                                      .document_opening = "{\"resourceSpans\""};
     return json_splitter_begin(&layout, stream, head);
 }
 
@@ -103,7 +104,8 @@ static void add_span(Linker *linker, const OtlpRecord *record, LineNumber line)
         .to = linker->service != SYMBOL_NONE ? linker->service
                                              : intern(linker, text_of("unknown_service"), ""),
         .outcome = record->failed ? OUTCOME_FAILED : OUTCOME_DONE,
-        .inferred = record->parent_is_link ? INFERRED_PARENT : INFERRED_NOTHING,
+        .inferred = (record->parent_is_link ? INFERRED_PARENT : INFERRED_NOTHING) |
+                    (linker->service == SYMBOL_NONE ? INFERRED_TO : INFERRED_NOTHING),
     };
     const Span span = {record->parent, g_get_monotonic_time(),
                        record->reason.length > 0 ? intern(linker, record->reason, "") : SYMBOL_NONE,
@@ -111,6 +113,8 @@ static void add_span(Linker *linker, const OtlpRecord *record, LineNumber line)
     const SliceId id = slices_add(&linker->slices, &slice);
     g_array_append_val(linker->spans, span);
     g_array_append_val(linker->waiting, id);
+    if (linker->service == SYMBOL_NONE)
+        oddity_note(&linker->unnamed, line);
     if (id_table_get(linker->by_key, record->key) != SLICE_NONE)
         oddity_note(&linker->repeated, line);
     else if (record->key != 0)
@@ -127,6 +131,9 @@ static void link_records(void *data, const GByteArray *records, LineNumber first
     for (LineNumber line = first_line; line < end; line++, record++) {
         if (record->type == OTLP_SPAN) {
             add_span(linker, record, line);
+        } else if (record->type == OTLP_STRAY) {
+            run_reject_line(linker->run, line,
+                            "The JSON is damaged or cut off here, so spans may be missing.");
         } else if (record->type == OTLP_DAMAGED) {
             run_reject_line(linker->run, line, "This span could not be read: %s.",
                             record->name.bytes);
@@ -169,12 +176,12 @@ static void join_parent(Linker *linker, SliceId id)
 {
     Slice *slice = slice_at(&linker->slices, id);
     if (slice->parent == SLICE_NONE) {
-        slice->inferred = INFERRED_NOTHING;
+        slice->inferred &= (uint8_t)~INFERRED_PARENT;
         if (span_at(linker, id)->parent != 0)
             oddity_note(&linker->orphans, slice->line);
     } else if (slice_at(&linker->slices, slice->parent)->to != slice->to) {
         make_message(linker, id);
-    } else if (slice->inferred == INFERRED_NOTHING) {
+    } else if (!(slice->inferred & INFERRED_PARENT)) {
         slice->enclosing = slice->parent;
     }
 }
@@ -258,6 +265,8 @@ static bool linker_finish(void *data, GError **error)
         "The clocks disagree: a span starts up to %s before its parent in another service",
         nanos_as_duration(linker->earliest).text);
     oddity_report(linker->early, linker->run, early);
+    oddity_report(linker->unnamed, linker->run,
+                  "A span's service is not named in the log, so it is shown as unknown_service");
     oddity_report(linker->backward, linker->run, "A span ends before it starts");
     oddity_report(linker->orphans, linker->run, "A span's parent is not in the log");
     oddity_report(linker->repeated, linker->run, "A span has the id of an earlier one");
@@ -282,6 +291,7 @@ const Reader otlp_reader = {
     .keys_payloads = true,
     .transcoder = &(const Transcoder){begin_splitting, json_splitter_read, json_splitter_end, NULL},
     .recognise = recognise,
+    .skip_banner = json_skip_banner,
     .scan = otlp_scan,
     .time_of_line = time_of_line,
     .continue_with = continue_with,

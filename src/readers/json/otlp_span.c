@@ -1,6 +1,7 @@
 #include "readers/json/otlp_span.h"
 
 #include "readers/json/json_fields.h"
+#include "readers/json/json_outline.h"
 #include "readers/json/slices.h"
 
 typedef enum {
@@ -127,6 +128,8 @@ static OtlpRecord read_record(JsonParser *parser, Text line)
 {
     enum { STATUS_ERROR = 2 };
     Text fields[SLOT_COUNT];
+    if (text_starts_with(line, text_of(JSON_DAMAGE_MARK)))
+        return (OtlpRecord){.type = OTLP_STRAY};
     if (!read_fields(parser, line, fields))
         return text_starts_with(line, text_of("{\"resource\":"))
                    ? (OtlpRecord){OTLP_RESOURCE, .failed = true,

@@ -3,7 +3,8 @@
 
 #include "base/nanos.h"
 
-typedef enum { OTLP_DAMAGED, OTLP_RESOURCE, OTLP_SPAN } OtlpType;
+/* OTLP_STRAY is damage outside the spans and resources. */
+typedef enum { OTLP_DAMAGED, OTLP_STRAY, OTLP_RESOURCE, OTLP_SPAN } OtlpType;
 
 /* As the protocol numbers them. */
 typedef enum {

@@ -1,6 +1,7 @@
 /* The reader of vector-clock logs, as ShiViz and GoVector know them: finds the expression that
  * describes the log, and passes each event on to the history. */
 #include "base/error.h"
+#include "base/text_prefix.h"
 #include "readers/line_pattern.h"
 #include "readers/reader.h"
 #include "readers/record_pattern.h"
@@ -29,6 +30,7 @@ typedef struct {
     /* Of the file being read */
     Expecting expecting;
     RecordPattern *pattern; /* NULL until the first line that is not blank */
+    bool may_be_in_banner;  /* so the pattern is a guess */
     GRegex *delimiter;
     guint execution;
     bool execution_has_events;
@@ -97,6 +99,14 @@ static bool recognise(Text head)
             return true;
     }
     return false;
+}
+
+static Text skip_banner(Text head)
+{
+    const Text group = text_of("<clock>");
+    const char *found = memmem(head.bytes, head.length, group.bytes, group.length);
+    const char *newline = found ? memrchr(head.bytes, '\n', (size_t)(found - head.bytes)) : NULL;
+    return newline ? text_skip(head, (size_t)(newline - head.bytes) + 1) : text_of("");
 }
 
 /* A live log's first event cannot wait for the second to tell. */
@@ -206,7 +216,7 @@ static Symbol name_of(const Linker *linker, const RecordPattern *pattern)
         Text event = text_trimmed(record_pattern_group(pattern, "event"));
         name = text_trimmed(text_take_line(&event));
     }
-    name.length = MIN(name.length, NAME_LENGTH_LIMIT);
+    name = text_prefix(name, NAME_LENGTH_LIMIT);
     return symbols_intern(linker->run->symbols, name.length > 0 ? name : text_of("(event)"));
 }
 
@@ -271,7 +281,17 @@ static void choose_pattern(Linker *linker, Text line, LineNumber number)
     if (!regex)
         regex = record_regex_new(usual ? usual : EVENT_FIRST, NULL);
     linker->pattern = record_pattern_new(linker->run, regex, add_event, linker);
+    linker->may_be_in_banner = !usual && !linker->options->pattern;
     linker->expecting = is_header ? EXPECTS_DELIMITER : EXPECTS_EVENTS;
+}
+
+/* Only text before a clock on a line of its own can be an event's. */
+static void look_past_banner(Linker *linker, Text line)
+{
+    const char *usual = expression_for(line);
+    linker->may_be_in_banner = !usual && !is_expression(line);
+    if (!linker->may_be_in_banner && g_strcmp0(usual, CLOCK_FIRST) != 0)
+        record_pattern_finish(g_steal_pointer(&linker->pattern));
 }
 
 /* ShiViz keeps the second line for it, but files that were put together by hand may not. */
@@ -308,6 +328,8 @@ static void link_line(void *data, Text line, LineNumber number)
     if ((linker->expecting == EXPECTS_DELIMITER && take_delimiter(linker, trimmed, number)) ||
         take_execution_start(linker, trimmed))
         return;
+    if (linker->pattern && linker->may_be_in_banner)
+        look_past_banner(linker, trimmed);
     if (!linker->pattern && trimmed.length > 0)
         choose_pattern(linker, trimmed, number);
     if (linker->expecting == EXPECTS_EVENTS)
@@ -341,6 +363,7 @@ const Reader shiviz_reader = {
     .title = "vector-clock log",
     .tick = NANOS_SECOND,
     .recognise = recognise,
+    .skip_banner = skip_banner,
     .linker_new = linker_new,
     .link_line = link_line,
     .continue_with = continue_with,

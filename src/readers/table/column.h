@@ -48,6 +48,7 @@ Column column_named(Text name);
 typedef struct {
     LineNumber line;
     ColumnSet columns;        /* those that the row has, be they empty */
+    ColumnSet open_cell;      /* the one in which the file ends, without a newline */
     Text cells[COLUMN_COUNT]; /* empty if unknown; that of the data is not used */
     PayloadSpan data;
     LineNumber last_data_line;

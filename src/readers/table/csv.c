@@ -211,14 +211,19 @@ static void take_row(Linker *linker, Text text, const LineNumber *lines)
         return;
     if (is_cut || (count > header->width &&
                    !(has_data && header->places[COLUMN_DATA] + 1 == header->width))) {
-        run_reject_line(linker->run, lines[0], "This row has %u cells, and the header %u.",
-                        csv_row_count(linker->row), header->width);
+        run_reject_line(linker->run, lines[0], "This row has %u cell%s, and the header %u.",
+                        csv_row_count(linker->row), csv_row_count(linker->row) == 1 ? "" : "s",
+                        header->width);
         return;
     }
     TableRow row = {.line = lines[0], .columns = header->columns};
+    const bool ends_in_cell = !strchr("\r\n\" ", text.bytes[text.length - 1]);
     for (Column column = 0; column < COLUMN_DATA; column++) {
-        if (column_set_has(header->columns, column) && header->places[column] < count)
-            row.cells[column] = csv_row_value(linker->row, header->places[column]);
+        if (!column_set_has(header->columns, column) || header->places[column] >= count)
+            continue;
+        row.cells[column] = csv_row_value(linker->row, header->places[column]);
+        if (ends_in_cell && header->places[column] + 1 == csv_row_count(linker->row))
+            row.open_cell = 1U << column;
     }
     Caption copies[STAGE_COUNT] = {0};
     if (header->delimiter == ';')
@@ -234,8 +239,9 @@ static bool split_first_line(const Linker *linker, Text line)
     const char delimiter = linker->header.delimiter;
     if (csv_row_split(linker->row, line, delimiter, QUOTING_LENIENT) == CSV_ROW_WHOLE)
         return true;
-    const bool has_all_cells = csv_row_count(linker->row) >= linker->header.width;
-    return (has_all_cells ||
+    const bool is_complete =
+        csv_row_count(linker->row) >= linker->header.width && line.bytes[line.length - 1] == '\n';
+    return (is_complete ||
             csv_row_split(linker->row, line, delimiter, QUOTING_STRICT) == CSV_ROW_MALFORMED) &&
            csv_row_split(linker->row, line, delimiter, QUOTING_LITERAL) == CSV_ROW_WHOLE;
 }

@@ -1,5 +1,6 @@
 #include "readers/table/entry.h"
 
+#include "base/text_prefix.h"
 #include "model/traits.h"
 #include "readers/table/cell.h"
 
@@ -13,7 +14,7 @@ static Symbol symbol_of(Symbols *symbols, Text text)
 static char *quote(Text cell)
 {
     GString *quoted = g_string_new("\"");
-    text_append_printable(quoted, (Text){cell.bytes, MIN(cell.length, QUOTED_LENGTH_LIMIT)});
+    text_append_printable(quoted, text_prefix(cell, QUOTED_LENGTH_LIMIT));
     return g_string_free(g_string_append_c(quoted, '"'), FALSE);
 }
 

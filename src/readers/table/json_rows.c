@@ -285,6 +285,7 @@ const Reader json_rows_reader = {
     .decode_payload = decode_payload,
     .keys_payloads = true,
     .recognise = recognise,
+    .skip_banner = json_skip_banner,
     .time_of_line = time_of_line,
     .linker_new = linker_new,
     .link = link_block,

@@ -14,6 +14,7 @@ typedef struct {
     GRegex *unchecked; /* the pattern's, until a record gives a warning its line */
     Table *table;
     bool has_begun;
+    bool lacks_newline;     /* the last line so far */
     GError *odd_form;       /* why the pattern cannot match, if the first block shows it */
     RecordPattern *pattern; /* NULL if the user gave none */
 } Linker;
@@ -45,8 +46,11 @@ static void add_record(void *data, const RecordPattern *pattern, LineNumber line
     linker->unchecked = NULL;
     TableRow row = {.line = line, .columns = linker->columns};
     for (Column column = 0; column < COLUMN_DATA; column++) {
-        if (column_set_has(row.columns, column))
-            row.cells[column] = text_trimmed(record_pattern_group(pattern, linker->groups[column]));
+        if (!column_set_has(row.columns, column))
+            continue;
+        row.cells[column] = text_trimmed(record_pattern_group(pattern, linker->groups[column]));
+        if (linker->lacks_newline && record_pattern_ends_with(pattern, row.cells[column]))
+            row.open_cell = 1U << column;
     }
     row.data = record_pattern_span(pattern, column_name(COLUMN_DATA), &row.last_data_line);
     table_add(linker->table, &row);
@@ -70,9 +74,11 @@ static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
     return linker;
 }
 
-static void link_line(void *linker, Text line, LineNumber number)
+static void link_line(void *data, Text line, LineNumber number)
 {
-    record_pattern_add_line(((Linker *)linker)->pattern, line, number);
+    Linker *linker = data;
+    linker->lacks_newline = line.bytes[line.length - 1] != '\n';
+    record_pattern_add_line(linker->pattern, line, number);
 }
 
 static void link_block(void *data, const GByteArray *records, LineNumber first_line)

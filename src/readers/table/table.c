@@ -3,6 +3,7 @@
 #include "model/traits.h"
 #include "readers/oddity.h"
 #include "readers/table/cell.h"
+#include "readers/table/last_row.h"
 #include "readers/table/nights.h"
 
 /* What an `id` of the table stands for. */
@@ -18,6 +19,7 @@ struct Table {
     SourceClock clock;
     EntryReader reader;
     Nights nights;
+    RowOrder order;
     GArray *identities; /* by id */
     GArray *waiting;    /* of Entry: every row since one whose parent has not come */
     guint missed_count;
@@ -202,11 +204,28 @@ static void add_changes(Table *table, const TableRow *row)
     }
 }
 
+static bool looks_cut(const Table *table, const TableRow *row)
+{
+    const Run *run = table->run;
+    bool is_cut = last_row_has_cut_time(row, &table->order);
+    for (guint i = 0; i < run->routes->len && !is_cut; i++)
+        is_cut = last_row_has_cut_name(row, run, &g_array_index(run->routes, Route, i));
+    for (guint i = 0; i < table->waiting->len && !is_cut; i++)
+        is_cut = last_row_has_cut_name(row, run, &g_array_index(table->waiting, Entry, i).route);
+    return is_cut;
+}
+
 void table_add(Table *table, const TableRow *row)
 {
+    if (row->open_cell && looks_cut(table, row)) {
+        run_reject_line(table->run, row->line,
+                        "This row seems to be cut off. If it is whole, end it with a newline.");
+        return;
+    }
     Entry entry;
     if (!entry_read(&table->reader, row, &entry))
         return;
+    row_order_note(&table->order, row, &entry);
     entry.route.source = table->clock.source;
     table->is_exported = column_set_has(row->columns, COLUMN_INFERRED);
     g_array_set_size(table->identities, symbols_count(table->reader.ids) + 1);

@@ -1,0 +1,20 @@
+/* A last row without a newline is usually whole, as editors save it. These look for signs that its
+ * last cell was cut off. */
+#pragma once
+
+#include "readers/table/entry.h"
+
+/* The latest time of sending, for as long as the rows have been in order. All zeros to begin. */
+typedef struct {
+    Caption written;
+    Nanos time;
+    bool is_unordered;
+} RowOrder;
+
+void row_order_note(RowOrder *order, const TableRow *row, const Entry *entry);
+
+/* Whether the open cell is a time that cannot be, but could be the start of one. */
+bool last_row_has_cut_time(const TableRow *row, const RowOrder *order);
+
+/* Whether the open cell is a name seen nowhere else, and the start of one on this route. */
+bool last_row_has_cut_name(const TableRow *row, const Run *run, const Route *route);
