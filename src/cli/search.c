@@ -188,16 +188,6 @@ static const char *explain_no_match(const char *query)
                : "No delivery matches.";
 }
 
-/* The pieces of a rotated log are one log. */
-static bool merges_logs(const Run *run)
-{
-    for (SourceId source = 0; source < run->sources->len; source++) {
-        if (run_source(run, source)->first_piece != run_source(run, 0)->first_piece)
-            return true;
-    }
-    return false;
-}
-
 ExitStatus run_search(const Command *command, int argc, char **argv, GError **error)
 {
     g_auto(Arguments) arguments = {0};
@@ -234,8 +224,9 @@ ExitStatus run_search(const Command *command, int argc, char **argv, GError **er
             error,
             "Tokens are searched in finished logs; \"runview plan --follow\" follows a plan.");
     g_auto(Output) output = output_new(found.workspace->run, arguments.format, limit);
-    output.by_sending = sort ? g_str_equal(sort, "sent")
-                             : !live && arguments.format == FORMAT_TEXT && merges_logs(output.run);
+    output.by_sending =
+        sort ? g_str_equal(sort, "sent")
+             : !live && arguments.format == FORMAT_TEXT && output.run->sources->len > 1;
     if (!(live ? follow_logs(found.workspace, print_ended, &(LiveSearch){&output, found.matches},
                              error)
                : print_matches(&output, found.matches, true, error)))
