@@ -35,16 +35,12 @@ const Reader *reader_named(const char *name, GError **error)
     return NULL;
 }
 
-static const Reader *first_recognising(Text head, size_t unfinished, bool after_banner)
+static bool recognises(const Reader *reader, Text head, size_t unfinished, bool after_banner)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
-        Text shown = {head.bytes, head.length - (readers[i]->transcoder ? 0 : unfinished)};
-        if (after_banner)
-            shown = readers[i]->skip_banner ? readers[i]->skip_banner(shown) : text_of("");
-        if (shown.length > 0 && readers[i]->recognise && readers[i]->recognise(shown))
-            return readers[i];
-    }
-    return NULL;
+    Text shown = {head.bytes, head.length - (reader->transcoder ? 0 : unfinished)};
+    if (after_banner)
+        shown = reader->skip_banner ? reader->skip_banner(shown) : text_of("");
+    return shown.length > 0 && reader->recognise && reader->recognise(shown);
 }
 
 const Reader *reader_recognising(Text head, size_t unfinished)
@@ -52,8 +48,13 @@ const Reader *reader_recognising(Text head, size_t unfinished)
     /* A bag may hold text that looks like any format. */
     if (ros_advice_on_file(head))
         return NULL;
-    const Reader *reader = first_recognising(head, unfinished, false);
-    return reader ? reader : first_recognising(head, unfinished, true);
+    for (int after_banner = false; after_banner <= true; after_banner++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
+            if (recognises(readers[i], head, unfinished, after_banner))
+                return readers[i];
+        }
+    }
+    return NULL;
 }
 
 const Reader *reader_of_folder(const char *path, GError **error)
