@@ -11,9 +11,11 @@ oo::class create Application {
         my applyTheme
         my Build
         [my part layout] restore
-        settings::onFailure [list [self] warn]
+        settings::onFailure [list [my part settingsBanner] show Notice]
         if {$problem ne ""} {
-            my warn $problem
+            [my part settingsBanner] show Notice $problem
+            # The main window stays hidden for a comparison or an energy history.
+            catch {puts stderr "runview: $problem"}
         }
         wm protocol . WM_DELETE_WINDOW [list [self] quit]
         wm iconphoto . -default [theme::icon logo accent 48]
@@ -66,6 +68,8 @@ oo::class create Application {
         my Add status [StatusBar new [self] .status]
         my Add welcome [Welcome new [self] .welcome]
         my Add banner [Banner new .banner]
+        # Its own, since opening a log clears the other.
+        my Add settingsBanner [Banner new .settingsBanner]
         my Add actions [Actions new [self] .toolbar.buttons]
         [my part layout] place
     }
@@ -248,8 +252,6 @@ oo::class create Application {
     method applyTheme {} {
         theme::use [expr {[settings::get theme light] eq "dark" ? "dark" : "light"}] [my points]
         . configure -background [theme::colour panel]
-        wm minsize . [expr {min([theme::px 700], [winfo screenwidth .])}] \
-            [expr {min([theme::px 440], [winfo screenheight .])}]
     }
 
     method toggleTheme {} {
@@ -277,8 +279,16 @@ oo::class create Application {
         my notify onSearched
     }
 
+    # Escape while typing stops long work first, too. Loading and saving are not lost to so casual a key.
+    method escapeFromField {leave} {
+        set piece [my work shown]
+        if {$piece eq {} || [dict get $piece -lasting] || ![my work escape]} {
+            {*}$leave
+        }
+    }
+
     method quit {} {
-        [my part rulesFile] whenSaved [my Callback Close]
+        [my part files] whenWritten [list [my part rulesFile] whenSaved [my Callback Close]]
     }
 
     method Close {} {

@@ -30,8 +30,14 @@ oo::class create Component {
     }
 
     # Calls a method after a delay or when idle. A call that was still to come is replaced.
+    # The delay begins when idle: Tk only paints then, and two busy timers would always leave one due.
     method Later {delay name args} {
         my CancelLater $name
+        set call [expr {$delay eq "idle" ? [list $name] : [list StartTimer $delay $name]}]
+        dict set Timers $name [after idle [my Callback {*}$call {*}$args]]
+    }
+
+    method StartTimer {delay name args} {
         dict set Timers $name [after $delay [my Callback $name {*}$args]]
     }
 

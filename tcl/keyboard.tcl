@@ -111,6 +111,16 @@ proc keyboard::onScreen {widget x y} {
     list [expr {[winfo rootx $widget] + $x}] [expr {[winfo rooty $widget] + $y}]
 }
 
+# Tk would also run a plain key's script when Alt or Control is held with it.
+proc keyboard::bindExactly {widget key script} {
+    bind $widget <$key> $script
+    foreach modifier [expr {[regexp {^Key-[[:alnum:]]$} $key] ? "Alt Control" : "Alt"}] {
+        if {[bind $widget <$modifier-$key>] eq ""} {
+            bind $widget <$modifier-$key> continue
+        }
+    }
+}
+
 # Binds keys, given as pairs of a key and further arguments, to a command and to nothing else.
 proc keyboard::bindKeys {widget command keys} {
     foreach {key arguments} $keys {

@@ -51,7 +51,7 @@ namespace eval samples {
             TSV "The same run, with tabs" {logs greenhouse.tsv}
             "JSON Lines" "The same run, as an object on each line" {logs greenhouse.jsonl}
             "Any text" "The same run, read with a pattern"
-                {logs greenhouse.txt pattern {^(?<sent>\S+) \[(?<from>\w+)\] (?<name>\w+) -> (?<to>\w+) (?<data>.*)}}
+                {logs greenhouse.txt pattern {^(?<sent>\S+) \[(?<from>\w+)\] (?<name>\w+) -> (?<to>\w+) (?<data>.*) ran (?<started>\S+) to (?<ended>\S+)}}
         }
         "Logging options" {
             "Default flags" "What CMU IPC’s server logs unless told otherwise" {logs default-flags.log}
@@ -80,6 +80,11 @@ proc samples::of {subject} {
             lmap name $names {file join $::runview::window::samples $name}
         }]
     }
+}
+
+# Takes a normalized path. The folder may be a link, which only a name within it resolves.
+proc samples::holds {path} {
+    expr {[string first [file dirname [file normalize $::runview::window::samples/README.md]]/ $path] == 0}
 }
 
 proc samples::titled {title} {

@@ -19,7 +19,7 @@ proc theme::defaultPoints {} {
 
 # Larger text would leave this screen no room for the chart.
 proc theme::mostPoints {} {
-    expr {max(min(int([winfo screenheight .] / 50 / [Scale]), 28), [defaultPoints])}
+    expr {max(min(int([winfo screenheight .] / 50 / [screenScale]), 28), [defaultPoints])}
 }
 
 proc theme::colour {role} {
@@ -74,7 +74,7 @@ proc theme::follow {widget command} {
 proc theme::use {themeName points} {
     variable name $themeName
     variable colours [runview::look palette $themeName]
-    variable em [expr {round($points * [Scale] * 96 / 72.0)}]
+    variable em [expr {round($points * [screenScale] * 96 / 72.0)}]
     variable icons
     variable listeners
     # Tk turns a font's pixels into points by this, and Xft turns them back by the announced resolution.
@@ -102,7 +102,7 @@ proc theme::use {themeName points} {
 }
 
 # In quarter steps, as desktops offer it; screens misreport their size by a little.
-proc theme::Scale {} {
+proc theme::screenScale {} {
     expr {min(max(round([runview::look dpi] / 24.0) / 4.0, 1), 4)}
 }
 

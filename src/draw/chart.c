@@ -235,6 +235,15 @@ static void draw_borders(const Chart *chart, const Painter *painter)
     painter_box(painter, (Box){0, plot.bottom, chart->width, plot.bottom + line}, colour);
 }
 
+const char *chart_why_empty(const Chart *chart)
+{
+    if (chart->scene->is_behind)
+        return "Arranging the chart…";
+    if (hidden_counts(chart).deliveries > 0)
+        return "Every message is hidden";
+    return chart->plan ? "The plan has no tokens" : "No messages to show";
+}
+
 void chart_draw(Chart *chart, cairo_t *cr)
 {
     chart_lay_out(chart);
@@ -261,12 +270,8 @@ void chart_draw(Chart *chart, cairo_t *cr)
             draw_legend(chart, &painter);
         draw_borders(chart, &painter);
     } else if (chart->run) {
-        const char *nothing = chart->plan ? "The plan has no tokens" : "No messages to show";
-        painter_text(
-            &painter,
-            text_of(hidden_counts(chart).deliveries > 0 ? "Every message is hidden" : nothing),
-            chart->width / 2, chart->height / 2,
-            (TextStyle){FONT_REGULAR, chart_colour(chart, ROLE_MUTED), ANCHOR_CENTRE, 0});
+        painter_text(&painter, text_of(chart_why_empty(chart)), chart->width / 2, chart->height / 2,
+                     (TextStyle){FONT_REGULAR, chart_colour(chart, ROLE_MUTED), ANCHOR_CENTRE, 0});
     }
     painter_end(&painter);
 }

@@ -56,6 +56,9 @@ typedef struct {
 
 HiddenCounts chart_hidden(Chart *chart);
 
+/* What a chart that has a run says while it has no rows. */
+const char *chart_why_empty(const Chart *chart);
+
 /* The rows that are shown, from the top; NULL after the last. `box` gets its place. */
 const Row *chart_shown_row(Chart *chart, guint index, Box *box);
 

@@ -83,6 +83,7 @@ bool scene_set_view(Scene *scene, View *view, GError **error)
         g_clear_pointer(&scene->hidden, matches_unref);
         scene->hidden = hidden;
         scene->filtered = hidden ? timeline_new(scene->run, matches_set(hidden)) : NULL;
+        scene->is_behind = hidden != NULL;
         scene->changes_of_mind = 0;
     }
     g_ptr_array_unref(scene->coloured);
@@ -92,7 +93,7 @@ bool scene_set_view(Scene *scene, View *view, GError **error)
     return true;
 }
 
-bool scene_update(Scene *scene, Freshness freshness)
+static bool catch_up(Scene *scene, Freshness freshness)
 {
     for (guint i = 0; i < scene->coloured->len; i++) {
         if (matches_update(scene->coloured->pdata[i]))
@@ -106,6 +107,13 @@ bool scene_update(Scene *scene, Freshness freshness)
         timeline_mark_provisional(scene->filtered);
     scene->changes_of_mind = matches_changes_of_mind(scene->hidden);
     return timeline_update(scene->filtered, freshness, DELIVERIES_PER_UPDATE);
+}
+
+bool scene_update(Scene *scene, Freshness freshness)
+{
+    const bool has_more = catch_up(scene, freshness);
+    scene->is_behind = has_more && scene->filtered;
+    return has_more;
 }
 
 Colour scene_colour(const Scene *scene, DeliveryId id)

@@ -11,6 +11,7 @@ typedef struct {
     View *view;
     Matches *hidden;    /* NULL if no message is hidden */
     Timeline *filtered; /* likewise */
+    bool is_behind;     /* `filtered` does not hold all that it will yet */
     uint32_t changes_of_mind;
     GPtrArray *coloured; /* Matches for each of the view's rules */
 } Scene;

@@ -49,8 +49,8 @@ oo::class create ComparisonWindow {
         bind $Widget <Escape> [my Callback Escape]
         bind $Widget <Control-q> [list $App quit]
         bind $Widget <Control-d> [list $App toggleTheme]
-        bind $Widget <Key-a> [my Callback IfCompared $Pair pan -0.15]
-        bind $Widget <Key-d> [my Callback IfCompared $Pair pan 0.15]
+        keyboard::bindExactly $Widget Key-a [my Callback IfCompared $Pair pan -0.15]
+        keyboard::bindExactly $Widget Key-d [my Callback IfCompared $Pair pan 0.15]
     }
 
     method Escape {} {
@@ -71,11 +71,12 @@ oo::class create ComparisonWindow {
             pack [ttk::button $tools.$icon -style Tool.TButton -takefocus 0 -image [theme::icon $icon] -command $command] -side left
             $tooltip attach $tools.$icon $tip
             foreach key $keys {
-                bind $Widget <Key-$key> $command
+                keyboard::bindExactly $Widget Key-$key $command
             }
         }
-        pack [ttk::button $tools.swap -style Small.TButton -text "Swap old and new" \
-            -command [my Callback IfCompared my Compare new old]] -side right
+        ttk::button $tools.swap -style Small.TButton -text "Swap old and new" -command [my Callback IfCompared my Compare new old]
+        ttk::button $tools.close -style Small.TButton -text Close -command [list [self] close]
+        pack $tools.close $tools.swap -side right -padx [theme::px 6 0]
         set Work [Work new $Widget.work [my Callback ShowWork]]
         set Bar [WorkBar new $tools.work $Work]
         pack $tools.work -side right

@@ -57,13 +57,10 @@ oo::class create Actions {
                     lappend keys Key-[string toupper $key]
                 }
                 foreach each $keys {
-                    bind . <$each> [my Callback OnKey $name [regexp {^Control-|F\d+$} $key] %W]
+                    keyboard::bindExactly . $each [my Callback OnKey $name [regexp {^Control-|F\d+$} $key] %W]
                 }
             }
         }
-        # A letter with Control or Alt is not that letter's action.
-        bind . <Control-KeyPress> continue
-        bind . <Alt-KeyPress> continue
     }
 
     method OnKey {name isChord widget} {

@@ -21,7 +21,7 @@ oo::class create ConsolePane {
         widgets::bindReturn $Entry [my Callback Enter]
         keyboard::bindKeys $Entry [my Callback Recall] {Up -1 Down 1}
         keyboard::bindKeys $Entry [list $Text yview scroll] {Prior {-1 pages} Next {1 pages}}
-        bind $Entry <Escape> "[list [$app part chart] takeFocus]; break"
+        bind $Entry <Escape> "[list $app escapeFromField [list [$app part chart] takeFocus]]; break"
         bind $Text <Control-c> "tk_textCopy %W; break"
         interp alias {} ::runview::console::puts {} {*}[my Callback Puts]
         interp alias {} ::runview::console::select {} $app select

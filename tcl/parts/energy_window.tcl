@@ -14,7 +14,7 @@ oo::class create EnergyWindow {
         widgets::resize $Widget {*}[theme::px 1380 760]
         my Build [Tooltip new $Widget.tooltip]
         bind $Widget <Control-w> [list destroy $Widget]
-        bind $Widget <Escape> [list focus [$List canvas]]
+        bind $Widget <Escape> [list destroy $Widget]
         bind $Widget <Control-r> [my Callback Reload]
         my Fill
         focus [$List canvas]
@@ -22,7 +22,9 @@ oo::class create EnergyWindow {
 
     method Build {tooltip} {
         set top [ttk::frame $Widget.top -padding [theme::px 12 5]]
-        pack [ttk::button $top.reload -text "Read again" -command [my Callback Reload]] -side right
+        ttk::button $top.reload -text "Read again" -command [my Callback Reload]
+        ttk::button $top.close -text Close -command [list destroy $Widget]
+        pack $top.close $top.reload -side right -padx [theme::px 6 0]
         pack [ttk::label $top.summary -width 1] -fill both -expand 1
         set panes [ttk::panedwindow $Widget.panes -orient horizontal]
         set middle [ttk::panedwindow $panes.middle -orient vertical -width [theme::px 600]]

@@ -2,10 +2,11 @@
 
 oo::class create FileCommands {
     superclass Part
-    variable App
+    variable App Writing WhenWritten
 
     constructor {app path} {
         next $app [ttk::frame $path]
+        lassign {} Writing WhenWritten
     }
 
     method Session {args} {
@@ -109,8 +110,45 @@ oo::class create FileCommands {
 
     # `words` are those of the run's subcommand. A caveat goes on from "Saved FILE".
     method Write {path words {caveat ""}} {
+        dict set Writing $path {}
         $App work start [list save $path] "Saving [captions::fileName $path]" [list [$App run] {*}$words] \
-            [my Callback Confirm $path $caveat] -lasting 1 -cancelled [list $App inform "Saving $path was cancelled."]
+            [my Callback Written $path $caveat] -lasting 1 -failed [my Callback NotWritten $path throw RUNVIEW] \
+            -cancelled [my Callback NotWritten $path $App inform "Saving $path was cancelled."]
+    }
+
+    method Written {path caveat args} {
+        dict unset Writing $path
+        my Confirm $path $caveat
+        my GoOnIfWritten
+    }
+
+    # The window stays, to tell of it with the command.
+    method NotWritten {path args} {
+        dict unset Writing $path
+        set WhenWritten {}
+        {*}$args
+    }
+
+    # Runs the command that quits once the files under way have been written or given up.
+    method whenWritten {command} {
+        set WhenWritten {}
+        if {[dict size $Writing] == 0} {
+            return [{*}$command]
+        }
+        Prompt new "Still saving" "Quitting now gives up [join [lmap path [dict keys $Writing] {captions::fileName $path}] {, }]." {} \
+            [my Callback AwaitWriting $command] [list "Quit now" [list after idle $command]] "Quit when saved"
+    }
+
+    method AwaitWriting {command} {
+        set WhenWritten $command
+        my GoOnIfWritten
+    }
+
+    method GoOnIfWritten {} {
+        if {[dict size $Writing] == 0 && $WhenWritten ne {}} {
+            after idle $WhenWritten
+            set WhenWritten {}
+        }
     }
 
     method Confirm {path caveat args} {

@@ -2,11 +2,11 @@
 
 oo::class create Help {
     superclass Part
-    variable App SampleRules
+    variable App SampleRules AwaitsBlame
 
     constructor {app path} {
         next $app [ttk::frame $path]
-        set SampleRules ""
+        lassign {"" 0} SampleRules AwaitsBlame
     }
 
     method showAbout {} {
@@ -59,7 +59,25 @@ oo::class create Help {
         [$App part session] close
         [$App part rulesFile] load $rules
         set SampleRules [dict create logs $logs path [[$App part rulesFile] path]]
+        set AwaitsBlame 1
         [$App part session] open $logs
+    }
+
+    # A sample that violates a system contract is there to show who caused that.
+    method onChecked {} {
+        if {$AwaitsBlame && $SampleRules ne "" && [$App has run] && [[$App part checking] isDone]} {
+            my Later idle ShowBlame
+        }
+    }
+
+    method ShowBlame {} {
+        foreach finding [[$App part checking] findings] {
+            if {$AwaitsBlame && [[$App part blame] applies $finding]} {
+                set AwaitsBlame 0
+                [$App part blame] ask $finding
+            }
+        }
+        set AwaitsBlame 0
     }
 
     method onOpened {same} {

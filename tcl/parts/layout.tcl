@@ -37,19 +37,20 @@ oo::class create Layout {
         grid .toolbar.buttons .toolbar.search .toolbar.pages -sticky nswe
         grid columnconfigure .toolbar 1 -weight 1
 
-        foreach part [list .toolbar [widgets::rule .top] .live .banner .panes [widgets::rule .bottom] .status] {
+        foreach part [list .toolbar [widgets::rule .top] .live .settingsBanner .banner .panes [widgets::rule .bottom] .status] {
             grid $part -sticky nswe
         }
-        grid .welcome -row 4 -column 0 -sticky nswe
-        grid rowconfigure . 4 -weight 1
+        grid .welcome -row 5 -column 0 -sticky nswe
+        grid rowconfigure . 5 -weight 1
         grid columnconfigure . 0 -weight 1
         grid propagate . 0
-        grid remove .banner
+        grid remove .settingsBanner .banner
         # Tab follows the stacking order.
-        foreach part {.status .welcome .panes .banner .live .toolbar .toolbar.search .panes.main.pages.plan} {
+        foreach part {.status .welcome .panes .banner .settingsBanner .live .toolbar .toolbar.search .panes.main.pages.plan} {
             lower $part
         }
         bind . <Unmap> [my Callback Later idle RescueFocus]
+        bind .toolbar.pages <Configure> +[my Callback LimitSize]
         my Raise .panes.main.pages timeline
         my Raise .panes.main.lower log
         my FollowTheme
@@ -59,6 +60,13 @@ oo::class create Layout {
         .toolbar configure -padding [theme::px 6 0 10 0]
         .toolbar.search configure -padding [theme::px 8 2 14 5]
         .toolbar.buttons configure -padding [theme::px 0 2 0 5]
+        my LimitSize
+    }
+
+    # The toolbar needs more room when a plan adds its pages.
+    method LimitSize {} {
+        set width [expr {max([theme::px 900], [winfo reqwidth .toolbar])}]
+        wm minsize . [expr {min($width, [winfo screenwidth .])}] [expr {min([theme::px 480], [winfo screenheight .])}]
     }
 
     method Raise {parent name} {
@@ -166,9 +174,16 @@ oo::class create Layout {
         }
     }
 
+    # The size is kept in pixels, with the scale of the screen that it was taken on.
+    method StoredSize {key default least} {
+        set size [settings::getNumber $key "" 1 32000]
+        set factor [expr {[theme::screenScale] / double([settings::getNumber scale [theme::screenScale] 1 4])}]
+        expr {max($size eq "" ? [theme::px $default] : round($size * $factor), $least)}
+    }
+
     method restore {} {
-        lassign [widgets::resize . [settings::getNumber width [theme::px 1500] 300 32000] \
-            [settings::getNumber height [theme::px 900] 200 32000]] width height
+        lassign [wm minsize .] width height
+        lassign [widgets::resize . [my StoredSize width 1500 $width] [my StoredSize height 900 $height]] width height
         # A paned window starts from the sizes that its panes ask for.
         set side [expr {int($width * [settings::getNumber side_share 0.25 0.1 0.7])}]
         set lower [expr {int($height * [settings::getNumber log_share 0.25 0.05 0.7])}]
@@ -181,7 +196,7 @@ oo::class create Layout {
     method save {} {
         my TakeRoomBack
         update idletasks
-        set layout [list width [winfo width .] height [winfo height .]]
+        set layout [list width [winfo width .] height [winfo height .] scale [theme::screenScale]]
         if {[winfo ismapped .panes] && [my shows side] && [my shows lower]} {
             lappend layout side_share [format %.3f [expr {[winfo width .panes.side] / double([winfo width .])}]] \
                 log_share [format %.3f [expr {[winfo height .panes.main.lower] / double([winfo height .])}]]

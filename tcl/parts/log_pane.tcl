@@ -2,7 +2,7 @@
 
 oo::class create LogPane {
     superclass Part
-    variable Widget App Text Tools Finder Run First Count Shown Ranges Current AtEnd ShownPeriod
+    variable Widget App Text Tools Finder Run First Count Shown Ranges Current AtEnd ShownPeriod Links SeeksMatch IsAtMatch
 
     constructor {app path} {
         next $app [ttk::frame $path -style Page.TFrame]
@@ -12,9 +12,12 @@ oo::class create LogPane {
         foreach stage {sent started ended} {
             ttk::button $Tools.$stage -style Link.TButton
         }
-        grid $Tools.file $Tools.sent $Tools.started $Tools.ended $Tools.finder -sticky we
-        grid columnconfigure $Tools 0 -weight 1
-        grid rowconfigure $Tools 0 -weight 1
+        pack $Tools.finder -side right
+        pack $Tools.file -fill both -expand 1
+        lassign {{} 0 0} Links SeeksMatch IsAtMatch
+        foreach widget [list $Tools $Tools.finder] {
+            bind $widget <Configure> [my Callback Later idle FitLinks]
+        }
         set Text [text $path.text -wrap none -state disabled -height 8 -font RunviewFixed \
             -cursor arrow -takefocus 1 -xscrollcommand [list $path.across set]]
         ttk::scrollbar $path.down -command [my Callback Scroll] -takefocus 0
@@ -114,13 +117,12 @@ oo::class create LogPane {
             set Ranges [dict get $delivery lines]
             set stages [dict get $delivery stage_lines]
         }
-        foreach stage {ended started sent} {
-            widgets::showIf [dict exists $stages $stage] $Tools.$stage
-            if {[dict exists $stages $stage]} {
-                set target [dict get $stages $stage]
-                $Tools.$stage configure -command [my Callback Jump $target] -text "[string totitle $stage]: [my FileLine $target]"
-            }
-        }
+        set Links [dict map {stage target} $stages {
+            $Tools.$stage configure -command [my Callback Jump $target]
+            my FileLine $target
+        }]
+        my FitLinks
+        set SeeksMatch 1
         if {$delivery eq ""} {
             set Ranges [lmap each [[$App part plan] lines] {list $each $each}]
         }
@@ -132,6 +134,33 @@ oo::class create LogPane {
         }
         $Finder refresh
         my refresh
+    }
+
+    # Where the bar is narrow, the links lose their line numbers, and then go.
+    method FitLinks {} {
+        set room [expr {[winfo width $Tools] - [winfo reqwidth $Tools.finder] - [theme::px 6]}]
+        foreach caption {"%s: %s" %s} {
+            set needed 0
+            dict for {stage line} $Links {
+                $Tools.$stage configure -text [format $caption [string totitle $stage] $line]
+                incr needed [winfo reqwidth $Tools.$stage]
+            }
+            if {$needed <= $room} {
+                break
+            }
+        }
+        foreach stage {ended started sent} {
+            if {[dict exists $Links $stage] && $needed <= $room} {
+                pack $Tools.$stage -side right -before $Tools.file
+            } else {
+                pack forget $Tools.$stage
+            }
+        }
+    }
+
+    # What "Find in the text" and the search look for, as `sought` takes it.
+    method sought {} {
+        lsearch -all -inline [list [$Finder expression] {*}[sought::ofQuery [[$App part search] query]]] ?*
     }
 
     method FileLine {line} {
@@ -223,10 +252,39 @@ oo::class create LogPane {
             $Finder highlight $Text
         }
         $Text xview moveto $across
+        my SeekMatch
         set total [expr {double(max($Count, $room))}]
         $Widget.down set [expr {($First - 1) / $total}] [expr {($First - 1 + $room) / $total}]
         set namesFile [expr {[llength $Shown] > 0 && [llength [[$App part session] paths]] > 1}]
         $Tools.file configure -text [if {$namesFile} {captions::fileName [dict get [lindex $Shown 0] file]}]
+    }
+
+    # Scrolls across to the match in a new selection, and back when the next has none.
+    method SeekMatch {} {
+        if {!$SeeksMatch} {
+            return
+        }
+        set ends [$Text tag ranges match]
+        if {$IsAtMatch || $ends ne {}} {
+            $Text xview moveto 0
+        }
+        foreach index [lreverse [lrange $ends 0 1]] {
+            $Text see $index
+        }
+        lassign [list 0 [expr {$ends ne {}}]] SeeksMatch IsAtMatch
+    }
+
+    # A line's text before, in and after its match. Only a chosen line is read whole to find that.
+    method Pieces {line number} {
+        set text [dict get $line text]
+        set sought [expr {[my IsChosen $number] ? [my sought] : {}}]
+        if {$sought eq {}} {
+            return [list $text[either {[dict get $line cut]} … ""] "" ""]
+        }
+        if {[dict get $line cut]} {
+            set text [dict get [lindex [$Run lines $number 1] 0] text]
+        }
+        sought::excerpt $text [sought::locate $sought $text] 1000 2000
     }
 
     method InsertLines {} {
@@ -237,11 +295,11 @@ oo::class create LogPane {
             set marker [expr {$number eq $Current ? "current" : "number"}]
             set isFlagged [[$App part problems] isOccurrence $number]
             lappend tags {*}[expr {$isFlagged ? "flagged" : ""}]
-            set text [string map {\r ␍} [dict get $line text]]
+            lassign [lmap piece [my Pieces $line $number] {string map {\r ␍} $piece}] before match after
+            set look [concat $tags [expr {[dict get $line event] ? "" : "quiet"}]]
             $Text insert end [format "%*d %s" $width [dict get $line line] \
                 [expr {$number eq $Current ? "›" : $isFlagged ? "•" : " "}]] [list {*}$tags $marker] \
-                " $text[expr {[dict get $line cut] ? {…} : {}}]\n" \
-                [list {*}$tags {*}[expr {[dict get $line event] ? "" : "quiet"}]]
+                " $before" $look $match [concat $look found match] $after\n $look
             incr number
         }
     }

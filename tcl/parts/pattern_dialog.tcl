@@ -38,7 +38,7 @@ oo::class create PatternDialog {
         bind $Entry <<PasteSelection>> [my Callback Later 120 Preview]
         widgets::bindReturn $Entry [my Callback Accept]
         set List [ListView new $body.list rows [my Callback Rows] tooltip [Tooltip new $Widget.tooltip]]
-        $List setColumns {text Line -6 w sent Sent -1 w from From -1 w name Name -1 w to To -1 w data Data -2 w}
+        $List setColumns {text Line -6 w sent Sent 104 w from From -1 w name Name -1 w to To -1 w data Data -2 w}
         [$List canvas] configure -width $width -height [expr {11 * [theme::px 22]}]
         ttk::label $body.verdict -wraplength $width -anchor nw
         grid $body.about -sticky w

@@ -82,12 +82,13 @@ oo::class create PlanDetails {
         if {[dict get $why index] ne "" && [dict get $why violation text] ne [dict get [$Playhead problem [dict get $why violation problem]] text]} {
             $Text put [captions::unbroken [dict get $why violation text]]\n {plain strong alarm}
         }
-        set index 0
-        foreach step [dict get $why steps] {
+        # The conclusion comes first, since a low pane has no room for the whole chain.
+        set roles [lmap step [dict get $why steps] {dict get $step role}]
+        foreach index [concat [lsearch -all $roles cause] [lsearch -all -not $roles cause]] {
+            set step [lindex [dict get $why steps] $index]
             set look [dict get {breach {} link inner past inner branch inner cause strong} [dict get $step role]]
             $Text put [captions::unbroken [dict get $step text]]\n \
                 [concat plain $look [expr {$index eq [$Plan step] ? "current" : ""}] [$Text clickable $Plan toggleStep $index]]
-            incr index
         }
         if {[dict get $why index] ne ""} {
             my InsertEffects $why

@@ -82,22 +82,25 @@ oo::class create ResultsPane {
         }
     }
 
-    method SortAgain {} {
+    method SortAgain {{showsTop 0}} {
         $App work drop sorting
         if {$Hits ne [[$App part search] hits]} {
             return
         }
         if {[my Order] eq {line 0} || $Hits eq ""} {
-            my ShowSorted ""
-        } elseif {![$App work start sorting Sorting [list $Hits sorted {*}[my Order]] [my Callback ShowSorted] \
+            my ShowSorted $showsTop ""
+        } elseif {![$App work start sorting Sorting [list $Hits sorted {*}[my Order]] [my Callback ShowSorted $showsTop] \
                 -cancelled [my Callback Unsort]]} {
             my Refresh
         }
     }
 
-    method ShowSorted {sorted} {
+    method ShowSorted {showsTop sorted} {
         my Replace Sorted $sorted
         my Refresh
+        if {$showsTop} {
+            $List toTop
+        }
         [$App part search] onSelected
     }
 
@@ -115,9 +118,9 @@ oo::class create ResultsPane {
         pack forget $Widget.$other
         pack $Widget.$shown -fill both -expand 1
         set hits [my sortedHits]
-        set mistake [[$App part search] mistake]
-        $List setCount [expr {$hits eq "" ? 0 : [$hits count]}] [expr {$hits ne "" ? "Nothing matches." \
-            : $mistake ne "" ? $mistake : "Search, or right-click a delivery, to list deliveries here."}]
+        set why [[$App part search] whyNoHits]
+        $List setCount [expr {$hits eq "" ? 0 : [$hits count]}] \
+            [either {$why ne ""} $why "Search, or right-click a delivery, to list deliveries here."]
         if {[$List current] eq "" || [my IdAt [$List current]] ne [$App selected]} {
             my ShowSelection
         }
@@ -131,7 +134,7 @@ oo::class create ResultsPane {
     method SortBy {key decreasing} {
         set Sort [list $key $decreasing]
         $List setCurrent ""
-        my SortAgain
+        my SortAgain 1
     }
 
     method IdAt {index} {

@@ -26,7 +26,12 @@ oo::class create RulesFile {
     }
 
     method Folder {} {
-        either {$Path eq ""} [pwd] [file dirname $Path]
+        either {[my IsOwn]} [file dirname $Path] [pwd]
+    }
+
+    # Whether there is a file to save to. That of a sample belongs to the installation.
+    method IsOwn {} {
+        expr {$Path ne "" && ![samples::holds $Path]}
     }
 
     method load {path} {
@@ -74,7 +79,7 @@ oo::class create RulesFile {
 
     # `then` is run if the saving succeeds.
     method save {{then {}}} {
-        if {$Path eq ""} {
+        if {![my IsOwn]} {
             my saveAs $then
         } elseif {[catch {runview::rulefile read $Path} now] || $now eq $OnDisk} {
             my Write $then [list $Path]

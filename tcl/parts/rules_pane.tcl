@@ -19,7 +19,7 @@ oo::class create RulesPane {
         my BuildTools
         # These come before the text widget's own uses of the keys.
         foreach {key command} [list Control-Return [list [self] run] Control-s [list $File save] \
-                Control-o [list $File chooseFile] Escape [list [$app part chart] takeFocus]] {
+                Control-o [list $File chooseFile] Escape [list $app escapeFromField [list [$app part chart] takeFocus]]] {
             bind [$Editor textWidget] <$key> "$command; break"
         }
         my FollowTheme

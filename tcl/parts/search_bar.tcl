@@ -2,11 +2,11 @@
 
 oo::class create SearchBar {
     superclass Part
-    variable Widget App Entry Suggestions Query Hits Searching Mistake
+    variable Widget App Entry Suggestions Query Hits Searching Mistake Failure
 
     constructor {app path} {
         next $app [ttk::frame $path]
-        lassign {"" "" 0 {}} Query Hits Searching Mistake
+        lassign {"" "" 0 {} ""} Query Hits Searching Mistake Failure
         set Entry [widgets::entry $path.entry "Search: a word, or  to:acs queued>20ms" -width 10 -font RunviewFixed]
         ttk::label $path.count -style Muted.TLabel -anchor e -width -9
         foreach {name shape direction tip} {previous above previous "Previous hit  (Shift+Enter)" next down next "Next hit  (Enter)"} {
@@ -26,7 +26,7 @@ oo::class create SearchBar {
         }
         widgets::bindReturn $Entry [my Callback Enter next]
         bind $Entry <Shift-Return> "[my Callback Enter previous]; break"
-        bind $Entry <Escape> "[my Callback Leave]; break"
+        bind $Entry <Escape> "[list $app escapeFromField [my Callback Leave]]; break"
     }
 
     destructor {
@@ -46,6 +46,14 @@ oo::class create SearchBar {
     # What is wrong with the query, as a sentence, or nothing.
     method mistake {} {
         lindex $Mistake 0
+    }
+
+    # Why there are no hits, as a sentence; nothing if there is no query.
+    method whyNoHits {} {
+        if {$Hits eq ""} {
+            return [my mistake]
+        }
+        either {$Failure ne ""} "The search could not run. $Failure" [either {$Searching} Searching… "Nothing matches."]
     }
 
     method begin {} {
@@ -134,10 +142,11 @@ oo::class create SearchBar {
 
     method Work {} {
         my CancelLater Work
+        set Failure ""
         try {
             set Searching [expr {$Hits ne "" && [$Hits update]}]
         } trap RUNVIEW {problem} {
-            set Searching 0
+            lassign [list 0 $problem] Searching Failure
             $App alarm $problem
         }
         my ShowCount
@@ -171,7 +180,7 @@ oo::class create SearchBar {
         }
         set text [expr {$rank eq "" ? [captions::counted $count hit hits] : "[runview::look count $rank] of [runview::look count $count]"}]
         $Widget.count configure -padding [theme::px 8 0 2 0] -text [expr {
-            [$Entry instate invalid] ? "mistake" : $Hits eq "" ? "" : $Searching ? "$text…" : $text}]
+            [$Entry instate invalid] ? "mistake" : $Hits eq "" ? "" : $Failure ne "" ? "failed" : $Searching ? "$text…" : $text}]
         $Widget.clear state [expr {$Query ne "" ? "!disabled" : "disabled"}]
         foreach button {previous next} {
             $Widget.$button state [expr {$count > 0 ? "!disabled" : "disabled"}]

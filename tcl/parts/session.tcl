@@ -293,7 +293,7 @@ oo::class create Session {
             lappend warnings "[captions::counted [dict get $status unread_lines] line lines] could not be read so far,\
                 beginning with [captions::fileName [dict get $place file]]:[dict get $place line]."
         }
-        return $warnings
+        lmap warning $warnings {captions::withoutFolders $warning [my paths]}
     }
 
     # A count that has only risen does not bring back a banner that the user closed.

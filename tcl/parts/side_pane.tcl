@@ -2,11 +2,11 @@
 
 oo::class create SidePane {
     superclass Part
-    variable Widget App Text Run Delivery
+    variable Widget App Text Run Delivery Sought SeeksMatch
 
     constructor {app path} {
         next $app [ttk::frame $path -style Page.TFrame]
-        lassign {"" ""} Run Delivery
+        lassign {"" "" {} 0} Run Delivery Sought SeeksMatch
         set Text [SideText new $path [list [self] refresh] [list [$app part chart] takeFocus]]
     }
 
@@ -17,6 +17,7 @@ oo::class create SidePane {
     method onSelected {} {
         if {$Run ne [$App run] || ($Delivery eq "" ? "" : [dict get $Delivery id]) ne [$App selected]} {
             $Text toTop
+            set SeeksMatch 1
         }
         set Run [$App run]
         set Delivery [$App delivery]
@@ -29,6 +30,13 @@ oo::class create SidePane {
             my Throttled Draw
         }
         if {![$App has live] && ![[$App part session] isLoading]} {
+            my refresh
+        }
+    }
+
+    method onSearched {} {
+        if {[[$App part log] sought] ne $Sought} {
+            lassign [list [[$App part log] sought] 1] Sought SeeksMatch
             my refresh
         }
     }
@@ -97,6 +105,10 @@ oo::class create SidePane {
                 my InsertModules [dict get $digest modules]
             }
         }
+        if {$SeeksMatch} {
+            $Text reveal farMatch
+        }
+        set SeeksMatch 0
     }
 
     # What a problem says already is not said again.
@@ -192,15 +204,19 @@ oo::class create SidePane {
         }
     }
 
-    # Tk wraps a very long line slowly, so only the start of a large payload is shown.
+    # Tk wraps a very long line slowly, so only the start of a large payload is shown, or its match.
     method InsertPayload {title payload} {
         set limit 20000
         if {$payload eq ""} {
             return
         }
         $Text heading $title
-        $Text put [captions::shorten $payload $limit]\n payload
-        if {[string length $payload] > $limit} {
+        set place [sought::locate $Sought $payload]
+        set reach 1000
+        set start [lindex [concat $place 0] 0]
+        lassign [sought::excerpt $payload $place $reach $limit] before match after
+        $Text put $before payload $match [concat payload found [expr {$start > 200 ? "farMatch" : ""}]] $after\n payload
+        if {$start > $reach || [string length $payload] > $limit} {
             $Text put "[runview::look count [string length $payload]] characters in all;\
                 “Copy the payload” takes every one.\n" {plain muted small}
         }
@@ -261,7 +277,8 @@ oo::class create SidePane {
     method InsertFlow {id} {
         set flow [$Run flow $id 12]
         dict with flow {}
-        my InsertModeHeading "Caused by" order "show “happened before”"
+        my InsertModeHeading [expr {$cause_count > 0 ? "Caused by" : $effect_count > 0 ? "Leads to" : "No known cause"}] \
+            order "show “happened before”"
         set hops [concat $causes [list $id $cause_count] [concat {*}[lmap {effect depth} $effects {list $effect [expr {$cause_count + $depth}]}]]]
         set skipped [expr {$cause_count - [llength $causes] / 2}]
         set blockedTimes [lmap {hop depth} $hops {dict get [$Run delivery $hop] blocked}]

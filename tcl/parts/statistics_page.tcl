@@ -136,7 +136,8 @@ oo::class create StatisticsPage {
         }
         set Scope [my ScopeQuery]
         set command [list [$App run] stats $Scope [either {[my IsMatrix]} link [$Groupings chosen]]]
-        if {![$App work start statistics Counting $command [my Callback Show $command] -cancelled [my Callback Blank "Cancelled. Ctrl+3 begins again."]]
+        if {![$App work start statistics Counting $command [my Callback Show $command] -failed [my Callback Blank] \
+                -cancelled [my Callback Blank "Cancelled. Ctrl+3 begins again."]]
                 && $command ne $ShownFor} {
             my Blank Counting…
         }
@@ -148,7 +149,7 @@ oo::class create StatisticsPage {
         lassign {{} {}} Rows ShownFor
         $App work drop statisticsPlot
         $List setCount 0 $reason
-        $Matrix show {}
+        $Matrix show {} $reason
         $Plot show ""
     }
 
@@ -166,6 +167,7 @@ oo::class create StatisticsPage {
     method SortBy {key decreasing} {
         set Sort [list $key $decreasing]
         my ShowRows
+        $List toTop
     }
 
     # Until the user sorts or chooses, the row with the longest waits comes first and is plotted.
@@ -258,7 +260,8 @@ oo::class create StatisticsPage {
         $App work drop statisticsPlot
         if {$Chosen eq {} || $measure eq "" || ![my IsShown]
                 || ![$App work start statisticsPlot Plotting [list [$App run] plot $measure "$Scope [captions::routeQuery $Chosen]"] $show \
-                    -failed [my Callback RefusePlot]]} {
+                    -failed [my Callback RefusePlot] \
+                    -cancelled [list $Widget.bottom.head.caption configure -text "Cancelled. Ctrl+3 begins again."]]} {
             {*}$show ""
         }
         $Widget.bottom.head.caption configure -text [either {$Chosen eq {}} "" \

@@ -85,6 +85,11 @@ oo::class create ListView {
         my refresh
     }
 
+    method toTop {} {
+        set First 0
+        my refresh
+    }
+
     method refresh {} {
         my Later idle Draw
     }

@@ -2,14 +2,14 @@
 
 oo::class create MatrixView {
     superclass Component
-    variable Widget Canvas Tooltip Command Counts Most Names First Grid Marked Cursor
+    variable Widget Canvas Tooltip Command Counts Most Names First Grid Marked Cursor EmptyText
 
     # The command gets a dict with `from`, `to` or both, for the name or the cell that is clicked.
     constructor {path tooltip command} {
         next [ttk::frame $path -style Page.TFrame]
         lassign [list $tooltip $command {} 1 {from {} to {}} {from 0 to 0} {} {}] \
             Tooltip Command Counts Most Names First Grid Marked
-        set Cursor {from 0 to 0}
+        lassign {{from 0 to 0} ""} Cursor EmptyText
         set Canvas [canvas $path.canvas -highlightthickness 0 -takefocus 1 -width 50 -height 50]
         ttk::scrollbar $path.from -command [my Callback Scroll from] -takefocus 0
         ttk::scrollbar $path.to -orient horizontal -command [my Callback Scroll to] -takefocus 0
@@ -35,7 +35,8 @@ oo::class create MatrixView {
     }
 
     # `links` are dicts with `from`, `to` and `count`. The busiest modules come first.
-    method show {links} {
+    method show {links {emptyText "Nothing matches."}} {
+        set EmptyText $emptyText
         lassign {{} 1 {from {} to {}}} Counts Most totals
         foreach link $links {
             set count [dict get $link count]
@@ -101,7 +102,7 @@ oo::class create MatrixView {
         set top [lindex [dict get $Grid from] 0]
         set slant [dict get $Grid slant]
         set gap [theme::px 12]
-        my Label $gap [expr {$top - $gap}] [expr {$Counts eq {} ? "Nothing matches." : "from ↓  to →"}] muted -anchor w
+        my Label $gap [expr {$top - $gap}] [either {$Counts eq {}} $EmptyText "from ↓  to →"] muted -anchor w
         foreach {to x0 x1} $columns {
             set room [expr {$slant > 0 ? int($slant * 1.42) + $gap : $x1 - $x0}]
             my Label [expr {($x0 + $x1) / 2}] [expr {$top - $gap}] [widgets::fitMiddle [captions::routePart to $to] RunviewList $room] \

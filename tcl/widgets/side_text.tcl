@@ -28,6 +28,13 @@ oo::class create SideText {
         $Text yview moveto 0
     }
 
+    # Scrolls to the first text with the tag, if there is any.
+    method reveal {tag} {
+        if {[$Text tag ranges $tag] ne {}} {
+            $Text see $tag.first
+        }
+    }
+
     # Takes pairs of text and tags.
     method put {args} {
         $Text insert end {*}$args
@@ -72,6 +79,7 @@ oo::class create SideText {
         $Text tag configure controls {*}$block -spacing3 [theme::px 9] -tabs [list [expr {$right - [theme::px 4]}] right]
         $Text tag configure current {*}[my Ground selection]
         $Text tag configure payload {*}$rows -font RunviewFixed
+        $Text tag configure found -background [theme::colour future]
         $Text tag configure gap -font [list [theme::family] -[theme::px 4]]
         $Text tag configure small -font RunviewSmall
         foreach {tag role} {muted muted link accent alarm alarm} {

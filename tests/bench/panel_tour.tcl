@@ -1,5 +1,5 @@
 # Does everything that the window can do with one log. Prints for each action its label, the longest
-# that input had to wait and how long it took in all, in milliseconds; and once, with tracing, a
+# that input or painting had to wait and how long it took in all, in milliseconds; and once, with tracing, a
 # filter, a search and findings in use, the peak bytes a delivery beyond 60 MB.
 # Usage: runview script panel_tour.tcl WORK_FOLDER LOG
 
@@ -17,11 +17,12 @@ proc inside {object args} {
     [info object namespace $object]::my {*}$args
 }
 
+# Each beat goes through the idle queue too, since that is where Tk paints.
 proc beat {} {
     set now [clock microseconds]
     set ::longestGap [expr {max($::longestGap, $now - $::lastBeat)}]
     set ::lastBeat $now
-    set ::heart [after 1 beat]
+    set ::heart [after 1 {set ::heart [after idle beat]}]
 }
 
 proc comparisonIsBusy {} {
@@ -86,7 +87,7 @@ act "save a picture" {part files savePicture $folder/tour.png}
 act "timeline" {part layout showPage timeline; part arrangement reset}
 act "find in the text" {
     set finder [info class instances ::runview::window::LineFinder]
-    runview::window::widgets::setText [$finder widget].entry nowhere
+    runview::window::widgets::setText [$finder widget].entry {/q.*zz/}
     inside $finder Find 1
 }
 act "learn and check rules" {part actions invoke learn}

@@ -59,8 +59,6 @@ take probe-at-risk
 act lowerPane
 
 openSample "Late thrusters"
-act nextFault
-act blame
 take blame
 
 part patterns askFor [list $samples/greenhouse.txt]

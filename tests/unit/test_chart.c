@@ -186,6 +186,20 @@ static void test_a_mark_covers_no_time(void)
     g_assert_cmpint(pixels_of(marked, strip, ink), >, 500);
 }
 
+static void test_an_unfinished_chart_does_not_say_that_all_is_hidden(void)
+{
+    g_autoptr(GString) log = sample_text("backlog.log");
+    g_autoptr(Workspace) workspace = load_text(text_of_string(log));
+    g_autoptr(Chart) chart = chart_of(workspace);
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_key_file_set_string(file, "hidden queries", "1", "id>0");
+    g_assert_true(chart_arrange(chart, view_new(file, NULL), NULL));
+    g_assert_cmpstr(chart_why_empty(chart), ==, "Arranging the chart…");
+    while (chart_update(chart, workspace_freshness(workspace)))
+        continue;
+    g_assert_cmpstr(chart_why_empty(chart), ==, "Every message is hidden");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -194,6 +208,7 @@ int main(int argc, char **argv)
     g_test_add_func("/chart/backlog", test_backlog_shows_a_growing_queue);
     g_test_add_func("/chart/reachable", test_every_delivery_can_be_framed_and_clicked);
     g_test_add_func("/chart/stepping", test_stepping_visits_a_row_in_order);
+    g_test_add_func("/chart/unfinished", test_an_unfinished_chart_does_not_say_that_all_is_hidden);
     g_test_add_func("/chart/mark", test_a_mark_covers_no_time);
     return g_test_run();
 }
