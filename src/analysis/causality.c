@@ -1,36 +1,17 @@
 #include "analysis/causality.h"
 
 #include "analysis/agenda.h"
+#include "analysis/passages.h"
 #include "base/progress.h"
 
 struct Cone {
-    const Run *run;
+    Passages *passages;
     DeliveryId apex;
     Direction direction;
     bool grew, met_backward_passage;
     guint module_count;
     Nanos edges[];
 };
-
-/* Information passing from one module to another. */
-typedef struct {
-    Symbol from, to;
-    Nanos left, arrived;
-} Passage;
-
-static Passage message_of(const Run *run, DeliveryId id)
-{
-    const Route *route = run_route(run, id);
-    return (Passage){route->from, route->to, delivery_position(&run->deliveries, id, STAGE_SENT),
-                     delivery_position(&run->deliveries, id, STAGE_STARTED)};
-}
-
-static Passage reply_to(const Run *run, DeliveryId id)
-{
-    const Route *route = run_route(run, id);
-    const Nanos ended = delivery_position(&run->deliveries, id, STAGE_ENDED);
-    return (Passage){route->to, route->from, ended, ended};
-}
 
 Nanos cone_edge(const Cone *cone, Symbol module)
 {
@@ -68,7 +49,7 @@ static GArray *reply_agenda(const Run *run, Direction direction)
     GArray *agenda = agenda_new();
     FOR_EACH_DELIVERY (id, &run->deliveries) {
         if (delivery_outcome(&run->deliveries, id) == OUTCOME_REPLIED)
-            agenda_add(agenda, (AgendaEntry){reply_to(run, id).left * direction, id});
+            agenda_add(agenda, (AgendaEntry){passage_of_reply(run, id).left * direction, id});
     }
     return agenda;
 }
@@ -77,18 +58,19 @@ static GArray *reply_agenda(const Run *run, Direction direction)
  * clocks disagree so that some arrive before they leave. */
 static void sweep(Cone *cone)
 {
-    const Run *run = cone->run;
+    const Run *run = cone->passages->run;
     const uint32_t count = deliveries_kept(&run->deliveries);
-    g_autoptr(GArray) order = run_sending_order(run);
+    g_autoptr(GArray) order = passages_leaving_order(cone->passages);
     g_autoptr(GArray) replies = reply_agenda(run, cone->direction);
     progress_stage(0.6);
     for (uint32_t i = 0; i <= count && progress_report(i, count); i++) {
         const uint32_t index = cone->direction == DIRECTION_FORWARD ? i : count - 1 - i;
         const Passage message =
-            i < count ? message_of(run, run_nth_sent(run, order, index)) : (Passage){0};
+            i < count ? passage_of_message(cone->passages, run_nth_sent(run, order, index))
+                      : (Passage){0};
         const Nanos now = i < count ? message.left * cone->direction : NANOS_FOREVER;
         for (DeliveryId query; (query = agenda_take(replies, now)) != DELIVERY_NONE;)
-            cross(cone, reply_to(run, query));
+            cross(cone, passage_of_reply(run, query));
         cross(cone, message);
     }
 }
@@ -97,10 +79,13 @@ Cone *cone_new(const Run *run, DeliveryId id, Direction direction)
 {
     const guint module_count = symbols_count(run->symbols) + 1;
     Cone *cone = g_malloc(sizeof(Cone) + module_count * sizeof(Nanos));
-    *cone = (Cone){.run = run, .apex = id, .direction = direction, .module_count = module_count};
+    *cone = (Cone){.passages = passages_new(run),
+                   .apex = id,
+                   .direction = direction,
+                   .module_count = module_count};
     for (guint i = 0; i < module_count; i++)
         cone->edges[i] = NANOS_UNKNOWN;
-    const Passage message = message_of(run, id);
+    const Passage message = passage_of_message(cone->passages, id);
     add_event(cone, message.to, message.arrived);
     if (direction == DIRECTION_BACK)
         add_event(cone, message.from, message.left);
@@ -113,17 +98,20 @@ Cone *cone_new(const Run *run, DeliveryId id, Direction direction)
 
 Cone *cone_copy(const Cone *cone)
 {
+    passages_ref(cone->passages);
     return g_memdup2(cone, sizeof(Cone) + cone->module_count * sizeof(Nanos));
 }
 
 void cone_free(Cone *cone)
 {
+    if (cone)
+        passages_unref(cone->passages);
     g_free(cone);
 }
 
 bool cone_holds(const Cone *cone, DeliveryId id)
 {
-    const Passage message = message_of(cone->run, id);
+    const Passage message = passage_of_message(cone->passages, id);
     return id == cone->apex || has_event(cone, message.to, message.arrived) ||
            (cone->direction == DIRECTION_FORWARD && has_event(cone, message.from, message.left));
 }
@@ -134,20 +122,9 @@ static bool happened_before(const Run *run, DeliveryId first, DeliveryId second)
     return cone_holds(past, first);
 }
 
-/* An event that receives from several senders is a delivery for each. */
-static bool is_one_event(const Run *run, DeliveryId first, DeliveryId second)
-{
-    const Deliveries *all = &run->deliveries;
-    const Passage message = message_of(run, first);
-    const Passage other = message_of(run, second);
-    return message.to == other.to && message.arrived == other.arrived &&
-           message.arrived != NANOS_UNKNOWN &&
-           delivery_line(all, first, STAGE_STARTED) == delivery_line(all, second, STAGE_STARTED);
-}
-
 CausalOrder causal_order(const Run *run, DeliveryId first, DeliveryId second)
 {
-    if (first == second || is_one_event(run, first, second))
+    if (first == second || passages_meet(run, first, second))
         return ORDER_SAME;
     if (happened_before(run, first, second))
         return ORDER_BEFORE;
@@ -192,7 +169,7 @@ static void catch_up(Clocks *clocks, Nanos position)
         id = agenda_take(clocks->replies, position);
         if (id == DELIVERY_NONE)
             return;
-        const Passage reply = reply_to(run, id);
+        const Passage reply = passage_of_reply(run, id);
         receive(clocks, reply.to, ++clocks->modules[reply.from]);
     }
 }
@@ -201,7 +178,8 @@ uint32_t *lamport_clocks(const Run *run)
 {
     const Deliveries *all = &run->deliveries;
     const uint32_t count = deliveries_kept(all);
-    g_autoptr(GArray) order = run_sending_order(run);
+    g_autoptr(Passages) passages = passages_new(run);
+    g_autoptr(GArray) order = passages_leaving_order(passages);
     g_autoptr(GArray) starts = agenda_new();
     g_autoptr(GArray) replies = reply_agenda(run, DIRECTION_FORWARD);
     g_autofree uint32_t *modules = g_new0(uint32_t, symbols_count(run->symbols) + 1);
@@ -209,7 +187,7 @@ uint32_t *lamport_clocks(const Run *run)
     progress_stage(0.6);
     for (uint32_t i = 0; i < count && progress_report(i, count); i++) {
         const DeliveryId id = run_nth_sent(run, order, i);
-        const Passage message = message_of(run, id);
+        const Passage message = passage_of_message(passages, id);
         catch_up(&clocks, message.left);
         const uint32_t stamp = message.from == SYMBOL_NONE ? 0 : ++modules[message.from];
         clocks.deliveries[id - all->forgotten] = stamp + 1;

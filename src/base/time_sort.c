@@ -37,3 +37,12 @@ void time_sort(GArray *dated)
         sort_by_digit(spare, items, dated->len, times.start, shift + DIGIT_BITS);
     }
 }
+
+GArray *time_sorted_items(GArray *dated)
+{
+    time_sort(dated);
+    GArray *items = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(uint32_t)), dated->len);
+    for (guint i = 0; i < dated->len; i++)
+        g_array_index(items, uint32_t, i) = g_array_index(dated, Dated, i).item;
+    return items;
+}

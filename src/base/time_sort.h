@@ -10,3 +10,6 @@ typedef struct {
 
 /* Sorts an array of Dated. Those at the same time keep their order. */
 void time_sort(GArray *dated);
+
+/* Sorts it, and returns the items alone, as uint32_t. */
+GArray *time_sorted_items(GArray *dated);

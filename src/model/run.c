@@ -176,11 +176,7 @@ GArray *run_sending_order(const Run *run)
     FOR_EACH_DELIVERY (id, all)
         g_array_index(sends, Dated, id - all->forgotten - 1) =
             (Dated){delivery_position(all, id, STAGE_SENT), id};
-    time_sort(sends);
-    GArray *order = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(DeliveryId)), count);
-    for (uint32_t i = 0; i < count; i++)
-        g_array_index(order, DeliveryId, i) = g_array_index(sends, Dated, i).item;
-    return order;
+    return time_sorted_items(sends);
 }
 
 SourceId run_add_source(Run *run, const char *name, int descriptor, Source source)

@@ -38,6 +38,8 @@ typedef struct {
     uint32_t output_lines;          /* what the logging program itself printed */
     bool keys_payloads;             /* they may be JSON objects, whose keys name their fields */
     bool holds_plan;
+    bool orders_by_id; /* a module's events are in the order of their ids, though its times are not
+                        */
     uint32_t explained_lines; /* those of the unread that have a warning of their own */
     uint32_t counted_lines;   /* how many there were when a warning last gave their number */
     uint32_t unread_lines;

@@ -21,13 +21,18 @@ Nanos day_clock_beside(Nanos previous, Nanos time_of_day);
 bool day_clock_jumps(Nanos previous, Nanos time);
 
 /* Whether `next_time_of_day` goes on from `previous`, so that the jump between them was wild. */
-bool day_clock_refutes(Nanos previous, Nanos jump, Nanos next_time_of_day);
+bool day_clock_refutes(Nanos previous, Nanos jump, Nanos next_time_of_day, Nanos silence);
+
+/* How long a log's recent silences have been, once it has taken this step. It starts as 0. */
+Nanos day_clock_silence(Nanos silence, Nanos previous, Nanos time);
 
 /* Remembers where a log was before a jump, so that a few wild lines do not count as a day. */
 typedef struct {
     Nanos origin;
+    Nanos silence, silence_at_origin;
     uint32_t steps_away;   /* 0 unless it has jumped from the origin, and may yet come back */
     uint32_t steady_steps; /* since the last jump */
+    bool was_steady;       /* just before that jump */
 } Detour;
 
 /* Takes each step from one line's time to the next. Returns whether a detour begins with it. */

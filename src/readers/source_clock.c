@@ -173,6 +173,7 @@ bool source_clock_finish(SourceClock *clock, GError **error)
         cover(clock, verdict.covered);
     clock->run->extent_is_in_doubt = false;
     warn_of_wild_times(clock->run, verdict.wild_lines, verdict.first_wild_line);
+    warn_of_suspect_end(clock->run, verdict.suspect_line);
     if ((!clock->saw_time && !clock->saw_untimed) || clock->axis_before == AXIS_UNDECIDED ||
         (clock->axis_before == AXIS_TIME) == clock->saw_time)
         return true;

@@ -5,6 +5,7 @@
 enum {
     CONVINCING_LINES = 8,
     LEAST_MAJORITY = 4, /* believed lines for each wild one */
+    SUSPECT_RATIO = 100,
     ABSURD_RATIO = 1000,
 };
 
@@ -29,10 +30,15 @@ static bool is_far(const Stretch *stretch, Nanos time)
            distance(stretch, time) > MAX(length_of(stretch), LONGEST_ORDINARY_STEP);
 }
 
+static bool dwarfs(const Stretch *stretch, Nanos time, int ratio)
+{
+    return is_far(stretch, time) &&
+           distance(stretch, time) / ratio > MAX(length_of(stretch), NANOS_SECOND);
+}
+
 static bool is_absurd(const Stretch *stretch, Nanos time)
 {
-    return distance(stretch, time) > NANOS_DAY &&
-           distance(stretch, time) / ABSURD_RATIO > length_of(stretch);
+    return distance(stretch, time) > NANOS_DAY && dwarfs(stretch, time, ABSURD_RATIO);
 }
 
 static void believe(Stretch *stretch, Dated dated)
@@ -80,15 +86,55 @@ static Dated median_doubted(const Stretch *stretch)
     return g_array_index(sorted, Dated, sorted->len / 2);
 }
 
+static void believe_lone_end(Stretch *stretch)
+{
+    if (stretch->lone_end.item != LINE_NONE)
+        stretch->believed.end = MAX(stretch->believed.end, stretch->lone_end.time);
+    stretch->lone_end.item = LINE_NONE;
+}
+
+/* Two far ends confirm each other. */
+static void hold_end(Stretch *stretch, Dated end)
+{
+    const bool is_confirmed =
+        stretch->lone_end.item != LINE_NONE && is_far(stretch, stretch->lone_end.time);
+    believe_lone_end(stretch);
+    stretch->lone_end = end;
+    stretch->lone_handler =
+        stretch->last_handler_line == end.item ? stretch->last_handler : SYMBOL_NONE;
+    stretch->lone_end_is_passed = false;
+    if (is_confirmed)
+        believe_lone_end(stretch);
+}
+
+/* Returns its line if it is believed and yet suspect. */
+static LineNumber judge_lone_end(Stretch *stretch)
+{
+    const Dated end = stretch->lone_end;
+    if (end.item == LINE_NONE)
+        return LINE_NONE;
+    const bool is_suspect = dwarfs(stretch, end.time, SUSPECT_RATIO);
+    if (is_suspect && (stretch->lone_end_is_passed || dwarfs(stretch, end.time, ABSURD_RATIO))) {
+        condemn(stretch, end);
+        return LINE_NONE;
+    }
+    believe_lone_end(stretch);
+    return is_suspect ? end.item : LINE_NONE;
+}
+
 /* Those between these two lines have believed lines on both sides. */
 static void settle_doubts(Stretch *stretch, LineNumber after, LineNumber before)
 {
+    const LineNumber begun_within = MIN(after, stretch->last_believed_line);
     for (uint32_t i = 0; i < stretch->doubted_count; i++) {
         const Dated dated = stretch->doubted[i];
-        const bool is_end = dated.item <= after && dated.time > stretch->believed.end;
+        const bool is_end =
+            dated.item <= after && dated.item != before && dated.time > stretch->believed.end;
         const bool is_refuted = dated.item >= after && dated.item <= before && !is_end;
         if (is_far(stretch, dated.time) && (is_refuted || is_absurd(stretch, dated.time)))
             condemn(stretch, dated);
+        else if (is_far(stretch, dated.time) && is_end && dated.item == begun_within)
+            hold_end(stretch, dated);
         else
             believe(stretch, dated);
     }
@@ -137,23 +183,33 @@ bool stretch_note(Stretch *stretch, Nanos time, LineNumber line)
     return false;
 }
 
+void stretch_note_handler(Stretch *stretch, Symbol module)
+{
+    stretch->lone_end_is_passed |= module != SYMBOL_NONE && module == stretch->lone_handler &&
+                                   stretch->last_line != stretch->lone_end.item;
+    stretch->last_handler = module;
+    stretch->last_handler_line = stretch->last_line;
+}
+
 StretchVerdict stretch_verdict(const Stretch *stretch)
 {
-    if (stretch->doubted_count == 0 && stretch->wild_count == 0)
+    if (stretch->doubted_count == 0 && stretch->wild_count == 0 &&
+        stretch->lone_end.item == LINE_NONE)
         return (StretchVerdict){.covered = stretch->believed};
     Stretch ended = *stretch;
     if (ended.believed_lines == 0)
         follow_doubted(&ended);
     settle_doubts(&ended, LINE_LIMIT, LINE_NONE);
+    const LineNumber suspect_line = judge_lone_end(&ended);
     const uint32_t count = believe_what_is_near(&ended, ended.wild, ended.wild_count);
     uint32_t lines = ended.unlisted_wild_lines;
     for (uint32_t i = 0; i < count; i++)
         lines += i == 0 || ended.wild[i].item != ended.wild[i - 1].item;
     if (lines <= ended.believed_lines / LEAST_MAJORITY)
-        return (StretchVerdict){ended.believed, lines, ended.wild[0].item};
+        return (StretchVerdict){ended.believed, lines, ended.wild[0].item, suspect_line};
     for (uint32_t i = 0; i < count; i++)
         believe(&ended, ended.wild[i]);
-    return (StretchVerdict){.covered = ended.believed};
+    return (StretchVerdict){.covered = ended.believed, .suspect_line = suspect_line};
 }
 
 void warn_of_wild_times(Run *run, uint32_t count, LineNumber first_line)
@@ -165,4 +221,10 @@ void warn_of_wild_times(Run *run, uint32_t count, LineNumber first_line)
             run, first_line,
             "%s times are far from those around them and are kept as written; this is the first.",
             count_as_caption(count).text);
+}
+
+void warn_of_suspect_end(Run *run, LineNumber line)
+{
+    if (line != LINE_NONE)
+        run_warn(run, line, "This ends long after everything else; it is taken to be a long job.");
 }

@@ -43,9 +43,13 @@ static double wait_of(const Survey *survey, DeliveryId id)
     const Nanos wait = survey_between(survey, id, STAGE_SENT, STAGE_STARTED);
     if (wait != NANOS_UNKNOWN)
         return (double)wait;
+    const Deliveries *all = &survey->run->deliveries;
     const Stream *stream = survey_stream(survey, id);
-    const Interval queued = span_queued(&survey->run->deliveries, id);
-    if (span_was_started(&survey->run->deliveries, id) || stream->finished == 0)
+    const Stage taken = span_was_started(all, id) ? STAGE_STARTED : STAGE_ENDED;
+    const Interval queued = interval_until(survey_sent(survey, id), survey_at(survey, id, taken));
+    const bool has_stand_in = queued.start != delivery_position(all, id, STAGE_SENT) ||
+                              position_is_wild(survey->run, delivery_position(all, id, taken));
+    if ((taken == STAGE_STARTED && !has_stand_in) || stream->finished == 0)
         return -1;
     return (double)MAX(
         MIN(queued.end, survey_horizon_of(survey, stream->log).logged) - queued.start, 0);

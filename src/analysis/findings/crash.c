@@ -15,7 +15,7 @@ typedef struct {
 
 static const ModuleEvent *event_at(const Survey *survey, guint index)
 {
-    const GArray *events = survey->run->module_events;
+    const GArray *events = survey->events;
     return index < events->len ? &g_array_index(events, ModuleEvent, index) : NULL;
 }
 
@@ -29,7 +29,7 @@ static bool is_final(const Roll *roll, guint index)
 static void call_roll(Roll *roll)
 {
     const Survey *survey = roll->survey;
-    const guint count = survey->run->module_events->len;
+    const guint count = survey->events->len;
     for (uint32_t i = 0; i < survey->stream_count; i++) {
         const Stream *stream = &survey->streams[i];
         roll->has_traffic[stream->from] = roll->has_traffic[stream->to] = true;
@@ -122,7 +122,7 @@ static void note_other_losses(Roll *roll, Symbol module)
 
 void detect_crashes(const Survey *survey, Symptoms *symptoms)
 {
-    const guint count = survey->run->module_events->len;
+    const guint count = survey->events->len;
     g_autofree bool *has_traffic = g_new0(bool, survey->symbol_limit);
     g_autofree GArray **lost = g_new0(GArray *, survey->symbol_limit);
     g_autofree guint *next_event = g_new(guint, count + 1);

@@ -94,7 +94,7 @@ static double skip_threshold(const Rhythm *rhythm, const double *lost)
                              (OutlierTest){least, MAX(grain, 0.01), OUTLIER_LIMIT, survey->rare});
 }
 
-/* A message with a wild time is not among the stream's, but the log has it in its place. */
+/* The stand-in for a wild time is too rough to judge a gap by. */
 static bool has_wild_send_between(const Rhythm *rhythm, DeliveryId first, DeliveryId last)
 {
     const Survey *survey = rhythm->survey;
@@ -102,8 +102,8 @@ static bool has_wild_send_between(const Rhythm *rhythm, DeliveryId first, Delive
     for (guint i = 0; i < survey->wild->len; i++) {
         const DeliveryId id = g_array_index(survey->wild, DeliveryId, i);
         const LineNumber line = delivery_line(all, id, STAGE_SENT);
-        if (line > delivery_line(all, first, STAGE_SENT) &&
-            line < delivery_line(all, last, STAGE_SENT) &&
+        if (line >= delivery_line(all, first, STAGE_SENT) &&
+            line <= delivery_line(all, last, STAGE_SENT) &&
             survey_stream(survey, id) == rhythm->stream)
             return true;
     }

@@ -1,9 +1,11 @@
 #include "analysis/findings/survey.h"
 
 #include "analysis/spans.h"
+#include "base/time_sort.h"
 
 #define LEAST_NOISE (25 * NANOS_MILLISECOND)
 #define LONGEST_SHUT_DOWN (10 * NANOS_SECOND)
+#define LONGEST_DRAINING (5 * NANOS_MINUTE)
 #define FIRST_REPLY_PATIENCE (3 * NANOS_SECOND)
 
 /* The share of healthy runs in which some statistical test may raise an alarm. */
@@ -55,7 +57,6 @@ static void make_streams(Survey *survey)
     symbols_free(messages);
 }
 
-/* A wild time would pass for a gap or a stall. */
 static bool is_surveyed(const Survey *survey, DeliveryId id)
 {
     const Nanos sent = survey_sent(survey, id);
@@ -147,21 +148,52 @@ static void take_in(Survey *survey, LinkTable *links, DeliveryId id)
         note_query(survey, stream, id, parent);
 }
 
+/* Notes those that were sent at a wild time, and returns them by their stand-ins, as Dated. */
+static GArray *find_wild_sends(Survey *survey)
+{
+    const Run *run = survey->run;
+    GArray *sends = g_array_new(FALSE, FALSE, sizeof(Dated));
+    FOR_EACH_DELIVERY (id, &run->deliveries) {
+        if (!position_is_wild(run, delivery_position(&run->deliveries, id, STAGE_SENT)))
+            continue;
+        g_array_append_val(survey->wild, id);
+        if (is_surveyed(survey, id))
+            g_array_append_vals(sends, &(Dated){survey_sent(survey, id), id}, 1);
+    }
+    time_sort(sends);
+    return sends;
+}
+
 static void take_in_all(Survey *survey)
 {
     const Run *run = survey->run;
     g_autoptr(GArray) order = run_sending_order(run);
+    g_autoptr(GArray) wild = find_wild_sends(survey);
     g_autofree uint32_t *latest = g_new0(uint32_t, survey->stream_count + 1);
     LinkTable links = {symbols_new(NULL), latest};
+    guint taken = 0;
     for (uint32_t i = 0; i < deliveries_kept(&run->deliveries); i++) {
         const DeliveryId id = run_nth_sent(run, order, i);
-        if (is_surveyed(survey, id))
-            take_in(survey, &links, id);
-        else if (survey_sent(survey, id) < run->extent.start ||
-                 survey_sent(survey, id) > run->extent.end)
-            g_array_append_val(survey->wild, id);
+        const Nanos sent = delivery_position(&run->deliveries, id, STAGE_SENT);
+        if (sent < survey->period.start || sent > survey->period.end)
+            continue;
+        for (; taken < wild->len && g_array_index(wild, Dated, taken).time < sent; taken++)
+            take_in(survey, &links, g_array_index(wild, Dated, taken).item);
+        take_in(survey, &links, id);
     }
+    for (; taken < wild->len; taken++)
+        take_in(survey, &links, g_array_index(wild, Dated, taken).item);
     symbols_free(links.numbers);
+}
+
+static GArray *events_of(const Run *run)
+{
+    GArray *events = g_array_copy(run->module_events);
+    for (guint i = 0; i < events->len; i++) {
+        ModuleEvent *event = &g_array_index(events, ModuleEvent, i);
+        event->position = stand_in_for_event(run, event);
+    }
+    return events;
 }
 
 static void choose_parents(Survey *survey)
@@ -215,10 +247,26 @@ static void find_log_ends(Survey *survey)
     }
 }
 
+/* One long job that goes on when all else is over does not make the rest a start-up. */
+static Nanos active_length(const Survey *survey)
+{
+    const Interval period = survey->period;
+    Nanos last = NANOS_UNKNOWN;
+    const Deliveries *all = &survey->run->deliveries;
+    for (DeliveryId id = all->count; delivery_exists(all, id); id--) {
+        last = is_surveyed(survey, id) ? MAX(last, survey_sent(survey, id)) : last;
+        if (last >= period.end - LONGEST_DRAINING)
+            break;
+    }
+    const bool lingers =
+        survey->timed && last != NANOS_UNKNOWN && last < period.end - LONGEST_DRAINING;
+    return (lingers ? last : period.end) - period.start;
+}
+
 static void set_scales(Survey *survey)
 {
     const Interval period = survey->period;
-    const Nanos length = period.start <= period.end ? period.end - period.start : 0;
+    const Nanos length = period.start <= period.end ? active_length(survey) : 0;
     survey->tick = run_tick(survey->run);
     survey->noise = MAX(NOISE_TICKS * survey->tick, LEAST_NOISE);
     survey->least_patience = PATIENCE_IN_NOISE * survey->noise;
@@ -240,6 +288,7 @@ Survey *survey_new(const Run *run, const Horizon *horizon)
         .inboxes = g_new0(IdList, symbol_limit),
         .symbol_limit = symbol_limit,
         .wild = g_array_new(FALSE, FALSE, sizeof(DeliveryId)),
+        .events = events_of(run),
         .unwell = g_array_new(FALSE, FALSE, sizeof(DeliveryId)),
         .stuck_on = g_hash_table_new(NULL, NULL),
         .blocked = g_new0(Nanos, deliveries_kept(&run->deliveries) + 1),
@@ -269,6 +318,7 @@ void survey_free(Survey *survey)
     g_array_unref(survey->links);
     g_free(survey->inboxes);
     g_array_unref(survey->wild);
+    g_array_unref(survey->events);
     g_array_unref(survey->unwell);
     g_hash_table_unref(survey->stuck_on);
     g_free(survey->blocked);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "analysis/findings/horizon.h"
+#include "analysis/findings/stand_in.h"
 
 /* Ids in order of sending. */
 typedef struct {
@@ -66,6 +67,7 @@ typedef struct {
     IdList *inboxes; /* by the receiver's symbol */
     uint32_t symbol_limit;
     GArray *wild;         /* of DeliveryId: those whose time of sending is wild */
+    GArray *events;       /* the run's ModuleEvents, with stand-ins for wild times */
     GArray *unwell;       /* of DeliveryId: those that went wrong or are still open */
     GHashTable *stuck_on; /* a delivery to the last query of its handler that got no reply */
     Nanos *blocked;       /* by id less the forgotten: how long its handler waited for replies */
@@ -84,7 +86,11 @@ static inline Stream *survey_stream(const Survey *survey, DeliveryId id)
 
 static inline Nanos survey_at(const Survey *survey, DeliveryId id, Stage stage)
 {
-    return delivery_position(&survey->run->deliveries, id, stage);
+    const Nanos position = delivery_position(&survey->run->deliveries, id, stage);
+    return G_UNLIKELY(position < survey->run->extent.start || position > survey->run->extent.end) &&
+                   position_is_wild(survey->run, position)
+               ? stand_in_for_stage(survey->run, id, stage)
+               : position;
 }
 
 static inline Nanos survey_sent(const Survey *survey, DeliveryId id)
@@ -101,8 +107,8 @@ static inline Outcome survey_outcome(const Survey *survey, DeliveryId id)
 static inline Nanos survey_between(const Survey *survey, DeliveryId id, Stage from, Stage to)
 {
     const Run *run = survey->run;
-    const Nanos start = survey_at(survey, id, from);
-    const Nanos end = survey_at(survey, id, to);
+    const Nanos start = delivery_position(&run->deliveries, id, from);
+    const Nanos end = delivery_position(&run->deliveries, id, to);
     const bool logged = !survey->timed || (delivery_is_timed(&run->deliveries, id, from) &&
                                            delivery_is_timed(&run->deliveries, id, to));
     return logged && start >= run->extent.start && end >= start && end <= run->extent.end

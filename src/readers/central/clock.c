@@ -41,7 +41,7 @@ bool central_clock_is_wild(const CentralClock *clock, Nanos time_of_day, Nanos n
 {
     return next_time_of_day != NANOS_UNKNOWN &&
            day_clock_refutes(clock->time, day_clock_follow(clock->time, time_of_day),
-                             next_time_of_day);
+                             next_time_of_day, clock->detour.silence);
 }
 
 /* "3.8.5 (Nov-09-09) on Sat Jan  2 16:39:56 2027" */

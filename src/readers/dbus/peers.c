@@ -17,8 +17,7 @@ Peer *peers_entry(Peers *peers, Text address)
     if (!*slot) {
         const Peer peer = {.address = symbol,
                            .is_bus = text_equal(address, text_of("org.freedesktop.DBus")),
-                           .is_unique = text_starts_with(address, text_of(":")),
-                           .last_reply = NANOS_UNKNOWN};
+                           .is_unique = text_starts_with(address, text_of(":"))};
         *slot = g_memdup2(&peer, sizeof peer);
     }
     return *slot;

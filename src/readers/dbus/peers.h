@@ -15,7 +15,7 @@ struct Peer {
     guint farewell; /* one more than the index of its last ModuleEvent, once it has left */
 
     GQueue calls; /* that it has yet to answer, oldest first; traffic.c fills it */
-    Nanos last_reply;
+    Moment last_reply;
 };
 
 typedef struct {

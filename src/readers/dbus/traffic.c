@@ -22,7 +22,8 @@ struct BusTraffic {
     Peers peers;
     GHashTable *calls; /* those without a reply, by key */
 
-    Moment now;
+    Moment now, before;
+    Peer *stirred; /* the callee of the last message, if that was a call or its reply */
     Telling telling;
     guint string_count;
     Call *asking;
@@ -129,7 +130,8 @@ static void start(const BusTraffic *traffic, Call *call)
     if (!is_kept(traffic, call->delivery))
         return;
     Moment moment = call->sent;
-    moment.position = MAX(moment.position, call->callee->last_reply);
+    if (call->callee->last_reply.line > moment.line)
+        moment.position = MAX(moment.position, call->callee->last_reply.position);
     run_set_stage(traffic->run, call->delivery, STAGE_STARTED, moment);
     deliveries_mark_inferred(&traffic->run->deliveries, call->delivery, INFERRED_STARTED);
 }
@@ -160,6 +162,7 @@ static DeliveryId add_call(BusTraffic *traffic, const DbusLine *line, Peer *from
     g_hash_table_replace(traffic->calls, &call->key, call);
     /* A call without a destination is for the bus. */
     enqueue(traffic, call, to ? to : peers_entry(&traffic->peers, text_of("org.freedesktop.DBus")));
+    traffic->stirred = call->callee;
     if (call->callee->is_bus && text_equal(line->name, text_of("GetNameOwner"))) {
         traffic->telling = TELLS_SUBJECT;
         traffic->asking = call;
@@ -199,7 +202,8 @@ static void answer_by_callee(BusTraffic *traffic, Call *call, Peer *callee)
         start(traffic, oldest);
         dequeue(oldest);
     }
-    call->callee->last_reply = traffic->now.position;
+    call->callee->last_reply = traffic->now;
+    traffic->stirred = call->callee;
     start(traffic, oldest_call(call->callee));
 }
 
@@ -254,11 +258,45 @@ static DeliveryId add_signal(BusTraffic *traffic, const DbusLine *line, Peer *fr
     return add_one_way(traffic, to ? "inform" : "broadcast", line->name, from, to);
 }
 
+/* The bus logs in order, so a time that is not between its neighbours is wrong. */
+static bool is_refuted(Moment before, Moment moment, Moment next)
+{
+    return before.timed && next.timed && before.position <= next.position &&
+           (moment.position < before.position - NANOS_SECOND ||
+            moment.position > next.position + NANOS_SECOND);
+}
+
+/* What was inferred from the last message's time goes by the time before it instead. */
+static void infer_again(const BusTraffic *traffic, Peer *callee)
+{
+    const LineNumber line = traffic->now.line;
+    Call *newest = g_queue_peek_tail(&callee->calls);
+    if (callee->last_reply.line == line)
+        callee->last_reply.position = traffic->before.position;
+    if (newest && newest->sent.line == line)
+        newest->sent.position = traffic->before.position;
+    Call *oldest = oldest_call(callee);
+    if (oldest && oldest->started) {
+        oldest->started = false;
+        start(traffic, oldest);
+    }
+}
+
+static void advance(BusTraffic *traffic, Moment next)
+{
+    if (!is_refuted(traffic->before, traffic->now, next))
+        traffic->before = traffic->now;
+    else if (traffic->stirred)
+        infer_again(traffic, traffic->stirred);
+    traffic->now = next;
+    traffic->stirred = NULL;
+}
+
 BusMessage bus_traffic_add_message(BusTraffic *traffic, const DbusLine *line, LineNumber number)
 {
     Peer *from = peers_find(&traffic->peers, line->sender);
     Peer *to = peers_find(&traffic->peers, line->destination);
-    traffic->now = source_clock_read(traffic->clock, timestamp_of(line->time), number);
+    advance(traffic, source_clock_read(traffic->clock, timestamp_of(line->time), number));
     traffic->telling = TELLS_NOTHING;
     traffic->string_count = 0;
     if (line->type == DBUS_CALL)

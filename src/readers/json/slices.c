@@ -30,8 +30,10 @@ SliceId slices_add(Slices *slices, const Slice *slice)
     added->sent = slice->start;
     added->sent_line = added->end_line = slice->line;
     stretch_note(&slices->witnessed, slice->start, slice->line);
-    if (slice->end != NANOS_UNKNOWN)
+    if (slice->end != NANOS_UNKNOWN) {
         stretch_note(&slices->witnessed, slice->end, slice->line);
+        stretch_note_handler(&slices->witnessed, slice->to);
+    }
     return slices_count(slices);
 }
 
@@ -53,6 +55,7 @@ static Moment moment_of(Slices *slices, Nanos time, LineNumber line)
 void slices_start_clock(Slices *slices, const GArray *dated)
 {
     const StretchVerdict verdict = stretch_verdict(&slices->witnessed);
+    warn_of_suspect_end(slices->run, verdict.suspect_line);
     slices->stretch = slices->plausible;
     if (verdict.wild_lines > 0)
         slices->stretch = (Interval){MAX(slices->plausible.start, verdict.covered.start),

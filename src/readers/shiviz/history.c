@@ -182,11 +182,12 @@ static Nanos logical_position(const History *history, const Event *previous)
     return nanos_floor(latest, ORDER_STEP) + ORDER_STEP;
 }
 
-/* Nanoseconds keep the order within a tick. A host's own events must never go backward. */
+/* Nanoseconds keep the order within a tick. */
 static Moment timed_moment(History *history, const Event *event, const Event *previous)
 {
     Moment moment = event->logged.moment;
-    const Nanos tick_end = moment.position + run_source(history->run, event->logged.source)->tick;
+    Source *source = run_source(history->run, event->logged.source);
+    const Nanos tick_end = moment.position + source->tick;
     bool disagrees = false;
     for (guint i = 0; i < history->senders->len; i++) {
         const Event *sender = g_array_index(history->senders, Sender, i).event;
@@ -194,13 +195,18 @@ static Moment timed_moment(History *history, const Event *event, const Event *pr
         if (sender && sender->position + 1 < tick_end)
             moment.position = MAX(moment.position, sender->position + 1);
     }
-    moment.position = MAX(moment.position, previous ? previous->position + 1 : NANOS_UNKNOWN);
-    disagrees |= moment.position >= tick_end;
+    if (previous && previous->position + 1 < tick_end)
+        moment.position = MAX(moment.position, previous->position + 1);
+    if (previous && previous->position >= moment.position) {
+        source->orders_by_id = true;
+        run_source(history->run, previous->logged.source)->orders_by_id = true;
+        disagrees |= previous->position >= tick_end;
+    }
     if (disagrees && moment.timed && !history->warned_of_time) {
         run_warn(
             history->run, moment.line,
             "This event's time is before that of one that it has heard of. Such times are kept "
-            "between hosts; within a host they are put in order and marked as inferred.");
+            "as written.");
         history->warned_of_time = true;
     }
     return moment;
@@ -230,8 +236,6 @@ static DeliveryId add_delivery(const History *history, const Event *event, const
     deliveries_set_payload(&run->deliveries, id, logged->data, logged->last_data_line);
     if (sender && sender->inferred)
         deliveries_mark_inferred(&run->deliveries, id, source ? INFERRED_PARENT : INFERRED_FROM);
-    if (started.timed && run_time(run, id, STAGE_STARTED) != logged->moment.position)
-        deliveries_mark_inferred(&run->deliveries, id, INFERRED_STARTED);
     return id;
 }
 
@@ -261,8 +265,11 @@ static void deliver(History *history, Host *host, Event *event)
         timed ? timed_moment(history, event, host->latest)
               : (Moment){logical_position(history, host->latest), event->logged.moment.line, false};
     event->position = started.position + (timed ? 0 : ORDER_STEP / 2);
-    run_extend(run, started.position);
-    run_extend(run, event->position);
+    const Nanos logged = event->logged.moment.position;
+    if (!timed || (logged >= run->extent.start && logged <= run->extent.end)) {
+        run_extend(run, started.position);
+        run_extend(run, event->position);
+    }
     const GArray *senders = history->senders;
     /* The last is the one that the event's line leads to, so it is the parent of what it sends. */
     for (guint i = 0; event->logged.is_wanted && i < MAX(senders->len, 1); i++)

@@ -39,8 +39,7 @@ typedef struct {
     Text host;
     GArray *entries; /* of ClockEntry */
 
-    /* An event whose time may be wild waits for the next, with its entries. A host's times cannot
-     * go back, so one that is far ahead would take all the later ones with it. */
+    /* An event whose time may be cut waits for the next, with its entries. */
     HostEvent held;
     uint64_t held_count; /* 0 if there is none */
 } Linker;
@@ -123,12 +122,12 @@ static void count_steps(Linker *linker)
     linker->clock.saw_untimed = true;
 }
 
-static bool is_misplaced(const Linker *linker, Moment moment, const Moment *next)
+static bool was_cut(const Linker *linker, Moment moment, const Moment *next)
 {
     if (!moment.timed)
         return moment.position == NANOS_UNKNOWN;
-    return !source_clock_covers(&linker->clock, moment.position) ||
-           (moment.line == 1 && next && moment.position - next->position > NANOS_DAY);
+    return next && (!source_clock_covers(&linker->clock, moment.position) ||
+                    moment.position - next->position > NANOS_DAY);
 }
 
 /* `next` is the moment of the event after it, if there is one. */
@@ -139,7 +138,7 @@ static void release_held(Linker *linker, const Moment *next)
     Moment *moment = &linker->held.moment;
     if (linker->run->axis != AXIS_TIME)
         count_steps(linker);
-    else if (is_misplaced(linker, *moment, next))
+    else if (was_cut(linker, *moment, next))
         *moment =
             (Moment){next ? next->position - 1 : linker->clock.covered.end, moment->line, false};
     history_add(linker->history, &linker->held, linker->held_count, linker->entries);
@@ -251,7 +250,7 @@ static void add_event(void *data, const RecordPattern *pattern, LineNumber line)
     event.is_wanted = source_clock_admits(&linker->clock, linker->options, event.moment);
     linker->held = event;
     linker->held_count = count;
-    if (!may_be_cut(linker, line) && !stretch_is_in_doubt(&linker->clock.stretch))
+    if (!may_be_cut(linker, line))
         release_held(linker, NULL);
     linker->execution_has_events = true;
 }

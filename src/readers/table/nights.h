@@ -9,7 +9,9 @@
 
 typedef struct {
     Nanos before, last; /* the times of day of the last two rows */
+    Nanos silence;      /* up to `before` */
     uint32_t rows;
+    bool seems_unordered; /* by the last row, whose time may yet be wild */
     bool is_unordered;
     bool is_undecided; /* the last row begins a day, unless the next shows that its time was wild */
 } Nights;

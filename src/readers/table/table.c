@@ -69,6 +69,8 @@ static void place_stages(Table *table, const Entry *entry, Moment moments[STAGE_
         }
         known = moments[stage];
     }
+    if (moments[STAGE_ENDED].timed)
+        stretch_note_handler(&table->clock.stretch, entry->route.to);
     if (entry->until.time != NANOS_UNKNOWN && !moments[STAGE_ENDED].timed)
         moments[STAGE_ENDED] =
             moment_beside(source_clock_read(&table->clock, entry->until, entry->line), entry->line);
