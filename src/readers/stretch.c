@@ -9,6 +9,10 @@ enum {
     ABSURD_RATIO = 1000,
 };
 
+typedef struct {
+    LineNumber first, last;
+} Lines;
+
 Stretch stretch_new(void)
 {
     return (Stretch){.believed = {NANOS_FOREVER, NANOS_UNKNOWN}};
@@ -47,6 +51,13 @@ static void believe(Stretch *stretch, Dated dated)
                                    MAX(stretch->believed.end, dated.time)};
     stretch->believed_lines += dated.item != stretch->last_believed_line;
     stretch->last_believed_line = dated.item;
+}
+
+static void doubt(Stretch *stretch, Dated dated)
+{
+    const uint32_t count = stretch->doubted_count++;
+    stretch->doubted_lines += count == 0 || stretch->doubted[count - 1].item != dated.item;
+    stretch->doubted[count] = dated;
 }
 
 /* Where a log has many such times, they are a part of it. */
@@ -122,23 +133,39 @@ static LineNumber judge_lone_end(Stretch *stretch)
     return is_suspect ? end.item : LINE_NONE;
 }
 
-/* Those between these two lines have believed lines on both sides. */
-static void settle_doubts(Stretch *stretch, LineNumber after, LineNumber before)
+/* `begun` is a line whose first time was believed, if this may be its end. */
+static void settle(Stretch *stretch, Dated dated, bool is_surrounded, LineNumber begun)
 {
-    const LineNumber begun_within = MIN(after, stretch->last_believed_line);
-    for (uint32_t i = 0; i < stretch->doubted_count; i++) {
-        const Dated dated = stretch->doubted[i];
-        const bool is_end =
-            dated.item <= after && dated.item != before && dated.time > stretch->believed.end;
-        const bool is_refuted = dated.item >= after && dated.item <= before && !is_end;
-        if (is_far(stretch, dated.time) && (is_refuted || is_absurd(stretch, dated.time)))
-            condemn(stretch, dated);
-        else if (is_far(stretch, dated.time) && is_end && dated.item == begun_within)
-            hold_end(stretch, dated);
-        else
-            believe(stretch, dated);
-    }
+    const bool is_end = dated.item == begun && dated.time > stretch->believed.end;
+    if (is_absurd(stretch, dated.time) || (is_far(stretch, dated.time) && is_surrounded && !is_end))
+        condemn(stretch, dated);
+    else if (is_far(stretch, dated.time) && is_end)
+        hold_end(stretch, dated);
+    else
+        believe(stretch, dated);
+}
+
+/* Those within `around` have believed lines on both sides. Those from the line `open` on
+ * stay in doubt. */
+static void settle_doubts(Stretch *stretch, Lines around, LineNumber begun, LineNumber open)
+{
+    const uint32_t count = stretch->doubted_count;
     stretch->doubted_count = stretch->doubted_lines = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Dated dated = stretch->doubted[i];
+        if (dated.item >= open && is_far(stretch, dated.time) && !is_absurd(stretch, dated.time))
+            doubt(stretch, dated);
+        else
+            settle(stretch, dated, dated.item >= around.first && dated.item <= around.last, begun);
+    }
+}
+
+/* The log is back on this line. A later line that was read ahead of it stays in doubt. */
+static void come_back(Stretch *stretch, LineNumber line)
+{
+    const LineNumber last = stretch->last_believed_line;
+    settle_doubts(stretch, (Lines){LINE_NONE, LINE_LIMIT}, last == line ? LINE_NONE : last,
+                  line + 1);
 }
 
 /* The log has begun, or has gone on elsewhere. A wild time may be among those that show it. */
@@ -160,7 +187,7 @@ static void follow_doubted(Stretch *stretch)
             last = MAX(last, dated.item);
         }
     }
-    settle_doubts(stretch, first, last);
+    settle_doubts(stretch, (Lines){first, last}, first, last + 1);
 }
 
 bool stretch_note(Stretch *stretch, Nanos time, LineNumber line)
@@ -170,14 +197,12 @@ bool stretch_note(Stretch *stretch, Nanos time, LineNumber line)
     if (!is_far(stretch, time)) {
         const bool was_in_doubt = stretch_is_in_doubt(stretch);
         if (was_in_doubt)
-            settle_doubts(stretch, stretch->last_believed_line, line);
+            come_back(stretch, line);
         believe(stretch, (Dated){time, line});
         return !was_in_doubt &&
                stretch->believed_lines > (LEAST_MAJORITY + 1) * stretch->wild_count;
     }
-    const uint32_t count = stretch->doubted_count++;
-    stretch->doubted_lines += count == 0 || stretch->doubted[count - 1].item != line;
-    stretch->doubted[count] = (Dated){time, line};
+    doubt(stretch, (Dated){time, line});
     if (stretch->doubted_lines > CONVINCING_LINES || stretch->doubted_count == STRETCH_DOUBT_LIMIT)
         follow_doubted(stretch);
     return false;
@@ -199,7 +224,7 @@ StretchVerdict stretch_verdict(const Stretch *stretch)
     Stretch ended = *stretch;
     if (ended.believed_lines == 0)
         follow_doubted(&ended);
-    settle_doubts(&ended, LINE_LIMIT, LINE_NONE);
+    settle_doubts(&ended, (Lines){LINE_LIMIT, LINE_NONE}, ended.last_believed_line, LINE_LIMIT);
     const LineNumber suspect_line = judge_lone_end(&ended);
     const uint32_t count = believe_what_is_near(&ended, ended.wild, ended.wild_count);
     uint32_t lines = ended.unlisted_wild_lines;

@@ -12,7 +12,7 @@ typedef struct {
 
 static Nanos end_of(const Survey *survey, DeliveryId id)
 {
-    return span_whole(&survey->run->deliveries, id).end;
+    return survey_whole(survey, id).end;
 }
 
 /* `waiting` holds each module's latest query, of those that took long. */

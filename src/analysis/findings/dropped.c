@@ -17,7 +17,7 @@ static uint32_t start_of_filling(const Survey *survey, IdList inbox, uint32_t fi
     const Nanos sent = survey_sent(survey, inbox.ids[first_drop]);
     uint32_t first = first_drop;
     while (first > 0 && first_drop - first < ARRIVALS_APART &&
-           span_whole(&survey->run->deliveries, inbox.ids[first - 1]).end > sent)
+           survey_whole(survey, inbox.ids[first - 1]).end > sent)
         first--;
     return first;
 }
@@ -25,15 +25,14 @@ static uint32_t start_of_filling(const Survey *survey, IdList inbox, uint32_t fi
 static void add_drops(const Survey *survey, Symptoms *symptoms, Symbol module, uint32_t first,
                       uint32_t last)
 {
-    const Deliveries *all = &survey->run->deliveries;
     const IdList inbox = survey->inboxes[module];
     const uint32_t filling = start_of_filling(survey, inbox, first);
-    const Nanos end = MIN(span_whole(all, inbox.ids[last]).end, survey->horizon.now);
+    const Nanos end = MIN(survey_whole(survey, inbox.ids[last]).end, survey->horizon.now);
     Symptom *symptom = symptoms_add_at(symptoms, survey, SYMPTOM_DROP, inbox.ids[first],
                                        (Interval){survey_sent(survey, inbox.ids[filling]), end});
     const uint32_t overflowing = MAX(survey_find(survey, inbox, end), last + 1) - 1;
     const Strain strain = strain_measure(survey, module, filling, overflowing);
-    symptom->onset = MIN(span_whole(all, inbox.ids[first]).end, end);
+    symptom->onset = MIN(survey_whole(survey, inbox.ids[first]).end, end);
     strain_apply(&strain, survey, symptoms, symptom);
     for (uint32_t i = first; i <= last; i++) {
         if (was_dropped(survey, inbox.ids[i]))

@@ -10,8 +10,7 @@ static GHashTable *failed_children(const Survey *survey)
     for (guint i = 0; i < survey->unwell->len; i++) {
         const DeliveryId id = g_array_index(survey->unwell, DeliveryId, i);
         const DeliveryId parent = delivery_parent(&survey->run->deliveries, id);
-        if (survey_outcome(survey, id) == OUTCOME_FAILED &&
-            span_blocks_sender(&survey->run->deliveries, id))
+        if (survey_outcome(survey, id) == OUTCOME_FAILED && survey_blocks_sender(survey, id))
             g_hash_table_insert(children, GUINT_TO_POINTER(parent), GUINT_TO_POINTER(id));
     }
     return children;
@@ -27,7 +26,7 @@ void detect_failures(const Survey *survey, Symptoms *symptoms)
             continue;
         const DeliveryId child =
             GPOINTER_TO_UINT(g_hash_table_lookup(children, GUINT_TO_POINTER(id)));
-        const Interval span = span_whole(all, id);
+        const Interval span = survey_whole(survey, id);
         Symptom *symptom =
             symptoms_add_at(symptoms, survey, SYMPTOM_FAILURE, id,
                             (Interval){span.start, MIN(span.end, survey->horizon.now)});
@@ -36,7 +35,7 @@ void detect_failures(const Survey *survey, Symptoms *symptoms)
         const DeliveryId parent = delivery_parent(all, id);
         symptom->only_explains = parent != DELIVERY_NONE &&
                                  survey_outcome(survey, parent) == OUTCOME_FAILED &&
-                                 !span_blocks_sender(all, id);
+                                 !survey_blocks_sender(survey, id);
         symptom->inferred = (delivery_inferred(all, id) & INFERRED_OUTCOME) != 0;
         symptoms_note(symptoms, id);
     }

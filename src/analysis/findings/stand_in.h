@@ -6,7 +6,8 @@
 
 static inline bool position_is_wild(const Run *run, Nanos position)
 {
-    return position != NANOS_UNKNOWN && run->extent.start <= run->extent.end &&
+    return position != NANOS_UNKNOWN && position != NANOS_FOREVER &&
+           run->extent.start <= run->extent.end &&
            (position + NANOS_MINUTE < run->extent.start ||
             position - NANOS_MINUTE > run->extent.end);
 }

@@ -112,9 +112,9 @@ static void note_query(Survey *survey, Stream *stream, DeliveryId query, Deliver
     const Nanos wait = survey_between(survey, query, STAGE_SENT, STAGE_ENDED);
     if (survey_outcome(survey, query) != OUTCOME_REPLIED)
         g_hash_table_insert(survey->stuck_on, GUINT_TO_POINTER(parent), GUINT_TO_POINTER(query));
-    else if (!span_blocks_sender(all, query))
+    else if (!survey_blocks_sender(survey, query))
         stream->sender_goes_on = true;
-    if (wait == NANOS_UNKNOWN || !span_blocks_sender(all, query))
+    if (wait == NANOS_UNKNOWN || !survey_blocks_sender(survey, query))
         return;
     for (uint32_t depth = 0; parent != DELIVERY_NONE && depth < SURVEY_NESTING_LIMIT; depth++) {
         survey->blocked[parent - all->forgotten] += wait;
@@ -324,6 +324,21 @@ void survey_free(Survey *survey)
     g_free(survey->blocked);
     g_free(survey->id_storage);
     g_free(survey);
+}
+
+Interval survey_whole(const Survey *survey, DeliveryId id)
+{
+    return interval_until(survey_sent(survey, id), survey_at(survey, id, STAGE_ENDED));
+}
+
+bool survey_blocks_sender(const Survey *survey, DeliveryId query)
+{
+    const Deliveries *all = &survey->run->deliveries;
+    const DeliveryId parent = delivery_parent(all, query);
+    return span_blocks_sender(all, query) ||
+           (parent != DELIVERY_NONE &&
+            (position_is_wild(survey->run, span_whole(all, query).end) ||
+             position_is_wild(survey->run, delivery_position(all, parent, STAGE_ENDED))));
 }
 
 uint32_t survey_find(const Survey *survey, IdList list, Nanos position)

@@ -98,6 +98,12 @@ static inline Nanos survey_sent(const Survey *survey, DeliveryId id)
     return survey_at(survey, id, STAGE_SENT);
 }
 
+/* Like span_whole. */
+Interval survey_whole(const Survey *survey, DeliveryId id);
+
+/* Like span_blocks_sender. Most queries do, so one whose end is wild is taken to. */
+bool survey_blocks_sender(const Survey *survey, DeliveryId query);
+
 static inline Outcome survey_outcome(const Survey *survey, DeliveryId id)
 {
     return delivery_outcome(&survey->run->deliveries, id);

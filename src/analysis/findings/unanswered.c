@@ -7,8 +7,9 @@ static Nanos end_of_waiting(const Survey *survey, DeliveryId id)
 {
     const Deliveries *all = &survey->run->deliveries;
     const DeliveryId parent = delivery_parent(all, id);
-    const Nanos end = MAX(span_whole(all, id).end,
-                          parent == DELIVERY_NONE ? NANOS_UNKNOWN : span_whole(all, parent).end);
+    const Nanos end =
+        MAX(survey_whole(survey, id).end,
+            parent == DELIVERY_NONE ? NANOS_UNKNOWN : survey_whole(survey, parent).end);
     return MAX(MIN(end, survey->horizon.now), survey_sent(survey, id));
 }
 
@@ -34,7 +35,7 @@ static void judge_open(const Survey *survey, Symptoms *symptoms, DeliveryId id)
     /* Messages that merely wait their turn are a backlog. */
     if (patience == NANOS_UNKNOWN || (!started && !stream->is_query))
         return;
-    const Nanos since = span_handling(all, id).start;
+    const Nanos since = survey_at(survey, id, started ? STAGE_STARTED : STAGE_SENT);
     Horizon horizon = survey_horizon_of(survey, stream->log);
     /* One that was lost may have been overdue long before. */
     if (delivery_is_over(all, id))

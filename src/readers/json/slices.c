@@ -84,6 +84,9 @@ static void add_delivery(Slices *slices, Slice *slice)
     Run *run = slices->run;
     if (slices->first_source + 1 < run->sources->len)
         slices->clock.source = log_text_place(run->text, slice->line).source;
+    if ((slice->inferred & INFERRED_SENT) && !is_sound(slices, slice->sent) &&
+        is_sound(slices, slice->start))
+        slice->sent = slice->start;
     const Moment sent = moment_of(slices, slice->sent, slice->sent_line);
     if (!source_clock_admits(&slices->clock, slices->options, sent))
         return;

@@ -86,6 +86,8 @@ void system_apply(System *system, const RosEvent *event, LineNumber line)
         [ROS_CALLBACK_START] = callbacks_start,
         [ROS_CALLBACK_END] = callbacks_end,
     };
+    /* One time alone may be wild, and does not age what is held. */
+    const Nanos reached = MIN(system->now.time, event->time);
     system->now = (Instant){event->time, line};
     if (!system->ledger.clock.saw_time)
         source_clock_read(&system->ledger.clock, timestamp_of(event->time), line);
@@ -96,7 +98,7 @@ void system_apply(System *system, const RosEvent *event, LineNumber line)
         learn(system, event);
     else
         handlers[event->type](system, event);
-    ledger_release(&system->ledger, event->time);
+    ledger_release(&system->ledger, reached);
 }
 
 Endpoint *system_endpoint(const System *system, RosRole role, AddressKind kind, uint64_t address)
