@@ -108,6 +108,9 @@ static void test_happened_before(void)
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         Event events[EVENTS];
         invent_events(random, events);
+        /* In some logs, each host's own times go back and forth. */
+        for (uint32_t i = 0; seed % 4 == 3 && i < EVENTS; i++)
+            events[i].second += random_below(random, 20);
         g_autoptr(GString) log = write_events(events, seed % 2);
         g_autoptr(Workspace) workspace = load_text(text_of_string(log));
         const Run *run = workspace->run;
