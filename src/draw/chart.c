@@ -118,9 +118,9 @@ HiddenCounts chart_hidden(Chart *chart)
 
 HiddenCounts hidden_counts(const Chart *chart)
 {
-    return (HiddenCounts){
-        chart->scene && chart->scene->hidden ? matches_count(chart->scene->hidden) : 0,
-        chart->plan ? chart->plan->hidden_count : 0, chart->rows->len - chart->shown->len};
+    return (HiddenCounts){chart->scene ? chart->scene->hidden_count : 0,
+                          chart->plan ? chart->plan->hidden_count : 0,
+                          chart->rows->len - chart->shown->len};
 }
 
 static void draw_group_header(const Chart *chart, const Painter *painter, const Band *band, Box box)

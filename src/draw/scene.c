@@ -84,7 +84,7 @@ bool scene_set_view(Scene *scene, View *view, GError **error)
         scene->hidden = hidden;
         scene->filtered = hidden ? timeline_new(scene->run, matches_set(hidden)) : NULL;
         scene->is_behind = hidden != NULL;
-        scene->changes_of_mind = 0;
+        scene->changes_of_mind = scene->hidden_count = 0;
     }
     g_ptr_array_unref(scene->coloured);
     scene->coloured = g_steal_pointer(&coloured);
@@ -113,6 +113,7 @@ bool scene_update(Scene *scene, Freshness freshness)
 {
     const bool has_more = catch_up(scene, freshness);
     scene->is_behind = has_more && scene->filtered;
+    scene->hidden_count = scene->hidden ? matches_count(scene->hidden) : 0;
     return has_more;
 }
 

@@ -9,9 +9,10 @@ typedef struct {
     const Run *run;
     const Timeline *whole;
     View *view;
-    Matches *hidden;    /* NULL if no message is hidden */
-    Timeline *filtered; /* likewise */
-    bool is_behind;     /* `filtered` does not hold all that it will yet */
+    Matches *hidden;       /* NULL if no message is hidden */
+    Timeline *filtered;    /* likewise */
+    bool is_behind;        /* `filtered` does not hold all that it will yet */
+    uint32_t hidden_count; /* as of the last update */
     uint32_t changes_of_mind;
     GPtrArray *coloured; /* Matches for each of the view's rules */
 } Scene;

@@ -99,6 +99,27 @@ static void test_ends_without_ids(void)
     g_assert_cmpfloat(right_parents / children, >=, 0.97);
 }
 
+/* Without ids, ends are weighed by their times. Where the lost time decided, an end may move. */
+static void test_wild_time_seldom_moves_ends(void)
+{
+    g_autoptr(GString) log = sample_text("backlog-no-ids.log");
+    g_autoptr(Workspace) clean = load_text(text_of_string(log));
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    enum { TRIALS = 150 };
+    int moved = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        char *hour =
+            strstr(log->str + log->len / 10 + random_below(random, log->len * 8 / 10), " 16:");
+        hour[2] = '1';
+        g_autoptr(Workspace) wild = load_text(text_of_string(log));
+        hour[2] = '6';
+        FOR_EACH_DELIVERY (id, &clean->run->deliveries)
+            moved += delivery_line(&wild->run->deliveries, id, STAGE_ENDED) !=
+                     delivery_line(&clean->run->deliveries, id, STAGE_ENDED);
+    }
+    g_assert_cmpint(moved, <, TRIALS / 2);
+}
+
 static void check_pieces(Text log, guint32 seed, int largest)
 {
     g_autoptr(Workspace) whole = load_text(log);
@@ -214,6 +235,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/central/options", test_every_combination_of_options);
     g_test_add_func("/central/without-ids", test_ends_without_ids);
+    g_test_add_func("/central/wild-time", test_wild_time_seldom_moves_ends);
     g_test_add_func("/central/chunking", test_any_chunking);
     g_test_add_func("/central/cut", test_cut_at_every_byte);
     g_test_add_func("/central/lookups", test_lookups_agree_with_a_scan);

@@ -108,7 +108,8 @@ static void apply(Linker *linker, const CentralLine *line, LineNumber number, bo
     linker->saw_traffic |= central_line_is_traffic(line);
     if (!central_line_is_traffic(line))
         g_array_append_val(linker->run->setting_lines, number);
-    const Event event = {line, central_clock_read(&linker->clock, line, number, wild), wild};
+    const Moment moment = central_clock_read(&linker->clock, line, number, wild);
+    const Event event = {line, moment, wild, linker->clock.position};
     const DeliveryId delivery = traffic_apply(linker->traffic, &event);
     if (line->type == CENTRAL_SENT || line->type == CENTRAL_REPLY)
         payloads_begin(&linker->payloads, delivery, number, line->type == CENTRAL_REPLY);

@@ -22,20 +22,19 @@ static bool could_have(const Flight *flight, const Ending *ending)
 static Nanos misfit(const Flight *flight, const Ending *ending)
 {
     const Nanos usual = flight->channel->usual_handling;
-    return usual == NANOS_UNKNOWN ? 0
-                                  : ABS(ending->moment.position - flight->started.position - usual);
+    return usual == NANOS_UNKNOWN ? 0 : ABS(ending->believed - flight->believed_start - usual);
 }
 
 static Nanos expected_end(const Flight *flight)
 {
-    return flight->started.position + MAX(flight->channel->usual_handling, 0);
+    return flight->believed_start + MAX(flight->channel->usual_handling, 0);
 }
 
 static void end_by(Server *server, Flight *flight, Ending ending, bool certain)
 {
     Channel *channel = flight->channel;
     if (certain) {
-        const Nanos took = ending.moment.position - flight->started.position;
+        const Nanos took = ending.believed - flight->believed_start;
         channel->usual_handling =
             channel->usual_handling == NANOS_UNKNOWN
                 ? took
@@ -57,7 +56,7 @@ static void give(Server *server, Flight *flight, guint index, bool certain)
  * ending: after those that fit it, and before those that fit the next one better. */
 static Nanos due(const Flight *flight, const Topic *topic)
 {
-    const Nanos now = ending_at(topic, 0)->moment.position;
+    const Nanos now = ending_at(topic, 0)->believed;
     if (flight->channel->usual_handling == NANOS_UNKNOWN)
         return now;
     const bool fits = ending_count(topic) == 1 ||

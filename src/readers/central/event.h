@@ -6,7 +6,8 @@
 typedef struct {
     const CentralLine *line;
     Moment moment;
-    bool wild; /* its time is not to be believed */
+    bool wild;      /* its time is not to be believed */
+    Nanos believed; /* its position, or if that is wild, the one before */
 } Event;
 
 /* Stretches the run over an event of a delivery that it keeps. */

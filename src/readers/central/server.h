@@ -35,6 +35,7 @@ struct Party {
 /* A line that ends a handler but does not say whose. */
 typedef struct {
     Moment moment;
+    Nanos believed; /* as in an Event */
     bool failed;
     Symbol reason;
 } Ending;
@@ -79,6 +80,7 @@ typedef struct {
     bool is_query, handling, put_back;
     bool contested; /* an ending came while others of its name were being handled too */
     Moment started;
+    Nanos believed_start;
     LineNumber alive_at; /* the last line that shows it being handled */
     GList place_link, topic_link;
 } Flight;

@@ -140,6 +140,7 @@ static DeliveryId hand_over(Traffic *traffic, const Event *event)
         endings_module_has_room(server, module, event->moment,
                                 run_source(server->run, traffic->sends.source)->last_unread_line);
     server_start(server, flight, channel, event->moment);
+    flight->believed_start = event->believed;
     return event_witness(&traffic->server, flight, event);
 }
 
@@ -178,6 +179,7 @@ static void end_handler(Traffic *traffic, const Event *event)
     const CentralLine *line = event->line;
     const Ending ending = {
         .moment = event->moment,
+        .believed = event->believed,
         .failed = line->type == CENTRAL_FAILURE,
         .reason =
             line->to.length > 0 ? symbols_intern(server->run->symbols, line->to) : SYMBOL_NONE,
