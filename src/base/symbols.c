@@ -75,7 +75,8 @@ Symbol symbols_intern(Symbols *symbols, Text text)
     if (*slot != SYMBOL_NONE)
         return *slot;
 
-    const char *copy = g_string_chunk_insert_len(symbols->storage, text.bytes, (gssize)text.length);
+    const char *copy = g_string_chunk_insert_len(
+        symbols->storage, text.length > 0 ? text.bytes : "", (gssize)text.length);
     const Entry entry = {.text = {copy, text.length}, .hash = hash};
     const Symbol symbol = symbols->entries->len;
     g_array_append_val(symbols->entries, entry);

@@ -23,7 +23,8 @@ static inline Text text_of_string(const GString *string)
 
 static inline bool text_starts_with(Text text, Text prefix)
 {
-    return text.length >= prefix.length && memcmp(text.bytes, prefix.bytes, prefix.length) == 0;
+    return prefix.length == 0 ||
+           (text.length >= prefix.length && memcmp(text.bytes, prefix.bytes, prefix.length) == 0);
 }
 
 static inline bool text_equal(Text a, Text b)

@@ -8,7 +8,7 @@ enum {
     WORKER_LIMIT = 4,
     GATHER_ROUNDS = 20,
     GATHER_MILLISECONDS = 2,
-    PAGE_BYTES = 16 * 1024,
+    PAGE_BYTES = 24 * 1024,
     HEAD_LIMIT = 1024 * 1024, /* a log shows its format within this much text */
 };
 

@@ -109,7 +109,7 @@ proc timeCommands {log timesName} {
     file delete $rules $contracts {*}[glob $::folder/output.*]
 }
 
-proc benchCommands {log} {
+proc benchCommands {unused} {
     foreach shape $::shapes {
         set times {}
         foreach size [threeSizes] {

@@ -12,10 +12,6 @@ proc measure {commands {rounds 5}} {
     dict map {name values} $seconds {list [median $values] [median [dict get $megabytes $name]]}
 }
 
-proc readIntoCache {log} {
-    exec cat $log > /dev/null
-}
-
 proc deliveriesIn {log} {
     regexp {"deliveries": *(\d+)} [exec $::runview summary --format json $log] -> count
     return $count

@@ -10,6 +10,10 @@ proc milliseconds {script} {
     expr {[lindex [uplevel 1 [list time $script]] 0] / 1000.0}
 }
 
+proc readIntoCache {log} {
+    exec cat $log > /dev/null
+}
+
 proc row {label text} {
     puts [format "  %-46s %s" $label $text]
 }

@@ -1,11 +1,13 @@
 # Every action of the window, at three sizes of both shapes of log: how its time grows, the longest
 # that input waits meanwhile, and the memory that it all takes.
 
-proc benchPanels {log} {
+proc benchPanels {unused} {
     foreach shape $::shapes {
         lassign {{} {}} totals waits
         foreach size [threeSizes] {
-            foreach line [split [exec $::runview script $::here/panel_tour.tcl $::folder [inputs::shaped $::folder $shape $size]] \n] {
+            set log [inputs::shaped $::folder $shape $size]
+            readIntoCache $log
+            foreach line [split [exec $::runview script $::here/panel_tour.tcl $::folder $log] \n] {
                 lassign $line label wait total
                 dict set waits $label $wait
                 dict lappend totals $label $total
