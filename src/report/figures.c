@@ -2,6 +2,17 @@
 
 #include <math.h>
 
+static const char *const queued_names[] = {"queued_p50", "queued_p90", "queued_p99", "queued_max"};
+static const char *const took_names[] = {"took_p50", "took_p90", "took_p99", "took_max"};
+
+static void add_percentiles(Record *record, const char *const *names, Percentiles percentiles,
+                            bool inferred)
+{
+    const Nanos values[] = {percentiles.p50, percentiles.p90, percentiles.p99, percentiles.max};
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
+        record_add(record, names[i], value_marked(value_duration(values[i]), inferred));
+}
+
 Record statistics_record(const Run *run, const GroupStatistics *group, Grouping grouping)
 {
     Record record = {0};
@@ -14,22 +25,8 @@ Record statistics_record(const Run *run, const GroupStatistics *group, Grouping 
     record_add(&record, "count", value_count(group->count));
     record_add(&record, "rate", group->rate < 0 ? value_unknown() : value_real(group->rate));
     record_add(&record, "busy", value_share(group->busy));
-    record_add(&record, "queued_p50",
-               value_marked(value_duration(group->queued.p50), group->queued_is_inferred));
-    record_add(&record, "queued_p90",
-               value_marked(value_duration(group->queued.p90), group->queued_is_inferred));
-    record_add(&record, "queued_p99",
-               value_marked(value_duration(group->queued.p99), group->queued_is_inferred));
-    record_add(&record, "queued_max",
-               value_marked(value_duration(group->queued.max), group->queued_is_inferred));
-    record_add(&record, "took_p50",
-               value_marked(value_duration(group->took.p50), group->took_is_inferred));
-    record_add(&record, "took_p90",
-               value_marked(value_duration(group->took.p90), group->took_is_inferred));
-    record_add(&record, "took_p99",
-               value_marked(value_duration(group->took.p99), group->took_is_inferred));
-    record_add(&record, "took_max",
-               value_marked(value_duration(group->took.max), group->took_is_inferred));
+    add_percentiles(&record, queued_names, group->queued, group->queued_is_inferred);
+    add_percentiles(&record, took_names, group->took, group->took_is_inferred);
     record_add(&record, "faults", value_count(group->faults));
     record_add(&record, "inferred", value_count(group->inferred_times));
     return record;
