@@ -26,6 +26,7 @@ typedef struct {
     Header header;
     GString *open_row;  /* the lines of a row whose quotes are still open */
     GArray *open_lines; /* their LineNumbers */
+    bool is_ragged;     /* its writer leaves out empty cells at the end of a row */
 } Linker;
 
 static bool header_of_row(const CsvRow *row, char delimiter, Header *header)
@@ -204,7 +205,8 @@ static void take_row(Linker *linker, Text text, const LineNumber *lines)
     const Header *header = &linker->header;
     const bool has_data = column_set_has(header->columns, COLUMN_DATA);
     guint count = csv_row_count(linker->row);
-    const bool is_cut = count < header->width && text.bytes[text.length - 1] != '\n';
+    const bool is_short = count < header->width;
+    const bool is_cut = is_short && !linker->is_ragged && text.bytes[text.length - 1] != '\n';
     while (count > 0 && csv_row_value(linker->row, count - 1).length == 0)
         count--;
     if (count == 0 || take_further_header(linker, lines[0]))
@@ -216,6 +218,7 @@ static void take_row(Linker *linker, Text text, const LineNumber *lines)
                         header->width);
         return;
     }
+    linker->is_ragged |= is_short;
     TableRow row = {.line = lines[0], .columns = header->columns};
     const bool ends_in_cell = !strchr("\r\n\" ", text.bytes[text.length - 1]);
     for (Column column = 0; column < COLUMN_DATA; column++) {

@@ -36,31 +36,41 @@ static bool has_zone(Text time)
     return false;
 }
 
-/* `before` is a time that the cell's cannot precede. */
-static bool is_cut_time(Text cell, Text before)
+/* `before` is a time of the same row, which the cell's cannot precede, or that of an earlier row,
+ * which it only should not. */
+static Cut judge_time(Text cell, Text before, bool is_of_same_row)
 {
     Timestamp time;
     Timestamp earlier;
     if (cell.length >= before.length || !timestamp_parse_loosely(cell, &time) ||
         !timestamp_parse_loosely(before, &earlier))
-        return false;
+        return CUT_UNSEEN;
+    if (has_zone(before) && !has_zone(cell))
+        return CUT_EVIDENT;
     const size_t digits = leading_digits(before);
     const bool lacks_digits = leading_digits(cell) == cell.length && cell.length < digits &&
                               (digits < before.length || digits >= EPOCH_DIGITS);
-    return lacks_digits || (has_zone(before) && !has_zone(cell)) ||
-           (text_starts_with(before, cell) && time.time != earlier.time);
+    if (time.kind == earlier.kind && time.time >= earlier.time)
+        return CUT_UNSEEN;
+    if (!lacks_digits && !text_starts_with(before, cell))
+        return CUT_UNSEEN;
+    return is_of_same_row || time.kind != earlier.kind ? CUT_EVIDENT : CUT_POSSIBLE;
 }
 
-bool last_row_has_cut_time(const TableRow *row, const RowOrder *order)
+Cut last_row_judge_time(const TableRow *row, const RowOrder *order)
 {
     Text before = text_of(order->written.text);
+    bool is_of_same_row = false;
     for (Column column = COLUMN_SENT; column <= COLUMN_ENDED; column++) {
         const Text cell = row->cells[column];
-        if (cell.length > 0 && column_set_has(row->open_cell, column))
-            return is_cut_time(cell, before);
-        before = cell.length > 0 ? cell : before;
+        if (cell.length == 0)
+            continue;
+        if (column_set_has(row->open_cell, column))
+            return judge_time(cell, before, is_of_same_row);
+        before = cell;
+        is_of_same_row = true;
     }
-    return false;
+    return CUT_UNSEEN;
 }
 
 /* node1 is as likely a name as node10. */
@@ -75,7 +85,7 @@ static bool is_cut_name(const TableRow *row, Column column, const Run *run, Symb
            symbols_find(run->symbols, cell) == SYMBOL_NONE;
 }
 
-bool last_row_has_cut_name(const TableRow *row, const Run *run, const Route *route)
+bool last_row_may_have_cut_name(const TableRow *row, const Run *run, const Route *route)
 {
     for (Column module = COLUMN_FROM; module <= COLUMN_TO; module++) {
         if (is_cut_name(row, module, run, route->from) || is_cut_name(row, module, run, route->to))

@@ -13,8 +13,11 @@ typedef struct {
 
 void row_order_note(RowOrder *order, const TableRow *row, const Entry *entry);
 
-/* Whether the open cell is a time that cannot be, but could be the start of one. */
-bool last_row_has_cut_time(const TableRow *row, const RowOrder *order);
+/* A whole row can look like a possible cut, so only an evident one may cost it. */
+typedef enum { CUT_UNSEEN, CUT_POSSIBLE, CUT_EVIDENT } Cut;
+
+/* Whether the open cell is a time that is out of place, but could be the start of one. */
+Cut last_row_judge_time(const TableRow *row, const RowOrder *order);
 
 /* Whether the open cell is a name seen nowhere else, and the start of one on this route. */
-bool last_row_has_cut_name(const TableRow *row, const Run *run, const Route *route);
+bool last_row_may_have_cut_name(const TableRow *row, const Run *run, const Route *route);

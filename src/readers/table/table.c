@@ -206,20 +206,22 @@ static void add_changes(Table *table, const TableRow *row)
     }
 }
 
-static bool looks_cut(const Table *table, const TableRow *row)
+static Cut judge_last_row(const Table *table, const TableRow *row)
 {
     const Run *run = table->run;
-    bool is_cut = last_row_has_cut_time(row, &table->order);
-    for (guint i = 0; i < run->routes->len && !is_cut; i++)
-        is_cut = last_row_has_cut_name(row, run, &g_array_index(run->routes, Route, i));
-    for (guint i = 0; i < table->waiting->len && !is_cut; i++)
-        is_cut = last_row_has_cut_name(row, run, &g_array_index(table->waiting, Entry, i).route);
-    return is_cut;
+    const GArray *waiting = table->waiting;
+    bool is_like = false;
+    for (guint i = 0; i < run->routes->len && !is_like; i++)
+        is_like = last_row_may_have_cut_name(row, run, &g_array_index(run->routes, Route, i));
+    for (guint i = 0; i < waiting->len && !is_like; i++)
+        is_like = last_row_may_have_cut_name(row, run, &g_array_index(waiting, Entry, i).route);
+    return is_like ? CUT_POSSIBLE : last_row_judge_time(row, &table->order);
 }
 
 void table_add(Table *table, const TableRow *row)
 {
-    if (row->open_cell && looks_cut(table, row)) {
+    const Cut cut = row->open_cell ? judge_last_row(table, row) : CUT_UNSEEN;
+    if (cut == CUT_EVIDENT) {
         run_reject_line(table->run, row->line,
                         "This row seems to be cut off. If it is whole, end it with a newline.");
         return;
@@ -227,6 +229,10 @@ void table_add(Table *table, const TableRow *row)
     Entry entry;
     if (!entry_read(&table->reader, row, &entry))
         return;
+    if (cut == CUT_POSSIBLE)
+        run_warn(
+            table->run, row->line,
+            "This row has no newline, and its last cell may be cut off. It is read as written.");
     row_order_note(&table->order, row, &entry);
     entry.route.source = table->clock.source;
     table->is_exported = column_set_has(row->columns, COLUMN_INFERRED);
