@@ -1,15 +1,7 @@
 #include "readers/reader.h"
 
 #include "readers/plan/importing.h"
-#include "readers/plan/pddl_line.h"
-
-typedef struct {
-    PddlLineType type;
-    Nanos time, duration;
-    Symbol action;
-    uint32_t counter;
-    LineNumber line;
-} Step;
+#include "readers/plan/pddl_steps.h"
 
 typedef enum { ROLE_UNDECIDED, ROLE_PLAN, ROLE_RUN } Role;
 
@@ -111,21 +103,11 @@ static void run_step(const Files *files, const Step *step)
         plan_events_apply(run, (LoggedEvent){VERB_END, step->time, id, .line = step->line});
 }
 
-static int compare_steps(const void *a, const void *b, void *unused)
-{
-    (void)unused;
-    const Step *first = a;
-    const Step *second = b;
-    return (first->time > second->time) - (first->time < second->time);
-}
-
 static void settle_file(const Files *files, File *file)
 {
     if (file->settled == file->steps->len)
         return;
-    /* Planners need not list steps by time, but repeated actions are numbered that way. */
-    g_qsort_with_data(&g_array_index(file->steps, Step, file->settled),
-                      (gint)(file->steps->len - file->settled), sizeof(Step), compare_steps, NULL);
+    pddl_steps_sort(file->run, file->steps, file->settled, file->role == ROLE_RUN);
     for (; file->settled < file->steps->len; file->settled++)
         (file->role == ROLE_RUN ? run_step : plan_step)(
             files, &g_array_index(file->steps, Step, file->settled));
@@ -246,7 +228,7 @@ static void link_line(void *linker, Text text, LineNumber line)
         pddl_append_action(action, parsed.action);
         link_step(file, (Step){parsed.type, parsed.time, parsed.duration,
                                symbols_intern(file->run->symbols, text_of_string(action)),
-                               parsed.counter, line});
+                               parsed.counter, line, .sorted_at = parsed.time});
     }
 }
 
