@@ -131,7 +131,7 @@ static void add_slice(ChromeTrace *trace, const ChromeEvent *event, LineNumber l
     thread->has_events = true;
     thread->latest = takes_time ? id : thread->latest;
     put_in_order(trace, event->time, slice_item(id));
-    if (type == EVENT_ASYNC_BEGIN || type == EVENT_ASYNC_INSTANT)
+    if (event_is_async(type))
         add_mark(trace, event, type, line);
     else if (event->flow_in || event->flow_out)
         add_mark(trace, event,

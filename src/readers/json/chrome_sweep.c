@@ -32,14 +32,15 @@ static bool takes_time(const Slice *slice)
     return slice_type(slice) == EVENT_COMPLETE || slice_type(slice) == EVENT_BEGIN;
 }
 
-static void end_slice(ChromeTrace *trace, const Mark *end)
+static void end_slice(ChromeTrace *trace, Mark *end)
 {
     GArray *begun = thread_at(&trace->threads, end->thread)->begun;
-    if (begun->len == 0) {
+    end->slice = top_of(begun);
+    if (end->slice == SLICE_NONE) {
         oddity_note(&trace->stray_ends, end->line);
         return;
     }
-    slices_end(&trace->slices, top_of(begun), end->time, end->line);
+    slices_end(&trace->slices, end->slice, end->time, end->line);
     begun->len--;
 }
 
@@ -147,7 +148,7 @@ static void nest_slice(ChromeTrace *trace, SliceId id)
     Thread *thread = thread_at(&trace->threads, slice->to);
     slice->to = thread->module;
     slice->flags |= SLICE_LINKED;
-    if (type == EVENT_ASYNC_BEGIN || type == EVENT_ASYNC_INSTANT) {
+    if (event_is_async(type)) {
         slice->enclosing = slice->parent;
         return;
     }
@@ -306,7 +307,7 @@ static GArray *split_order(ChromeTrace *trace, Nanos horizon)
     return later;
 }
 
-static void sweep_order(ChromeTrace *trace, Nanos horizon, bool final)
+static void sweep_order(ChromeTrace *trace, const GArray *wild, Nanos horizon, bool final)
 {
     threads_name_modules(&trace->threads, trace->run);
     if (trace->swept_until == NANOS_UNKNOWN)
@@ -320,6 +321,7 @@ static void sweep_order(ChromeTrace *trace, Nanos horizon, bool final)
     if (final)
         chrome_flows_finish(trace);
     chrome_flows_arrive(trace);
+    chrome_wild_restore(trace, wild);
     chrome_restore_links(trace);
     deliver_slices(trace, horizon);
     if (trace->order->len > 0)
@@ -329,10 +331,11 @@ static void sweep_order(ChromeTrace *trace, Nanos horizon, bool final)
 
 void chrome_sweep(ChromeTrace *trace, Nanos horizon, bool final)
 {
+    g_autoptr(GArray) wild = chrome_wild_replace(trace);
     time_sort(trace->order);
     GArray *later = split_order(trace, horizon);
     if (trace->order->len > 0 || horizon == NANOS_FOREVER)
-        sweep_order(trace, horizon, final);
+        sweep_order(trace, wild, horizon, final);
     g_array_unref(trace->order);
     trace->order = later;
 }

@@ -84,6 +84,11 @@ static inline EventType slice_type(const Slice *slice)
     return (EventType)(slice->role & ROLE_TYPE);
 }
 
+static inline bool event_is_async(EventType type)
+{
+    return type == EVENT_ASYNC_BEGIN || type == EVENT_ASYNC_INSTANT || type == EVENT_ASYNC_END;
+}
+
 static inline Symbol chrome_intern(const ChromeTrace *trace, Text text)
 {
     return text.length > 0 ? symbols_intern(trace->run->symbols, text) : SYMBOL_NONE;
@@ -98,6 +103,11 @@ static inline void chrome_set_data(Slice *slice, const ChromeEvent *event, Text 
 /* Makes deliveries of what has been gathered from before `horizon`. Unless `final`, more may
  * follow. */
 void chrome_sweep(ChromeTrace *trace, Nanos horizon, bool final);
+
+/* Gives begin and end events with wild times a stand-in, before the order is sorted. Returns, as
+ * Dated, the times to restore once the slices are linked. A live trace is left as it is. */
+GArray *chrome_wild_replace(const ChromeTrace *trace);
+void chrome_wild_restore(ChromeTrace *trace, const GArray *replaced);
 
 /* For events that runview exported. What they state overrules what nesting and flows suggest. */
 void chrome_restore_delivery(ChromeTrace *trace, const ChromeEvent *event, SliceId id);
