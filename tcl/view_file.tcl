@@ -1,4 +1,4 @@
-# Between a view as the window edits it and the groups of a view file, which docs/views.md describes.
+# Between a view as the window edits it and the groups of a view file, which docs/window.md describes.
 
 namespace eval viewFile {
     variable FORMAT 1

@@ -30,7 +30,7 @@ static inline Timestamp timestamp_of(Nanos time)
  * local one. */
 bool timestamp_parse(Text text, Timestamp *stamp);
 
-/* Also reads the other spellings in docs/tables.md, such as "5:41:40 PM" and "Jan  2 17:41:40". */
+/* Also reads the other spellings in docs/formats.md, such as "5:41:40 PM" and "Jan  2 17:41:40". */
 bool timestamp_parse_loosely(Text text, Timestamp *stamp);
 
 /* How far the wall clock that goes with an epoch time is ahead of UTC. */

@@ -1,5 +1,5 @@
 /* How the user has arranged a chart. It names modules and messages, so it fits any run of the same
- * system. docs/views.md has the file format. */
+ * system. docs/window.md has the file format. */
 #pragma once
 
 #include "draw/palette.h"

@@ -116,9 +116,9 @@ proc recording {version size method cost} {
     string map {| \t} ${text}end\n
 }
 
-set tables {tests/tcl/tables.test docs/tables.md}
-set plans {tests/tcl/plan_formats.test docs/other-plans.md}
-set traces {tests/tcl/json_traces.test docs/chrome-traces.md docs/opentelemetry.md}
+set tables {tests/tcl/tables.test docs/formats.md}
+set plans {tests/tcl/plan_formats.test docs/plan-formats.md}
+set traces {tests/tcl/json_traces.test docs/formats.md}
 set greenhouse [contents sample-logs/greenhouse.txt]
 set profiles [lmap body [strings tests/tcl/energy.test {^f[ln]=}] {string cat "events: Ir\n" $body}]
 
@@ -143,7 +143,7 @@ target dbus {grammar/dbus.l src/readers/dbus/*.c} \
     [samples rover.dbus.txt] [lined [strings tests/tcl/dbus.test {serial=|\t}]]
 target plan grammar/plan.? \
     [samples plans/*.plan probe.plan] \
-    [lined [strings {tests/tcl/plan.test docs/plan-logs.md} {\n *\|? *token }]]
+    [lined [strings {tests/tcl/plan.test docs/plan-formats.md} {\n *\|? *token }]]
 target europa src/readers/plan/europa.c \
     [samples plans/*.europa.txt] [list [together plans/telescope.*]] \
     [lined [strings $plans {Key=|\*\*\*}]]
@@ -179,7 +179,7 @@ target rules {grammar/rules.? src/query/*.c} \
         regsub -all {\mb\M} [regsub -all {\m[ax]\M} $rule imu_sample] attitude_state
     }]
 target key-files src/{draw/view,energy/cost_model}.c \
-    [strings {docs/views.md} {\[runview\]}] [list \
+    [strings {docs/window.md} {\[runview\]}] [list \
     "\[runview\]\nformat=1\n\[dismissed\]\nbacklog=Known\n" \
     "\[model\]\nformat = 1\ninstruction_pj = 70\nleast_change_percent = 2\n" \
     [join [lmap {- line} [regexp -all -inline -line {^    "(\[.*)";?$} \
