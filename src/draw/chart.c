@@ -1,8 +1,6 @@
 /* The chart's life, and the order in which a frame is drawn. */
 #include "draw/chart_parts.h"
 
-#include "report/summary.h"
-
 Chart *chart_new(const Palette *palette, const char *font_family, int font_size)
 {
     Chart *chart = g_new(Chart, 1);
@@ -11,8 +9,6 @@ Chart *chart_new(const Palette *palette, const char *font_family, int font_size)
         .shown = g_ptr_array_new(),
         .bands = g_array_new(FALSE, FALSE, sizeof(Band)),
         .overview_bins = g_array_new(FALSE, TRUE, sizeof(OverviewBin)),
-        .columns = g_array_new(FALSE, FALSE, sizeof(Column)),
-        .wide_spans = g_array_new(FALSE, FALSE, sizeof(Span)),
         .shows_all = true,
     };
     chart_set_style(chart, palette, font_family, font_size);
@@ -27,8 +23,6 @@ void chart_free(Chart *chart)
     g_array_unref(chart->bands);
     g_array_unref(chart->rows);
     g_array_unref(chart->overview_bins);
-    g_array_unref(chart->columns);
-    g_array_unref(chart->wide_spans);
     g_free(chart);
 }
 
@@ -123,108 +117,6 @@ HiddenCounts hidden_counts(const Chart *chart)
                           chart->rows->len - chart->shown->len};
 }
 
-static void draw_group_header(const Chart *chart, const Painter *painter, const Band *band, Box box)
-{
-    const Metrics *metrics = &chart->metrics;
-    painter_box(painter,
-                (Box){0, box.top, band->count > 0 ? chart->plot.left : chart->width,
-                      box.bottom - metrics->line},
-                chart_colour(chart, ROLE_PANEL));
-    painter_mark(painter, band->count > 0 ? MARK_TRIANGLE_RIGHT : MARK_TRIANGLE_DOWN,
-                 metrics->em * 0.8, box_middle(box), metrics->mark * 0.7,
-                 chart_colour(chart, ROLE_MUTED));
-    const int count_width =
-        band->count == 0 ? 0
-                         : painter_text(painter, text_of(count_as_caption(band->count).text),
-                                        chart->plot.left - metrics->padding, box_middle(box),
-                                        (TextStyle){FONT_SMALL, chart_colour(chart, ROLE_MUTED),
-                                                    ANCHOR_RIGHT, 0});
-    painter_text(painter, text_of(band->group->title), metrics->em * 3 / 2, box_middle(box),
-                 (TextStyle){FONT_SMALL_BOLD, chart_colour(chart, ROLE_TEXT), ANCHOR_LEFT,
-                             MAX(chart->plot.left - count_width - 5 * metrics->em / 2, 1)});
-}
-
-static void draw_row_header(const Chart *chart, const Painter *painter, const Row *row)
-{
-    const Metrics *metrics = &chart->metrics;
-    const double load = row_load(row, chart->run);
-    const bool saturated = load >= SATURATED_LOAD;
-    const int y = box_middle(lane_box(chart, row, 0));
-    const int right = chart->plot.left - metrics->padding;
-    const int load_width = painter_text(
-        painter, text_of(summary_load_caption(load).text), right, y,
-        (TextStyle){saturated ? FONT_SMALL_BOLD : FONT_SMALL,
-                    chart_colour(chart, saturated ? ROLE_ALARM : ROLE_MUTED), ANCHOR_RIGHT, 0});
-    const int left = row_layout(chart, row)->grouped ? metrics->em * 3 / 2 : metrics->em;
-    const int room = right - load_width - metrics->padding - left;
-    if (row_layout(chart, row)->pinned)
-        painter_box(
-            painter,
-            (Box){0, row_box(chart, row).top, 3 * metrics->line, row_box(chart, row).bottom},
-            chart_colour(chart, ROLE_ACCENT));
-    painter_text(painter, row_title(row, chart->run), left, y,
-                 (TextStyle){saturated ? FONT_BOLD : FONT_REGULAR, chart_colour(chart, ROLE_TEXT),
-                             ANCHOR_LEFT, MAX(room, 1)});
-
-    const Box queue = queue_box(chart, row);
-    const uint32_t depth = row_layout(chart, row)->visible_depth;
-    if (depth > 1 && box_height(queue) >= metrics->em) {
-        const int top =
-            queue.bottom - queue_bars(row_layout(chart, row), depth) * metrics->bar_pitch;
-        g_autofree char *caption = g_strdup_printf("up to %s queued", count_as_caption(depth).text);
-        painter_text(painter, text_of(caption), right,
-                     MIN(top + metrics->em / 2, queue.bottom - metrics->em / 2),
-                     (TextStyle){FONT_SMALL, chart_colour(chart, ROLE_QUEUE_TEXT), ANCHOR_RIGHT,
-                                 right - metrics->padding});
-    }
-}
-
-static void draw_absent_row(const Chart *chart, const Painter *painter, const Slot *slot, Box box)
-{
-    const int em = chart->metrics.em;
-    const Colour muted = chart_colour(chart, ROLE_MUTED);
-    painter_text(painter, slot->title, em, box_middle(box),
-                 (TextStyle){FONT_REGULAR, muted, ANCHOR_LEFT, MAX(chart->plot.left - 2 * em, 1)});
-    painter_text(painter, text_of("not in this run"), chart->plot.left + em, box_middle(box),
-                 (TextStyle){FONT_SMALL, muted, ANCHOR_LEFT, 0});
-}
-
-static void draw_band(Chart *chart, Painter *painter, const Band *band)
-{
-    const Box box = band_box(chart, band);
-    const Box window = band_window(chart, band->pinned);
-    const Box full_width = {0, window.top, chart->width, window.bottom};
-    painter_clip(painter, full_width);
-    painter_box(
-        painter, (Box){0, box.bottom - chart->metrics.line, chart->width, box.bottom},
-        chart_colour(chart, band->bottom == chart->pinned_height ? ROLE_ACTIVITY : ROLE_GRID));
-    painter_clip(painter, window);
-    for (guint i = 0; i < band->count; i++) {
-        const Row *row = chart->shown->pdata[band->first + i];
-        if (row->plan_timeline > 0)
-            draw_plan_row(chart, painter, row);
-        else
-            draw_row(chart, painter, row);
-    }
-    painter_clip(painter, full_width);
-    if (band->group)
-        draw_group_header(chart, painter, band, box);
-    else if (band->count == 0)
-        draw_absent_row(chart, painter, band->slot, box);
-    else
-        draw_row_header(chart, painter, chart->shown->pdata[band->first]);
-}
-
-static void draw_rows(Chart *chart, Painter *painter)
-{
-    for (guint i = 0; i < chart->bands->len && band_at(chart, i)->bottom <= chart->pinned_height;
-         i++)
-        draw_band(chart, painter, band_at(chart, i));
-    for (guint i = band_index_at(chart, chart->plot.top + chart->pinned_height);
-         i < chart->bands->len && band_box(chart, band_at(chart, i)).top < chart->plot.bottom; i++)
-        draw_band(chart, painter, band_at(chart, i));
-}
-
 static void draw_borders(const Chart *chart, const Painter *painter)
 {
     const int line = chart->metrics.line;
@@ -256,7 +148,7 @@ void chart_draw(Chart *chart, cairo_t *cr)
         update_trace(chart);
         draw_overview(chart, &painter);
         draw_ruler(chart, &painter);
-        draw_rows(chart, &painter);
+        draw_bands(chart, &painter);
         if (chart->plan)
             draw_now(chart, &painter);
         draw_bookmarks(chart, &painter);

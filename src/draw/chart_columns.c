@@ -81,20 +81,20 @@ static void add_span(const Span *span, void *data)
 Columns columns_gather(const Chart *chart, const Track *track, Interval view, TrackKind kind,
                        bool set_wide_apart)
 {
+    GArray *wide = set_wide_apart ? g_array_new(FALSE, FALSE, sizeof(Span)) : NULL;
+    if (!track)
+        return (Columns){.wide = wide};
     Columns columns = {
-        .columns = &g_array_index(chart->columns, Column, 0),
-        .count = track ? (int)chart->columns->len : 0,
+        .columns = g_new0(Column, (gsize)box_width(chart->plot)),
+        .count = box_width(chart->plot),
         .scale = scale_of(chart, view),
-        .wide = set_wide_apart ? chart->wide_spans : NULL,
+        .wide = wide,
         .wide_pixels = 4.0 * chart->metrics.line,
         .left_out =
             kind != TRACK_QUEUE && chart->scene->hidden ? matches_set(chart->scene->hidden) : NULL,
-        .only = kind == TRACK_HITS && track ? matches_set(chart->hits.matches) : NULL,
+        .only = kind == TRACK_HITS ? matches_set(chart->hits.matches) : NULL,
         .summaries = track_summary_kind(kind),
     };
-    memset(columns.columns, 0, (size_t)columns.count * sizeof(Column));
-    if (columns.wide)
-        g_array_set_size(columns.wide, 0);
     /* A profile does not tell which handler is where, and so not their colours. */
     const View *arranged = chart->scene->view;
     const bool coloured =
@@ -107,4 +107,10 @@ Columns columns_gather(const Chart *chart, const Track *track, Interval view, Tr
     };
     track_visit(track, chart->run, view, grain, add_span, &columns);
     return columns;
+}
+
+void columns_clear(Columns *columns)
+{
+    g_free(columns->columns);
+    g_clear_pointer(&columns->wide, g_array_unref);
 }

@@ -151,7 +151,6 @@ void chart_lay_out(Chart *chart)
         arrange_rows(chart);
         place_parts(chart);
         fit_rows(chart);
-        g_array_set_size(chart->columns, (guint)box_width(chart->plot));
     }
     chart->scroll = MAX(MIN(chart->scroll, chart->rows_height - box_height(chart->plot)), 0);
     const Interval whole = whole_view(chart);

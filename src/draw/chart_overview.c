@@ -20,7 +20,7 @@ static void add_tokens(const Chart *chart, const Row *row, Interval whole)
     const TokenPlace *end = NULL;
     for (const TokenPlace *place = plan_layer_row(chart->plan, row, &end); place != end; place++) {
         const int x = scale_pixel(&scale, place->span.start) - chart->plot.left;
-        if (x < 0 || x >= (int)chart->columns->len)
+        if (x < 0 || x >= box_width(chart->plot))
             continue;
         OverviewBin *bin = bin_at(chart, x);
         bin->busy += 1;
@@ -36,32 +36,33 @@ static void add_row(const Chart *chart, const Row *row, Interval whole)
         return;
     }
     for (guint lane = 0; lane < row->lane_count; lane++) {
-        const Columns busy =
+        g_auto(Columns) busy =
             columns_gather(chart, row->lanes[lane].handling, whole, TRACK_HANDLING, false);
         for (int x = 0; x < busy.count; x++)
             bin_at(chart, x)->busy += MIN(busy.columns[x].filled, 1);
     }
-    const Columns queue = columns_gather(chart, row->queue, whole, TRACK_QUEUE, false);
+    g_auto(Columns) queue = columns_gather(chart, row->queue, whole, TRACK_QUEUE, false);
     for (int first = 0; first < queue.count; first += bin_width(chart)) {
         uint32_t deepest = 0;
         for (int x = first; x < MIN(first + bin_width(chart), queue.count); x++)
             deepest = MAX(deepest, queue.columns[x].value);
         bin_at(chart, first)->queued += deepest;
     }
-    const Columns faults = columns_gather(chart, row->faults, whole, TRACK_FAULTS, false);
+    g_auto(Columns) faults = columns_gather(chart, row->faults, whole, TRACK_FAULTS, false);
     for (int x = 0; x < faults.count; x++)
         bin_at(chart, x)->fault |= faults.columns[x].present;
-    const Columns flags = columns_gather(chart, flags_track(chart, row), whole, TRACK_FLAGS, false);
+    g_auto(Columns) flags =
+        columns_gather(chart, flags_track(chart, row), whole, TRACK_FLAGS, false);
     for (int x = 0; x < flags.count; x++)
         bin_at(chart, x)->fault |= flags.columns[x].present;
-    const Columns hits = columns_gather(chart, hits_track(chart, row), whole, TRACK_HITS, false);
+    g_auto(Columns) hits = columns_gather(chart, hits_track(chart, row), whole, TRACK_HITS, false);
     for (int x = 0; x < hits.count; x++)
         bin_at(chart, x)->hit |= hits.columns[x].present;
 }
 
 static void fill_bins(const Chart *chart, Interval whole)
 {
-    g_array_set_size(chart->overview_bins, chart->columns->len / (guint)bin_width(chart) + 1);
+    g_array_set_size(chart->overview_bins, (guint)(box_width(chart->plot) / bin_width(chart)) + 1);
     for (guint i = 0; i < chart->shown->len; i++)
         add_row(chart, chart->shown->pdata[i], whole);
 }

@@ -124,8 +124,6 @@ struct Chart {
     Tracer trace;
 
     GArray *overview_bins; /* empty when outdated */
-    GArray *columns;       /* scratch, one for each pixel of the plot */
-    GArray *wide_spans;    /* scratch */
 };
 
 static inline Colour chart_colour(const Chart *chart, Role role)
@@ -253,13 +251,29 @@ typedef struct {
     SummaryKind summaries;
 } Columns;
 
-/* Sorts the part of a track that is in `view` into the chart's scratch columns. */
+/* Sorts the part of a track that is in `view` into a column for each pixel of the plot. */
 Columns columns_gather(const Chart *chart, const Track *track, Interval view, TrackKind kind,
                        bool set_wide_apart);
+void columns_clear(Columns *columns);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Columns, columns_clear)
+
+/* chart_bands.c */
+
+void draw_bands(const Chart *chart, Painter *painter);
 
 /* chart_rows.c */
 
-void draw_row(Chart *chart, const Painter *painter, const Row *row);
+/* A handler's name, or the part of it between two edges, in a colour that can be read on `fill`. */
+typedef struct {
+    DeliveryId id;
+    Box handler;
+    int left, right;
+    Colour fill;
+} HandlerLabel;
+
+/* Given an array of HandlerLabel, it paints only boxes, and leaves the labels there. */
+void draw_row(const Chart *chart, const Painter *painter, const Row *row, GArray *labels);
+void draw_handler_label(const Chart *chart, const Painter *painter, const HandlerLabel *label);
 /* Text inside a rectangle, if there is room. */
 void draw_label(const Chart *chart, const Painter *painter, Text name, Box box, Colour fill);
 /* The label and the waits of a handler whose rectangle has been drawn over. */

@@ -134,11 +134,11 @@ static Box wide_box(const Chart *chart, const Scale *scale, const Span *span, Bo
                  scale_pixel(scale, span->end) - chart->metrics.line, band.bottom};
 }
 
-/* Leaves the spans that were drawn as rectangles in the chart's `wide_spans`. */
-static void draw_track(const Chart *chart, const Painter *painter, const Track *track,
-                       TrackKind kind, Box band)
+/* Returns the spans that were drawn as rectangles. */
+static GArray *draw_spans(const Chart *chart, const Painter *painter, const Track *track,
+                          TrackKind kind, Box band)
 {
-    const Columns columns = columns_gather(chart, track, chart->view, kind, true);
+    g_auto(Columns) columns = columns_gather(chart, track, chart->view, kind, true);
     for (guint i = 0; i < columns.wide->len; i++) {
         const Span *span = &g_array_index(columns.wide, Span, i);
         const Box box = wide_box(chart, &columns.scale, span, band);
@@ -152,6 +152,13 @@ static void draw_track(const Chart *chart, const Painter *painter, const Track *
         draw_crowded(chart, painter, &columns, band);
     else
         draw_narrow(chart, painter, &columns, kind, band);
+    return g_steal_pointer(&columns.wide);
+}
+
+static void draw_track(const Chart *chart, const Painter *painter, const Track *track,
+                       TrackKind kind, Box band)
+{
+    g_array_unref(draw_spans(chart, painter, track, kind, band));
 }
 
 void draw_label(const Chart *chart, const Painter *painter, Text name, Box box, Colour fill)
@@ -186,7 +193,7 @@ void draw_handler_contents(const Chart *chart, Painter *painter, DeliveryId id, 
     const Row *row = timeline_row_of(chart->timeline, run_route(chart->run, id)->to);
     const guint lane = timeline_lane(chart->timeline, id);
     const Box clip = painter->clip;
-    const Columns blocked =
+    g_auto(Columns) blocked =
         columns_gather(chart, row->lanes[lane].blocked, chart->view, TRACK_BLOCKED, false);
     /* A dark fill and a light one would share the label, so the wait is only shown as a band. */
     painter_clip(painter, box_intersection(clip, (Box){box.left, box.bottom - box_height(box) / 4,
@@ -211,38 +218,59 @@ static bool is_mostly_blocked(const Chart *chart, const Lane *lane, const Span *
     return blocked > length - length / 5;
 }
 
-/* Where a label crosses a wait, it takes the colour that can be read there. */
-static void relabel_wait(const Chart *chart, const Painter *painter, DeliveryId id, Box handler,
-                         Box wait)
+void draw_handler_label(const Chart *chart, const Painter *painter, const HandlerLabel *label)
 {
-    const Colour fill = chart->palette.statuses[STATUS_WAITING];
+    if (label->left == label->handler.left && label->right == label->handler.right) {
+        draw_delivery_label(chart, painter, label->id, label->handler, label->fill);
+        return;
+    }
     Painter within = *painter;
-    painter_clip(&within, box_intersection(painter->clip, wait));
-    painter_box(&within, wait, fill);
-    draw_delivery_label(chart, &within, id, handler, fill);
+    painter_clip(&within,
+                 box_intersection(painter->clip, (Box){label->left, label->handler.top,
+                                                       label->right, label->handler.bottom}));
+    draw_delivery_label(chart, &within, label->id, label->handler, label->fill);
     painter_clip(&within, painter->clip);
 }
 
-static void draw_lane(const Chart *chart, const Painter *painter, const Lane *lane, Box band)
+/* The next part of a label, up to `right`. */
+static void add_label_part(const Chart *chart, const Painter *painter, HandlerLabel *part,
+                           int right, Colour fill, GArray *labels)
 {
-    draw_track(chart, painter, lane->handling, TRACK_HANDLING, band);
-    g_autoptr(GArray) handlers = g_array_copy(chart->wide_spans);
-    draw_track(chart, painter, lane->blocked, TRACK_BLOCKED, blocked_band(chart, band));
-    const GArray *waits = chart->wide_spans;
+    if (right <= part->left)
+        return;
+    part->right = right;
+    part->fill = fill;
+    if (labels)
+        g_array_append_vals(labels, part, 1);
+    else
+        draw_handler_label(chart, painter, part);
+    part->left = right;
+}
+
+static void draw_lane(const Chart *chart, const Painter *painter, const Lane *lane, Box band,
+                      GArray *labels)
+{
+    g_autoptr(GArray) handlers = draw_spans(chart, painter, lane->handling, TRACK_HANDLING, band);
+    g_autoptr(GArray) waits =
+        draw_spans(chart, painter, lane->blocked, TRACK_BLOCKED, blocked_band(chart, band));
     const Scale scale = scale_of(chart, chart->view);
     for (guint i = 0, next_wait = 0; i < handlers->len; i++) {
         const Span *span = &g_array_index(handlers, Span, i);
         const Box box = wide_box(chart, &scale, span, band);
         const bool pale = span->value == STATUS_UNFINISHED ||
                           (lane->blocked && is_mostly_blocked(chart, lane, span));
-        draw_delivery_label(chart, painter, span->item, box,
-                            pale ? chart_colour(chart, ROLE_BACKGROUND)
-                                 : handler_colour(chart, span->value, span->item));
+        const Colour fill = pale ? chart_colour(chart, ROLE_BACKGROUND)
+                                 : handler_colour(chart, span->value, span->item);
+        HandlerLabel part = {.id = span->item, .handler = box, .left = box.left};
+        /* Where a label crosses a wait, it takes the colour that can be read there. */
         for (; next_wait < waits->len && g_array_index(waits, Span, next_wait).start < span->end;
-             next_wait++)
-            relabel_wait(chart, painter, span->item, box,
-                         wide_box(chart, &scale, &g_array_index(waits, Span, next_wait),
-                                  blocked_band(chart, band)));
+             next_wait++) {
+            const Box wait = wide_box(chart, &scale, &g_array_index(waits, Span, next_wait), band);
+            add_label_part(chart, painter, &part, wait.left, fill, labels);
+            add_label_part(chart, painter, &part, wait.right,
+                           chart->palette.statuses[STATUS_WAITING], labels);
+        }
+        add_label_part(chart, painter, &part, box.right, fill, labels);
     }
 }
 
@@ -263,7 +291,7 @@ static uint32_t least_depth_for(const RowLayout *layout, uint32_t bar)
 /* One bar for each waiting message, or for several if the queue is deeper than there is room. */
 static void draw_queue(const Chart *chart, const Painter *painter, const Row *row)
 {
-    const Columns columns = columns_gather(chart, row->queue, chart->view, TRACK_QUEUE, false);
+    g_auto(Columns) columns = columns_gather(chart, row->queue, chart->view, TRACK_QUEUE, false);
     RowLayout *layout = row_layout(chart, row);
     layout->visible_depth = 0;
     for (int x = 0; x < columns.count; x++)
@@ -294,7 +322,7 @@ static Box middle_of(Box band, int height)
     return (Box){band.left, top, band.right, top + height};
 }
 
-void draw_row(Chart *chart, const Painter *painter, const Row *row)
+void draw_row(const Chart *chart, const Painter *painter, const Row *row, GArray *labels)
 {
     const Box first_lane = lane_box(chart, row, 0);
     const int lane_height = chart->metrics.lane_height;
@@ -303,7 +331,7 @@ void draw_row(Chart *chart, const Painter *painter, const Row *row)
     draw_track(chart, painter, row->awaiting, TRACK_AWAITING,
                middle_of(first_lane, lane_height / 3));
     for (guint lane = 0; lane < row->lane_count; lane++)
-        draw_lane(chart, painter, &row->lanes[lane], lane_box(chart, row, lane));
+        draw_lane(chart, painter, &row->lanes[lane], lane_box(chart, row, lane), labels);
     draw_track(chart, painter, row->sends, TRACK_SENDS,
                middle_of(first_lane, row->lane_count > 0 ? lane_height / 3 : lane_height * 2 / 3));
     const int underline = fault_marks_y(chart, row);
@@ -313,6 +341,4 @@ void draw_row(Chart *chart, const Painter *painter, const Row *row)
     under.top += chart->hits.matches ? 3 * chart->metrics.line : 0;
     under.bottom += 2 * chart->metrics.line;
     draw_track(chart, painter, flags_track(chart, row), TRACK_FLAGS, under);
-    draw_marks(chart, painter, row, TRACK_MODULE);
-    draw_marks(chart, painter, row, TRACK_FAULTS);
 }

@@ -163,11 +163,11 @@ static void draw_hit_mark(const Chart *chart, const Painter *painter, Box box)
 }
 
 /* In a column, `item` is the colour, and `filled` tells of a hit. */
-static void draw_slivers(const Chart *chart, const Painter *painter, Box band)
+static void draw_slivers(const Chart *chart, const Painter *painter, const Column *columns,
+                         Box band)
 {
-    const Column *columns = &g_array_index(chart->columns, Column, 0);
     for (int pass = 0; pass < 2; pass++) {
-        for (int x = 0; x < (int)chart->columns->len; x++) {
+        for (int x = 0; x < box_width(chart->plot); x++) {
             if (!columns[x].present || is_trouble(columns[x].value) != (pass == 1))
                 continue;
             const Box box = {band.left + x, band.top,
@@ -180,10 +180,11 @@ static void draw_slivers(const Chart *chart, const Painter *painter, Box band)
     }
 }
 
-static void add_sliver(const Chart *chart, const TokenPlace *place, int left, int right)
+static void add_sliver(const Chart *chart, Column *columns, const TokenPlace *place, int left,
+                       int right)
 {
-    for (int x = MAX(left, 0); x <= MIN(right, (int)chart->columns->len - 1); x++) {
-        Column *column = &g_array_index(chart->columns, Column, x);
+    for (int x = MAX(left, 0); x <= MIN(right, box_width(chart->plot) - 1); x++) {
+        Column *column = &columns[x];
         column->filled += (float)bitset_has(&chart->plan->marked, place->token);
         if (column->present && place->status <= column->value)
             continue;
@@ -206,7 +207,7 @@ static void draw_token_lane(const Chart *chart, const Painter *painter, const Ro
     const double wide = end - first <= box_width(band) / 16 ? 0 : 4.0 * chart->metrics.line;
     const bool has_room = !row_layout(chart, row)->squeezed;
     g_autoptr(GPtrArray) instants = g_ptr_array_new();
-    memset(chart->columns->data, 0, chart->columns->len * sizeof(Column));
+    g_autofree Column *columns = g_new0(Column, (gsize)box_width(chart->plot));
     for (const TokenPlace *place = first; place != end; place++) {
         if (place->lane != lane || place->span.start > chart->view.end ||
             (place->span.end < chart->view.start && wide > 0))
@@ -214,7 +215,7 @@ static void draw_token_lane(const Chart *chart, const Painter *painter, const Ro
         const double left = scale_x(&scale, place->span.start) - scale.left;
         const double right = scale_x(&scale, place->span.end) - scale.left;
         if (right - left < wide) {
-            add_sliver(chart, place, (int)left, (int)right);
+            add_sliver(chart, columns, place, (int)left, (int)right);
             continue;
         }
         const Box box = token_box(chart, place);
@@ -227,7 +228,7 @@ static void draw_token_lane(const Chart *chart, const Painter *painter, const Ro
         if (bitset_has(&chart->plan->marked, place->token))
             draw_hit_mark(chart, painter, box);
     }
-    draw_slivers(chart, painter, band);
+    draw_slivers(chart, painter, columns, band);
     for (guint i = 0; i < instants->len; i++) {
         const TokenPlace *place = instants->pdata[i];
         painter_box(painter, token_box(chart, place),

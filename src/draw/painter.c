@@ -38,6 +38,13 @@ void painter_clip(Painter *painter, Box clip)
     cairo_clip(painter->cr);
 }
 
+Painter painter_of_boxes(const Painter *painter, Box clip)
+{
+    clip = box_intersection(clip, painter->bounds);
+    return (Painter){
+        .bounds = clip, .clip = clip, .pixels = painter->pixels, .stride = painter->stride};
+}
+
 void painter_use_colour(cairo_t *cr, Colour colour, double opacity)
 {
     cairo_set_source_rgba(cr, (colour >> 16 & 0xffU) / 255.0, (colour >> 8 & 0xffU) / 255.0,
@@ -61,9 +68,17 @@ void painter_box(const Painter *painter, Box box, Colour colour)
         return;
     }
     const uint32_t opaque = colour | 0xff000000U;
-    for (int y = box.top; y < box.bottom; y++) {
-        uint32_t *row = painter->pixels + y * painter->stride;
-        for (int x = box.left; x < box.right; x++)
+    const int width = box_width(box);
+    const ptrdiff_t stride = painter->stride;
+    uint32_t *corner = painter->pixels + box.top * stride + box.left;
+    for (int y = 0; y < box_height(box); y++) {
+        uint32_t *row = corner + y * stride;
+        /* Most boxes of a busy chart are slivers, which three writes cover sooner than a loop. */
+        if (width <= 3) {
+            row[0] = row[width / 2] = row[width - 1] = opaque;
+            continue;
+        }
+        for (int x = 0; x < width; x++)
             row[x] = opaque;
     }
 }

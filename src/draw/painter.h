@@ -52,6 +52,9 @@ Painter painter_begin(cairo_t *cr, Fonts *fonts, Box bounds);
 void painter_end(const Painter *painter);
 void painter_clip(Painter *painter, Box clip);
 
+/* For an image: one that only paints boxes within `clip`, and may do so on another thread. */
+Painter painter_of_boxes(const Painter *painter, Box clip);
+
 void painter_box(const Painter *painter, Box box, Colour colour);
 void painter_rounded_box(const Painter *painter, Box box, int radius, Colour colour);
 void painter_tint(const Painter *painter, Box box, Colour colour, double opacity);

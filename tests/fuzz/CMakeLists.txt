@@ -11,7 +11,7 @@ if(RUNVIEW_SANITIZE MATCHES fuzzer)
     set_target_properties(fuzz_targets PROPERTIES C_VISIBILITY_PRESET default)
     add_executable(fuzz)
     target_link_libraries(fuzz PRIVATE fuzz_targets)
-    set(wrapped g_thread_new g_thread_join g_get_num_processors g_get_monotonic_time fsync
+    set(wrapped g_thread_new g_thread_join g_thread_unref g_get_num_processors g_get_monotonic_time fsync
         g_intern_string)
     list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
     target_link_options(fuzz PRIVATE -fsanitize=fuzzer ${wrapped})

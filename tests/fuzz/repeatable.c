@@ -19,6 +19,11 @@ void *__wrap_g_thread_join(GThread *thread)
     return NULL;
 }
 
+void __wrap_g_thread_unref(GThread *thread)
+{
+    (void)thread;
+}
+
 guint __wrap_g_get_num_processors(void)
 {
     return 2;
