@@ -2,6 +2,7 @@
 
 #include "analysis/agenda.h"
 #include "analysis/passages.h"
+#include "analysis/sending_order.h"
 #include "base/progress.h"
 
 struct Cone {

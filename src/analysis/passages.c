@@ -1,5 +1,6 @@
 #include "analysis/passages.h"
 
+#include "analysis/sending_order.h"
 #include "base/time_sort.h"
 
 static bool is_ordered_by_id(const Run *run, DeliveryId id)

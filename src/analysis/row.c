@@ -102,13 +102,17 @@ void row_count_open_wait(Row *row, const Run *run, DeliveryId id)
     row->open_wait += count_wait(row, run, id);
 }
 
-void row_refresh(Row *row, const Run *run)
+void row_count_ended(Row *row, const Run *run)
 {
     guint counted = 0;
     while (counted < row->uncounted->len &&
            count_busy(row, run, g_array_index(row->uncounted, DeliveryId, counted)))
         counted++;
     g_array_remove_range(row->uncounted, 0, counted);
+}
+
+void row_refresh_tracks(Row *row, const Run *run)
+{
     for_each_track(row, track_refresh, run);
 }
 

@@ -47,7 +47,9 @@ void row_leave_queue(Row *row, const Run *run, DeliveryId id);
 /* For a message that is still queued; call after zeroing `open_wait`. */
 void row_count_open_wait(Row *row, const Run *run, DeliveryId id);
 
-void row_refresh(Row *row, const Run *run);
+/* Adds the handlers that have ended since they began to the time that it was busy. */
+void row_count_ended(Row *row, const Run *run);
+void row_refresh_tracks(Row *row, const Run *run);
 
 /* The share of the run in which it handled something, or a negative number without times. */
 double row_load(const Row *row, const Run *run);

@@ -76,3 +76,14 @@ DeliveryId sending_order_next(SendingOrder *order)
             merge_in(order, order->first + order->next_batch * BATCH_SIZE + i, true);
     }
 }
+
+GArray *run_sending_order(const Run *run)
+{
+    if (run->in_time_order)
+        return NULL;
+    g_autoptr(SendingOrder) order = sending_order_new(run);
+    GArray *ids = g_array_sized_new(FALSE, FALSE, sizeof(DeliveryId), deliveries_kept(order->all));
+    for (DeliveryId id; (id = sending_order_next(order)) != DELIVERY_NONE;)
+        g_array_append_val(ids, id);
+    return ids;
+}

@@ -13,3 +13,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SendingOrder, sending_order_free)
 
 /* DELIVERY_NONE after the last. */
 DeliveryId sending_order_next(SendingOrder *order);
+
+/* The ids in order of sending, or NULL if that is their own order. The caller frees the array. */
+GArray *run_sending_order(const Run *run);
+
+static inline DeliveryId run_nth_sent(const Run *run, const GArray *order, uint32_t index)
+{
+    return order ? g_array_index(order, DeliveryId, index) : run->deliveries.forgotten + 1 + index;
+}

@@ -29,7 +29,7 @@ struct Timeline {
     LineNumber lines_seen;
     uint64_t growth_seen;
     uint32_t revision;
-    bool complete, behind;
+    bool is_drawn, complete, behind;
     bool provisional; /* the run changed behind the sweep, which must be done again at the end */
 };
 
@@ -39,6 +39,7 @@ static void begin_sweep(Timeline *timeline, const Run *run, const Bitset *hidden
         .run = run,
         .hidden = hidden,
         .version = version,
+        .is_drawn = timeline->is_drawn,
         .forgotten = run->deliveries.forgotten,
         .asked_start = run->asked.start,
         .began_at = g_get_monotonic_time(),
@@ -64,6 +65,7 @@ static void end_sweep(Timeline *timeline)
 Timeline *timeline_new(const Run *run, const Bitset *hidden)
 {
     Timeline *timeline = g_new(Timeline, 1);
+    timeline->is_drawn = true;
     begin_sweep(timeline, run, hidden, 1);
     return timeline;
 }
@@ -72,6 +74,11 @@ void timeline_free(Timeline *timeline)
 {
     end_sweep(timeline);
     g_free(timeline);
+}
+
+void timeline_set_drawn(Timeline *timeline, bool is_drawn)
+{
+    timeline->is_drawn = is_drawn;
 }
 
 static Row *receiver_row(Timeline *timeline, DeliveryId id)
@@ -283,13 +290,16 @@ static DeliveryId next_to_admit(const Timeline *timeline)
 static void refresh_row(void *data, guint index)
 {
     const Timeline *timeline = data;
-    row_refresh(timeline->rows.ordered->pdata[index], timeline->run);
+    Row *row = timeline->rows.ordered->pdata[index];
+    row_count_ended(row, timeline->run);
+    if (timeline->is_drawn)
+        row_refresh_tracks(row, timeline->run);
 }
 
 static void refresh_rows(Timeline *timeline, uint32_t newly_admitted)
 {
     enum { WORTH_THREADS = 10000 };
-    if (newly_admitted >= WORTH_THREADS) {
+    if (timeline->is_drawn && newly_admitted >= WORTH_THREADS) {
         parallel_for(timeline->rows.ordered->len, refresh_row, timeline);
         return;
     }

@@ -12,6 +12,9 @@ Timeline *timeline_new(const Run *run, const Bitset *hidden);
 void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 
+/* Updates leave out the tracks' summaries while it is not to be drawn. A new one is. */
+void timeline_set_drawn(Timeline *timeline, bool is_drawn);
+
 typedef enum {
     FRESH_ENOUGH, /* more is coming at once: only update if that is worth its cost */
     FRESH_NOW,    /* the input is quiet for now */

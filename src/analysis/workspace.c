@@ -3,7 +3,12 @@
 #include "base/error.h"
 #include "model/plan_events.h"
 
-enum { DELIVERIES_PER_UPDATE = 32768, DELIVERIES_PER_STEP = 100000, KEEPING_UP_BYTES = 1 << 20 };
+enum {
+    DELIVERIES_PER_UPDATE = 32768,
+    BYTES_PER_UPDATE = 32 << 20,
+    DELIVERIES_PER_STEP = 100000,
+    KEEPING_UP_BYTES = 1 << 20
+};
 
 Workspace *workspace_open(const char *const *paths, const LoadOptions *options, BlockReady *ready,
                           void *data, GError **error)
@@ -85,19 +90,28 @@ static void warn_if_range_is_empty(Run *run)
                             run_position_caption(run, run->first_time, 0).text));
 }
 
+static uint64_t bytes_read(const Workspace *workspace)
+{
+    return workspace->loader ? loader_progress(workspace->loader).done : 0;
+}
+
 static bool update_timeline(Workspace *workspace, Freshness freshness)
 {
     slide_window(workspace, freshness);
     workspace->count_at_update = workspace->run->deliveries.count;
+    workspace->bytes_at_update = bytes_read(workspace);
+    timeline_set_drawn(workspace->timeline, workspace->upkeep == KEEP_CHART);
     workspace->timeline_behind =
+        workspace->upkeep != KEEP_RUN_ALONE &&
         timeline_update(workspace->timeline, freshness, DELIVERIES_PER_STEP);
     return workspace->timeline_behind;
 }
 
-/* An update goes over every row, so it waits for enough deliveries to be worth that. */
+/* An update goes over every row, so it waits until enough has come to be worth that. */
 static bool update_is_due(const Workspace *workspace)
 {
-    return workspace->run->deliveries.count - workspace->count_at_update >= DELIVERIES_PER_UPDATE;
+    return workspace->run->deliveries.count - workspace->count_at_update >= DELIVERIES_PER_UPDATE ||
+           bytes_read(workspace) >= workspace->bytes_at_update + BYTES_PER_UPDATE;
 }
 
 /* Whether live logs have been read as far as they go. */

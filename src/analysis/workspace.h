@@ -5,15 +5,20 @@
 #include "analysis/timeline.h"
 #include "readers/loader.h"
 
+/* How much of the timeline the loading keeps up. Each is a good part of its work. */
+typedef enum { KEEP_CHART, KEEP_TOTALS, KEEP_RUN_ALONE } Upkeep;
+
 typedef struct {
     Run *run;
     Timeline *timeline;
+    Upkeep upkeep;  /* may be changed until the loading ends */
     Loader *loader; /* NULL once nothing more will be read */
     Nanos kept;     /* the sliding window, or 0 */
     TimeRange range;
     bool follows, replays, cancelled;
     bool slides_on_request; /* only workspace_release then moves the sliding window */
     uint32_t count_at_update;
+    uint64_t bytes_at_update;
     bool timeline_behind;
 } Workspace;
 

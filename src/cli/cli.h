@@ -41,7 +41,8 @@ bool outputs_spare_inputs(const GOptionEntry *options, GStrv logs, GError **erro
 /* For "[QUERY] LOG...": the first word is a query if more follow and it names no file. */
 const char *arguments_optional_query(const Arguments *arguments, GStrv *paths);
 
-/* Opens the logs and names their fields, but reads no more than shows the first one's format. */
+/* Opens the logs and names their fields, but reads no more than shows the first one's format.
+ * No timeline is kept up, unless the caller asks for it. */
 Workspace *open_logs(const Arguments *arguments, GStrv paths, GError **error);
 
 /* Loads to the end and prints the warnings. The line of progress then names the `next` work. */

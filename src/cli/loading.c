@@ -25,6 +25,7 @@ Workspace *open_logs(const Arguments *arguments, GStrv paths, GError **error)
              : NULL;
     if (!workspace)
         return NULL;
+    workspace->upkeep = KEEP_RUN_ALONE;
     view_name_fields(view, workspace->run);
     for (char **names = arguments->fields; names && *names; names++) {
         if (!field_names_apply(workspace->run, *names, error))

@@ -141,6 +141,7 @@ ExitStatus run_render(const Command *command, int argc, char **argv, GError **er
                           : NULL;
     if (!found.workspace)
         return EXIT_TROUBLE;
+    found.workspace->upkeep = KEEP_CHART;
     g_autofree char *marked = join_queries(found.workspace->run, mark, error);
     g_autofree char *hidden = marked ? join_queries(found.workspace->run, hide, error) : NULL;
     found.matches = hidden ? compile_query(found.workspace->run, marked, error) : NULL;

@@ -42,8 +42,11 @@ ExitStatus run_summary(const Command *command, int argc, char **argv, GError **e
     g_auto(Arguments) arguments = {0};
     if (!arguments_parse(&arguments, command, NULL, argc, argv, error))
         return EXIT_TROUBLE;
-    g_autoptr(Workspace) workspace = load_logs(&arguments, arguments.words, "Summing up", error);
+    g_autoptr(Workspace) workspace = open_logs(&arguments, arguments.words, error);
     if (!workspace)
+        return EXIT_TROUBLE;
+    workspace->upkeep = KEEP_TOTALS;
+    if (!finish_loading(workspace, "Summing up", error))
         return EXIT_TROUBLE;
     g_autoptr(Diagnosis) diagnosis =
         workspace->run->plan ? diagnosis_at(workspace->run, NANOS_FOREVER, (WhatIf){0}) : NULL;

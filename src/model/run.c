@@ -1,6 +1,5 @@
 #include "model/run.h"
 
-#include "base/time_sort.h"
 #include "model/plan.h"
 
 #include <inttypes.h>
@@ -164,19 +163,6 @@ Caption run_position_caption(const Run *run, Nanos position, Nanos precision)
         g_snprintf(caption.text, sizeof caption.text, "line %" PRIu32,
                    log_text_place(run->text, (LineNumber)line).line);
     return caption;
-}
-
-GArray *run_sending_order(const Run *run)
-{
-    if (run->in_time_order)
-        return NULL;
-    const Deliveries *all = &run->deliveries;
-    const uint32_t count = deliveries_kept(all);
-    g_autoptr(GArray) sends = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(Dated)), count);
-    FOR_EACH_DELIVERY (id, all)
-        g_array_index(sends, Dated, id - all->forgotten - 1) =
-            (Dated){delivery_position(all, id, STAGE_SENT), id};
-    return time_sorted_items(sends);
 }
 
 SourceId run_add_source(Run *run, const char *name, int descriptor, Source source)

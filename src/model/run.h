@@ -204,14 +204,6 @@ static inline const char *run_order_unit(const Run *run)
 /* The day and zone of an epoch clock's captions: "2027-01-02 UTC+01:00". Otherwise empty. */
 Caption run_day_caption(const Run *run);
 
-/* The ids in order of sending, or NULL if that is their own order. The caller frees the array. */
-GArray *run_sending_order(const Run *run);
-
-static inline DeliveryId run_nth_sent(const Run *run, const GArray *order, uint32_t index)
-{
-    return order ? g_array_index(order, DeliveryId, index) : run->deliveries.forgotten + 1 + index;
-}
-
 /* Writing */
 
 /* Takes over `descriptor`, from which the log's text can be read again. */

@@ -1,4 +1,5 @@
 #include "base/nanos.h"
+#include "base/parallel.h"
 #include "base/symbols.h"
 
 static void test_times_in_words(void)
@@ -59,6 +60,23 @@ static void test_symbols_agree_with_a_hash_table(void)
     symbols_free(symbols);
 }
 
+static void count_piece(void *counts, guint index)
+{
+    if (index % 7 == 0)
+        g_thread_yield();
+    ((guint *)counts)[index]++;
+}
+
+static void test_each_piece_is_done_once_before_returning(void)
+{
+    for (guint count = 0; count < 300; count++) {
+        g_autofree guint *counts = g_new0(guint, count + 1);
+        parallel_for(count, count_piece, counts);
+        for (guint i = 0; i <= count; i++)
+            g_assert_cmpuint(counts[i], ==, i < count);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -66,5 +84,6 @@ int main(int argc, char **argv)
     g_test_add_func("/base/printable", test_printable_text);
     g_test_add_func("/base/count", test_counting_agrees_with_a_loop);
     g_test_add_func("/base/symbols", test_symbols_agree_with_a_hash_table);
+    g_test_add_func("/base/parallel", test_each_piece_is_done_once_before_returning);
     return g_test_run();
 }

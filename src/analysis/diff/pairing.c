@@ -1,5 +1,6 @@
 #include "analysis/diff/pairing.h"
 
+#include "analysis/sending_order.h"
 #include "analysis/spans.h"
 #include "base/progress.h"
 

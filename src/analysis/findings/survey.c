@@ -1,5 +1,6 @@
 #include "analysis/findings/survey.h"
 
+#include "analysis/sending_order.h"
 #include "analysis/spans.h"
 #include "base/time_sort.h"
 

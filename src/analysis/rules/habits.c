@@ -1,5 +1,6 @@
 #include "analysis/rules/habits.h"
 
+#include "analysis/sending_order.h"
 #include "base/progress.h"
 
 Habits *habits_new(void)

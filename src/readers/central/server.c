@@ -85,13 +85,22 @@ static Topic *server_topic(Server *server, Text name)
     return topic;
 }
 
+static void *noted_meaning(const Server *server, const CentralNote *note)
+{
+    return note && note->server == server->number ? note->meaning : NULL;
+}
+
+static void *note_down(const Server *server, CentralNote *note, void *meaning)
+{
+    if (note)
+        *note = (CentralNote){.server = server->number, .meaning = meaning};
+    return meaning;
+}
+
 static Party *noted_party(Server *server, Text name, CentralNote *note)
 {
-    if (!note)
-        return server_party(server, name);
-    if (note->server != server->number)
-        *note = (CentralNote){.server = server->number, .meaning = server_party(server, name)};
-    return note->meaning;
+    Party *party = noted_meaning(server, note);
+    return party ? party : note_down(server, note, server_party(server, name));
 }
 
 Party *server_origin_of(Server *server, const CentralLine *line)
@@ -106,13 +115,8 @@ Party *server_target_of(Server *server, const CentralLine *line)
 
 Topic *server_topic_of(Server *server, const CentralLine *line)
 {
-    CentralNote *note = line->name_note;
-    if (!note)
-        return server_topic(server, line->name);
-    if (note->server != server->number)
-        *note =
-            (CentralNote){.server = server->number, .meaning = server_topic(server, line->name)};
-    return note->meaning;
+    Topic *topic = noted_meaning(server, line->name_note);
+    return topic ? topic : note_down(server, line->name_note, server_topic(server, line->name));
 }
 
 Channel *server_channel(Server *server, Party *party, Topic *topic)
