@@ -1,6 +1,7 @@
 #include "analysis/series.h"
 
 #include "analysis/lineage.h"
+#include "analysis/stand_in.h"
 #include "base/error.h"
 #include "base/progress.h"
 #include "model/delivery_text.h"
@@ -25,10 +26,22 @@ void series_free(Series *series)
     g_free(series);
 }
 
+static bool is_sent_at_wild_time(const Run *run, DeliveryId id)
+{
+    return position_is_wild(run, delivery_position(&run->deliveries, id, STAGE_SENT));
+}
+
+/* One point at a wild time would squeeze all the others into one column. */
+static Nanos position_of(const Run *run, DeliveryId id)
+{
+    return is_sent_at_wild_time(run, id)
+               ? CLAMP(stand_in_for_stage(run, id, STAGE_SENT), run->extent.start, run->extent.end)
+               : delivery_position(&run->deliveries, id, STAGE_SENT);
+}
+
 static void add_point(Series *series, DeliveryId id, double value, bool stands_out)
 {
-    const Point point = {delivery_position(&series->run->deliveries, id, STAGE_SENT), value, id,
-                         stands_out};
+    const Point point = {position_of(series->run, id), value, id, stands_out};
     g_array_append_val(series->points, point);
     series->least = MIN(series->least, value);
     series->most = MAX(series->most, value);
@@ -60,10 +73,11 @@ static void add_periods(Series *series, const Bitset *chosen)
         DeliveryId *last = &previous[delivery_route(&run->deliveries, id)];
         if (run_time(run, id, STAGE_SENT) == NANOS_UNKNOWN)
             continue;
-        if (*last != DELIVERY_NONE)
+        const bool is_wild = is_sent_at_wild_time(run, id);
+        if (*last != DELIVERY_NONE && !is_wild)
             add_duration(series, id,
                          run_time(run, id, STAGE_SENT) - run_time(run, *last, STAGE_SENT));
-        *last = id;
+        *last = is_wild ? DELIVERY_NONE : id;
     }
 }
 

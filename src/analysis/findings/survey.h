@@ -4,7 +4,7 @@
 #pragma once
 
 #include "analysis/findings/horizon.h"
-#include "analysis/findings/stand_in.h"
+#include "analysis/stand_in.h"
 
 /* Ids in order of sending. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "analysis/findings/stand_in.h"
+#include "analysis/stand_in.h"
 
 enum { NEIGHBOURS_SOUGHT = 64 };
 
