@@ -127,16 +127,18 @@ static bool ends_with(const DbusLine *line, char byte)
     return line->text.bytes[line->text.length - 1] == byte;
 }
 
-/* A line without its newline may have lost the end of a serial or a name. It has not if no call has
- * a longer serial, or if the name is known. */
-static bool is_whole(const Linker *linker, const DbusLine *line)
+/* Without its newline, a reply may have lost the end of its serial, and would then answer another
+ * call. It has not if no call has a longer one. */
+static bool may_have_cut_serial(const Linker *linker, const DbusLine *line)
 {
-    if (ends_with(line, '\n'))
-        return true;
-    if (line->reply_serial != 0)
-        return line->reply_serial >
-               GPOINTER_TO_UINT(*latest_serial(linker, line->destination)) / 10;
-    return symbols_find(linker->run->symbols, line->name) != SYMBOL_NONE;
+    return !ends_with(line, '\n') && line->reply_serial != 0 &&
+           line->reply_serial <= GPOINTER_TO_UINT(*latest_serial(linker, line->destination)) / 10;
+}
+
+static bool may_have_cut_name(const Linker *linker, const DbusLine *line)
+{
+    return !ends_with(line, '\n') && line->reply_serial == 0 &&
+           symbols_find(linker->run->symbols, line->name) == SYMBOL_NONE;
 }
 
 /* Too little may be left of a first line to tell it from the last line of a string. */
@@ -148,7 +150,10 @@ static bool begins_message(const DbusLine *line)
 
 static void begin_message(Linker *linker, const DbusLine *line, LineNumber number)
 {
-    linker->is_damaged = !is_message(line) || !is_whole(linker, line);
+    linker->is_damaged = !is_message(line) || may_have_cut_serial(linker, line);
+    if (!linker->is_damaged && may_have_cut_name(linker, line))
+        run_warn(linker->run, number,
+                 "This line has no newline, and its member may be cut off. It is read as written.");
     if (line->type == DBUS_CALL && !linker->is_damaged)
         *latest_serial(linker, line->sender) = GUINT_TO_POINTER(line->serial);
     linker->first_line = linker->is_damaged ? LINE_NONE : number;
