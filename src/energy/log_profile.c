@@ -1,6 +1,7 @@
 #include "energy/log_profile.h"
 
 #include "base/error.h"
+#include "base/text_prefix.h"
 #include "model/delivery_text.h"
 #include "query/payload.h"
 
@@ -141,7 +142,7 @@ static GStrv fields_of(const Run *run, DeliveryId id, GError **error)
             continue;
         g_autofree char *name = field_path_caption(field->path, run, run_route(run, id)->name);
         g_autofree char *value =
-            g_strndup(field->value.bytes, MIN(field->value.length, VALUE_LENGTH_LIMIT));
+            g_strndup(field->value.bytes, text_prefix(field->value, VALUE_LENGTH_LIMIT).length);
         g_strv_builder_add(words, name);
         g_strv_builder_add(words, value);
     }

@@ -1,5 +1,7 @@
 #include "analysis/plan/plan_words.h"
 
+#include "base/text_prefix.h"
+
 enum { LONGEST_NAME = 120 };
 
 Words words_new(const Playhead *playhead)
@@ -45,7 +47,7 @@ const char *say_count(const Words *words, uint64_t count, const char *noun)
 static const char *say_text(const Words *words, Text text)
 {
     GString *printable = g_string_new(NULL);
-    text_append_printable(printable, (Text){text.bytes, MIN(text.length, LONGEST_NAME)});
+    text_append_printable(printable, text_prefix(text, LONGEST_NAME));
     if (text.length > LONGEST_NAME)
         g_string_append(printable, "…");
     return words_keep(words, g_string_free(printable, FALSE));

@@ -1,5 +1,6 @@
 #include "readers/reader.h"
 
+#include "base/text_prefix.h"
 #include "readers/plan/importing.h"
 #include "readers/plan/leaps.h"
 #include "readers/plan/plan_statement.h"
@@ -259,8 +260,7 @@ static bool report_mistake(const Linker *linker, const PlanStatement *statement,
     g_autoptr(GString) message = g_string_new(statement->mistake);
     if (statement->found.length > 0) {
         g_string_append(message, ", but found \"");
-        text_append_printable(
-            message, (Text){statement->found.bytes, MIN(statement->found.length, QUOTED_BYTES)});
+        text_append_printable(message, text_prefix(statement->found, QUOTED_BYTES));
         g_string_append_c(message, '"');
     }
     if (keeps)
