@@ -1,12 +1,8 @@
 #include "analysis/flow.h"
 
 #include "analysis/spans.h"
+#include "base/bisect.h"
 #include "base/time_sort.h"
-
-static Hop *hop_at(const GArray *hops, guint index)
-{
-    return &g_array_index(hops, Hop, index);
-}
 
 GArray *flow_causes(const Run *run, DeliveryId id)
 {
@@ -188,13 +184,7 @@ Nanos flow_blocked_among(const Run *run, const GArray *awaited, DeliveryId id)
     if (!has_duration(run, id))
         return NANOS_UNKNOWN;
     guint low = 0;
-    for (guint high = awaited->len; low < high;) {
-        const guint middle = low + (high - low) / 2;
-        if (g_array_index(awaited, Dated, middle).time < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, awaited->len, middle, g_array_index(awaited, Dated, middle).time < id);
     if (low == awaited->len || g_array_index(awaited, Dated, low).time != id)
         return 0;
     const Candidates sent = sent_during(run, id);

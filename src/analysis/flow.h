@@ -11,6 +11,11 @@ typedef struct {
     uint32_t depth;
 } Hop;
 
+static inline Hop *hop_at(const GArray *hops, guint index)
+{
+    return &g_array_index(hops, Hop, index);
+}
+
 /* The delivery and its causes, the origin first. The caller frees these arrays of Hop. */
 GArray *flow_causes(const Run *run, DeliveryId id);
 

@@ -1,6 +1,7 @@
 #include "analysis/ordering.h"
 
 #include "analysis/agenda.h"
+#include "base/bisect.h"
 #include "base/ids.h"
 #include "base/progress.h"
 #include "base/time_sort.h"
@@ -143,13 +144,7 @@ GArray *deliveries_in_order(const Run *run, const Bitset *chosen, SortKey key, b
 static DeliveryId first_sent_from(const Deliveries *all, Nanos position)
 {
     DeliveryId low = all->forgotten + 1;
-    for (DeliveryId high = all->count + 1; low < high;) {
-        const DeliveryId middle = low + (high - low) / 2;
-        if (delivery_position(all, middle, STAGE_SENT) < position)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, all->count + 1, middle, delivery_position(all, middle, STAGE_SENT) < position);
     return low;
 }
 

@@ -12,7 +12,7 @@ static uint64_t *path_hashes(const Run *run, const GArray *outline)
     uint64_t *hashes = g_new(uint64_t, outline->len);
     g_autofree uint64_t *by_depth = g_new0(uint64_t, outline->len + 1);
     for (guint i = 0; i < outline->len; i++) {
-        const Hop *hop = &g_array_index(outline, Hop, i);
+        const Hop *hop = hop_at(outline, i);
         by_depth[hop->depth + 1] = hash_of(by_depth[hop->depth], message_hash(run, hop->id));
         hashes[i] = hash_of(by_depth[hop->depth + 1], delivery_outcome(&run->deliveries, hop->id));
     }
@@ -51,7 +51,7 @@ GArray *shapes_compare(const Run *run, const GArray *ours, const GArray *theirs)
         if (*count)
             *count = GUINT_TO_POINTER(GPOINTER_TO_UINT(*count) - 1);
         else
-            g_array_append_val(surplus, g_array_index(ours, Hop, i).id);
+            g_array_append_val(surplus, hop_at(ours, i)->id);
     }
     symbols_free(counts);
     ids_tidy(surplus);
@@ -82,7 +82,7 @@ static void describe(const Run *run, DeliveryId id, const char *before, const ch
 static void describe_faults(const Run *run, const GArray *outline, guint *count, GString *text)
 {
     for (guint i = 0; i < outline->len; i++) {
-        const DeliveryId id = g_array_index(outline, Hop, i).id;
+        const DeliveryId id = hop_at(outline, i)->id;
         const Outcome outcome = delivery_outcome(&run->deliveries, id);
         if (outcome_is_fault(outcome))
             describe(run, id, "", outcome_name(outcome), count, text);

@@ -1,6 +1,7 @@
 #include "analysis/shapes.h"
 
 #include "analysis/shape_hashes.h"
+#include "base/bisect.h"
 #include "base/ids.h"
 #include "base/progress.h"
 
@@ -179,15 +180,11 @@ void shapes_free(Shapes *shapes)
     g_free(shapes);
 }
 
-static int compare_ids(const void *a, const void *b)
+bool shapes_place_among(const GArray *roots, DeliveryId root, guint *place)
 {
-    return (*(const DeliveryId *)a > *(const DeliveryId *)b) -
-           (*(const DeliveryId *)a < *(const DeliveryId *)b);
-}
-
-bool shapes_place_among(GArray *roots, DeliveryId root, guint *place)
-{
-    return g_array_binary_search(roots, &root, compare_ids, place);
+    *place = 0;
+    BISECT(*place, roots->len, middle, g_array_index(roots, DeliveryId, middle) < root);
+    return *place < roots->len && g_array_index(roots, DeliveryId, *place) == root;
 }
 
 GPtrArray *shapes_roots_holding(const Shapes *shapes, const Bitset *deliveries)

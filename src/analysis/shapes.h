@@ -43,7 +43,7 @@ static inline bool shape_is_unusual(const Shape *shape)
 const Shape *shapes_find(const Shapes *shapes, DeliveryId root, guint *index, guint *place);
 
 /* Finds a root in an array of them that is in order. */
-bool shapes_place_among(GArray *roots, DeliveryId root, guint *place);
+bool shapes_place_among(const GArray *roots, DeliveryId root, guint *place);
 
 /* For each shape, a GArray of the roots of its trees that hold any of the deliveries. */
 GPtrArray *shapes_roots_holding(const Shapes *shapes, const Bitset *deliveries);

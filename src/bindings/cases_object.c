@@ -1,4 +1,5 @@
 /* What `$checker cases` returns: the occurrences of one finding, which may be millions. */
+#include "base/bisect.h"
 #include "bindings/results.h"
 
 static void cases_free(void *data)
@@ -34,13 +35,7 @@ static int before(const Call *call)
     if (!count_from_tcl(call->interp, call->words[0], &wanted))
         return TCL_ERROR;
     guint low = 0;
-    for (guint high = lines->len; low < high;) {
-        const guint middle = low + (high - low) / 2;
-        if (g_array_index(lines, LineNumber, middle) < wanted)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, lines->len, middle, g_array_index(lines, LineNumber, middle) < wanted);
     return succeed(call->interp, Tcl_NewWideIntObj(low));
 }
 

@@ -51,7 +51,7 @@ int handle_trace(const Call *call)
     Tcl_Obj *list = result_list(call);
     RecordConverter converter = {0};
     for (guint i = 0; i < trace.hops->len; i++) {
-        const Hop hop = g_array_index(trace.hops, Hop, i);
+        const Hop hop = *hop_at(trace.hops, i);
         Record record;
         if (!delivery_record(run, hop.id, payload, &record, &error))
             return fail_with(call->interp, error);
@@ -82,12 +82,12 @@ int handle_flow(const Call *call)
     dict_put(dict, "effect_count", Tcl_NewWideIntObj(effects->len - 1));
     Tcl_Obj *before = Tcl_NewListObj(0, NULL);
     for (guint i = 0; i + 1 < causes->len; i = MAX(i + 1, causes->len - MIN(limit, causes->len)))
-        add_hop(before, g_array_index(causes, Hop, i));
+        add_hop(before, *hop_at(causes, i));
     g_autoptr(GArray) outline =
         flow_as_outline(run, g_array_set_size(effects, MIN(effects->len, limit + 1)));
     Tcl_Obj *after = Tcl_NewListObj(0, NULL);
     for (guint i = 1; i < outline->len; i++)
-        add_hop(after, g_array_index(outline, Hop, i));
+        add_hop(after, *hop_at(outline, i));
     dict_put(dict, "causes", before);
     dict_put(dict, "effects", after);
     return succeed(call->interp, dict);

@@ -3,6 +3,7 @@
 #include "bindings/results.h"
 
 #include "analysis/ordering.h"
+#include "base/bisect.h"
 #include "bindings/handle.h"
 
 typedef struct {
@@ -146,7 +147,16 @@ static int index_of(const Call *call)
     return succeed(call->interp, Tcl_NewWideIntObj(index));
 }
 
-/* The list must be in order of sending, in which equals go by id. */
+/* Equals go by id. */
+static bool was_sent_before(const Deliveries *all, DeliveryId hit, DeliveryId id)
+{
+    const Nanos sent = delivery_position(all, id, STAGE_SENT);
+    const Nanos other =
+        delivery_exists(all, hit) ? delivery_position(all, hit, STAGE_SENT) : NANOS_UNKNOWN;
+    return other < sent || (other == sent && hit < id);
+}
+
+/* The list must be in order of sending. */
 static int sent_before(const Call *call)
 {
     const Deliveries *all = &object_run(call)->deliveries;
@@ -157,18 +167,9 @@ static int sent_before(const Call *call)
     if (hits->key != KEY_SENT || hits->decreasing)
         return TCL_OK;
     const GArray *order = listed(call);
-    const Nanos sent = delivery_position(all, id, STAGE_SENT);
     guint low = 0;
-    for (guint high = order->len; low < high;) {
-        const guint middle = low + (high - low) / 2;
-        const DeliveryId hit = g_array_index(order, DeliveryId, middle);
-        const Nanos other =
-            delivery_exists(all, hit) ? delivery_position(all, hit, STAGE_SENT) : NANOS_UNKNOWN;
-        if (other < sent || (other == sent && hit < id))
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, order->len, middle,
+           was_sent_before(all, g_array_index(order, DeliveryId, middle), id));
     return succeed(call->interp, Tcl_NewWideIntObj(low));
 }
 

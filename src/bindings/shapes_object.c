@@ -192,11 +192,6 @@ static int series(const Call *call)
                : TCL_ERROR;
 }
 
-static const Hop *hop_at(const GArray *outline, guint index)
-{
-    return &g_array_index(outline, Hop, index);
-}
-
 static void *make_tree(const Task *task, G_GNUC_UNUSED GError **error)
 {
     const Request *request = task->request;

@@ -80,9 +80,9 @@ static bool print_trace(Printer *printer, DeliveryId id, const Request *request,
                                  : g_array_ref(trace.hops);
     for (guint i = 0; i < hops->len; i++) {
         Record record;
-        if (!begin_record(printer, g_array_index(hops, Hop, i), &record, error))
+        if (!begin_record(printer, *hop_at(hops, i), &record, error))
             return false;
-        record_add_hop(&record, run, &trace, g_array_index(hops, Hop, i));
+        record_add_hop(&record, run, &trace, *hop_at(hops, i));
         print_record(printer, &record);
     }
     return true;

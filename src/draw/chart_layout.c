@@ -1,4 +1,5 @@
 /* Where the parts of the chart and its rows go. */
+#include "base/bisect.h"
 #include "draw/chart_parts.h"
 
 enum {
@@ -225,13 +226,7 @@ guint band_index_at(const Chart *chart, int y)
     const int offset =
         y - chart->plot.top + (y - chart->plot.top < chart->pinned_height ? 0 : chart->scroll);
     guint low = 0;
-    for (guint high = chart->bands->len; low < high;) {
-        const guint middle = low + (high - low) / 2;
-        if (band_at(chart, middle)->bottom <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, chart->bands->len, middle, band_at(chart, middle)->bottom <= offset);
     return low;
 }
 

@@ -165,7 +165,7 @@ static GArray *nearest_causes_and_effects(const Run *run, DeliveryId id)
         g_array_append_val(ids, cause);
     g_autoptr(GArray) effects = flow_effects(run, id, FLOW_ARROW_LIMIT + 1);
     for (guint i = 1; i < effects->len; i++)
-        g_array_append_val(ids, g_array_index(effects, Hop, i).id);
+        g_array_append_val(ids, hop_at(effects, i)->id);
     return ids;
 }
 

@@ -14,12 +14,6 @@ static int distance(const Run *run, DeliveryId id, DeliveryId ancestor)
     return id == ancestor ? hops : -1;
 }
 
-static const Hop *hop_at(const GArray *hops, guint index)
-{
-    g_assert_cmpuint(index, <, hops->len);
-    return &g_array_index(hops, Hop, index);
-}
-
 static void check_outline(const Run *run, const GArray *outline, guint *index, Hop expected)
 {
     g_assert_cmpuint(hop_at(outline, *index)->id, ==, expected.id);

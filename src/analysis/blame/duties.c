@@ -25,7 +25,8 @@ DeliveryId duties_earlier(const Duties *duties, DeliveryId a, DeliveryId b)
     return first == second ? MIN(a, b) : first < second ? a : b;
 }
 
-DeliveryId duty_answer(const Duties *duties, const Duty *duty, DeliveryId request)
+/* The first answer that the request's handler sent, or DELIVERY_NONE. */
+static DeliveryId duty_answer(const Duties *duties, const Duty *duty, DeliveryId request)
 {
     DeliveryId answer = DELIVERY_NONE;
     FOR_EACH_CHILD (child, duties, request) {

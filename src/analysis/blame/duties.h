@@ -56,8 +56,6 @@ Nanos duties_sent(const Duties *duties, DeliveryId id);
 /* Either may be DELIVERY_NONE. */
 DeliveryId duties_earlier(const Duties *duties, DeliveryId a, DeliveryId b);
 
-/* The first answer that the request's handler sent, or DELIVERY_NONE. */
-DeliveryId duty_answer(const Duties *duties, const Duty *duty, DeliveryId request);
 bool duty_is_excused(const Duties *duties, const Duty *duty, DeliveryId request);
 
 Ruling duties_rule(const Duties *duties, DeliveryId request, DeliveryId answer, Nanos bound);

@@ -1,6 +1,7 @@
 #include "analysis/findings/effects.h"
 
 #include "analysis/findings/reach.h"
+#include "base/bisect.h"
 
 /* Symptoms that differ only in time, in order of their starts. */
 typedef struct {
@@ -116,13 +117,8 @@ static const Symptom *cause_in(const Survey *survey, const Group *causes, const 
     const Nanos lead =
         causes->first->type == SYMPTOM_ABSENCE && effect->lasts ? survey->shut_down : 0;
     uint32_t after = 0;
-    for (uint32_t high = causes->count; after < high;) {
-        const uint32_t middle = after + (high - after) / 2;
-        if (causes->first[middle].span.start <= effect->onset + slack + lead)
-            after = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(after, causes->count, middle,
+           causes->first[middle].span.start <= effect->onset + slack + lead);
     for (uint32_t i = after; i > 0 && after - i < LOOK_BACK; i--) {
         const Symptom *cause = &causes->first[i - 1];
         /* A delay travels down the chain, and so shows later there. */

@@ -2,6 +2,7 @@
 
 #include "analysis/sending_order.h"
 #include "analysis/spans.h"
+#include "base/bisect.h"
 #include "base/time_sort.h"
 
 #define LEAST_NOISE (25 * NANOS_MILLISECOND)
@@ -345,13 +346,7 @@ bool survey_blocks_sender(const Survey *survey, DeliveryId query)
 uint32_t survey_find(const Survey *survey, IdList list, Nanos position)
 {
     uint32_t low = 0;
-    for (uint32_t high = list.count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (survey_sent(survey, list.ids[middle]) < position)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, list.count, middle, survey_sent(survey, list.ids[middle]) < position);
     return low;
 }
 

@@ -5,6 +5,7 @@
 #include "analysis/agenda.h"
 #include "analysis/plan/standpoint.h"
 #include "analysis/temporal/sweep.h"
+#include "base/bisect.h"
 
 /* Of one point; sorted by part, then by time. */
 typedef struct {
@@ -157,14 +158,9 @@ static Nanos relief_at(const Schedule *schedule, PointId part, Nanos instant)
 {
     const Relief *reliefs = (const Relief *)(void *)schedule->reliefs->data;
     guint ahead = 0;
-    for (guint high = schedule->reliefs->len; ahead < high;) {
-        const guint middle = ahead + (high - ahead) / 2;
-        if (reliefs[middle].part < part ||
-            (reliefs[middle].part == part && reliefs[middle].time <= instant))
-            ahead = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(ahead, schedule->reliefs->len, middle,
+           reliefs[middle].part < part ||
+               (reliefs[middle].part == part && reliefs[middle].time <= instant));
     Nanos relief =
         ahead > 0 && reliefs[ahead - 1].part == part ? reliefs[ahead - 1].of_facts : NANOS_LIMIT;
     if (instant != NANOS_UNKNOWN && ahead < schedule->reliefs->len && reliefs[ahead].part == part)

@@ -1,5 +1,7 @@
 #include "analysis/plan/standpoint.h"
 
+#include "base/bisect.h"
+
 Standpoint standpoint_new(const Plan *plan, Network *network)
 {
     return (Standpoint){plan, network, bounds_new(network), 0, plan->revision};
@@ -14,13 +16,8 @@ LimitId standpoint_horizon(const Standpoint *standpoint, Nanos instant)
 {
     const ConstraintId last = plan_constraints_declared(standpoint->plan, instant);
     LimitId low = 0;
-    for (LimitId high = standpoint->network->limits->len; low < high;) {
-        const LimitId middle = low + (high - low) / 2;
-        if (network_limit(standpoint->network, middle + 1)->label <= last)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, standpoint->network->limits->len, middle,
+           network_limit(standpoint->network, middle + 1)->label <= last);
     return low;
 }
 

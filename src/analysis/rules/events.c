@@ -1,5 +1,6 @@
 #include "analysis/rules/events.h"
 
+#include "base/bisect.h"
 #include "base/ids.h"
 
 DeliveryId event_origin(const Run *run, DeliveryId id, Stage stage)
@@ -150,13 +151,7 @@ static const Event *member(Group group, uint32_t index)
 static uint32_t rank_in(Group group, const Event *other, bool inclusive)
 {
     uint32_t low = 0;
-    for (uint32_t high = group.count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (event_compare(member(group, middle), other) < (int)inclusive)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, group.count, middle, event_compare(member(group, middle), other) < (int)inclusive);
     return low;
 }
 

@@ -1,4 +1,5 @@
 /* Turns each hop of a flow into a message. */
+#include "base/ids.h"
 #include "readers/json/chrome_trace.h"
 
 static bool is_unanswered_start(const ChromeTrace *trace, MarkId id)
@@ -34,11 +35,6 @@ void chrome_flows_follow(ChromeTrace *trace, MarkId id)
         id_table_set(trace->early_ends, mark->key, id);
 }
 
-static int compare_ids(const void *a, const void *b)
-{
-    return (*(const MarkId *)a > *(const MarkId *)b) - (*(const MarkId *)a < *(const MarkId *)b);
-}
-
 /* The starts that nothing has followed, in the order of the file. */
 static GArray *list_open_starts(const ChromeTrace *trace)
 {
@@ -50,7 +46,7 @@ static GArray *list_open_starts(const ChromeTrace *trace)
         if (is_unanswered_start(trace, id))
             g_array_append_val(starts, id);
     }
-    g_array_sort(starts, compare_ids);
+    ids_tidy(starts);
     return starts;
 }
 

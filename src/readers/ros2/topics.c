@@ -1,5 +1,6 @@
 #include "readers/ros2/topics.h"
 
+#include "base/bisect.h"
 #include "readers/ros2/callbacks.h"
 
 /* How long after rcl_publish the middleware may still stamp the message. */
@@ -69,13 +70,8 @@ void topics_rmw_publish(System *system, const RosEvent *event)
 static guint count_until(const Ledger *ledger, const Topic *topic, Nanos time)
 {
     guint low = 0;
-    for (guint high = topic->publishes->len; low < high;) {
-        const guint middle = low + (high - low) / 2;
-        if (ledger_send(ledger, publish_at(topic, middle))->at.time <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, topic->publishes->len, middle,
+           ledger_send(ledger, publish_at(topic, middle))->at.time <= time);
     return low;
 }
 
