@@ -10,7 +10,7 @@
 
 static const Stream *stream_at(const Reading *reading, uint32_t index)
 {
-    return survey_stream(reading->survey, reading_message(reading, index));
+    return &reading->survey->streams[g_array_index(reading->streams, uint32_t, index)];
 }
 
 static Nanos sent_at(const Reading *reading, uint32_t index)
@@ -87,22 +87,27 @@ static void find_breaks(Reading *reading)
         measure_timing(reading, pairs);
 }
 
-Reading reading_new(const Survey *survey, const Cycle *cycle, bool *members)
+Reading reading_new(const Survey *survey, const Cycle *cycle, const uint32_t *inbox_streams,
+                    bool *members)
 {
     Reading reading = {.survey = survey,
                        .cycle = cycle,
                        .messages = g_array_new(FALSE, FALSE, sizeof(DeliveryId)),
+                       .streams = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
                        .breaks = g_array_new(FALSE, FALSE, sizeof(Break))};
     const IdList inbox = survey->inboxes[cycle->steps[0]->to];
     for (uint32_t i = 0; i < cycle->length; i++)
         members[cycle->steps[i]->index] = true;
     DeliveryId *messages =
         (DeliveryId *)(void *)g_array_set_size(reading.messages, inbox.count)->data;
+    uint32_t *streams = (uint32_t *)(void *)g_array_set_size(reading.streams, inbox.count)->data;
     uint32_t count = 0;
     for (uint32_t i = cycle->example; i < inbox.count; i++) {
-        if (members[survey_stream(survey, inbox.ids[i])->index])
-            messages[count++] = inbox.ids[i];
+        messages[count] = inbox.ids[i];
+        streams[count] = inbox_streams[i];
+        count += members[inbox_streams[i]];
     }
+    g_array_set_size(reading.streams, count);
     g_array_set_size(reading.messages, count);
     for (uint32_t i = 0; i < cycle->length; i++)
         members[cycle->steps[i]->index] = false;
@@ -113,6 +118,7 @@ Reading reading_new(const Survey *survey, const Cycle *cycle, bool *members)
 void reading_clear(Reading *reading)
 {
     g_array_unref(reading->messages);
+    g_array_unref(reading->streams);
     g_array_unref(reading->breaks);
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     const Survey *survey;
     const Cycle *cycle;
     GArray *messages; /* of DeliveryId: those of the members, from the cycle's example on */
+    GArray *streams;  /* of uint32_t: the index of each one's stream */
     GArray *breaks;   /* of Break */
     uint32_t usual_cycles;
 
@@ -27,8 +28,10 @@ typedef struct {
     Interval gaps[CYCLE_LIMIT]; /* by step: the least and most time since the step before */
 } Reading;
 
-/* `members` has room for a flag for each stream; all are false before and after. */
-Reading reading_new(const Survey *survey, const Cycle *cycle, bool *members);
+/* `inbox_streams` has the index of the stream of each message in the module's inbox. `members` has
+ * room for a flag for each stream; all are false before and after. */
+Reading reading_new(const Survey *survey, const Cycle *cycle, const uint32_t *inbox_streams,
+                    bool *members);
 void reading_clear(Reading *reading);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)
 

@@ -16,7 +16,13 @@ typedef struct {
     bool *taken, *members; /* by stream */
     Membership membership;
     uint32_t readings_left;
+    GArray *inbox_streams; /* of uint32_t; empty until the module's first reading */
 } Search;
+
+typedef struct {
+    BreakKind kind;
+    const Stream *culprit;
+} Judgement;
 
 static IdList messages_between(const Reading *reading, uint32_t start, uint32_t end)
 {
@@ -121,14 +127,15 @@ static bool has_incomplete_step(const Cycle *cycle)
 static Nanos judge_reading(const Search *search, const Reading *reading, bool *holds)
 {
     const Break *breaks = (const Break *)(const void *)reading->breaks->data;
-    const Stream *culprit = NULL;
+    g_autofree Judgement *judged = g_new0(Judgement, reading->breaks->len + 1);
     uint32_t count = 0;
     uint32_t changes = 0;
     uint32_t noise = 0;
     uint32_t in_breaks = 0;
     for (; count < reading->breaks->len; count++) {
         const bool is_change = breaks[count].cycles >= CHANGE_CYCLES;
-        const bool is_noise = reading_judge(reading, &breaks[count], &culprit) == BREAK_NOISE;
+        judged[count].kind = reading_judge(reading, &breaks[count], &judged[count].culprit);
+        const bool is_noise = judged[count].kind == BREAK_NOISE;
         if (is_change && is_noise)
             break;
         changes += is_change;
@@ -141,15 +148,29 @@ static Nanos judge_reading(const Search *search, const Reading *reading, bool *h
     *holds = usual >= LEARNING_CYCLES && changes <= MOST_CHANGES &&
              (count - changes) * CYCLES_PER_BREAK <= usual;
     for (uint32_t i = 0; *holds && i < count; i++) {
-        const BreakKind kind = reading_judge(reading, &breaks[i], &culprit);
+        const BreakKind kind = judged[i].kind;
         /* Among races, a swap with a wide margin is only the worst of them. */
         if (kind != BREAK_NOISE && (kind == BREAK_MOVED || !has_incomplete_step(reading->cycle)) &&
             (kind != BREAK_MOVED || noise == 0 || search->membership == MEMBERS_OF_ONE_ORIGIN) &&
             is_settled(reading, &breaks[i]))
-            add_break(search, reading, &breaks[i], kind, culprit);
+            add_break(search, reading, &breaks[i], kind, judged[i].culprit);
     }
     return end < reading->messages->len ? survey_sent(search->survey, reading_message(reading, end))
                                         : NANOS_FOREVER;
+}
+
+/* A module's deliveries lie far apart in memory, so all its readings share one look at them. */
+static const uint32_t *streams_of_inbox(const Search *search, Symbol module)
+{
+    const IdList inbox = search->survey->inboxes[module];
+    const guint known = search->inbox_streams->len;
+    uint32_t *streams =
+        (uint32_t *)(void *)g_array_set_size(search->inbox_streams, inbox.count)->data;
+    for (uint32_t i = known; i < inbox.count; i++)
+        streams[i] =
+            search->survey
+                ->stream_of_route[delivery_route(&search->survey->run->deliveries, inbox.ids[i])];
+    return streams;
 }
 
 static void try_anchor(Search *search, const Stream *anchor)
@@ -164,7 +185,8 @@ static void try_anchor(Search *search, const Stream *anchor)
             first += LEARNING_CYCLES;
             continue;
         }
-        g_auto(Reading) reading = reading_new(survey, &cycle, search->members);
+        g_auto(Reading) reading =
+            reading_new(survey, &cycle, streams_of_inbox(search, anchor->to), search->members);
         bool holds = false;
         const Nanos drifted = judge_reading(search, &reading, &holds);
         search->readings_left--;
@@ -196,6 +218,7 @@ static void try_anchors(Search *search, const GPtrArray *anchors)
         if (i == 0 || anchor->to != ((const Stream *)anchors->pdata[i - 1])->to) {
             tried = 0;
             search->readings_left = READINGS_ALLOWED;
+            g_array_set_size(search->inbox_streams, 0);
         }
         if (!search->taken[anchor->index] && tried++ < ANCHORS_TRIED)
             try_anchor(search, anchor);
@@ -214,7 +237,8 @@ void detect_orders(const Survey *survey, Symptoms *symptoms)
     g_ptr_array_sort(anchors, by_receiver);
     g_autofree bool *taken = g_new0(bool, survey->stream_count + 1);
     g_autofree bool *members = g_new0(bool, survey->stream_count + 1);
-    Search search = {survey, symptoms, taken, members, MEMBERS_OF_ONE_ORIGIN, 0};
+    g_autoptr(GArray) inbox_streams = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    Search search = {survey, symptoms, taken, members, MEMBERS_OF_ONE_ORIGIN, 0, inbox_streams};
     try_anchors(&search, anchors);
     search.membership = MEMBERS_OF_OTHER_ORIGINS;
     try_anchors(&search, anchors);
