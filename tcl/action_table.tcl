@@ -18,6 +18,7 @@ namespace eval actions {
             -
             {follow    "Follow"                 Control-l run       {live toggleFollowing}}
             {replay    "Replay…"                {}        file      {files askForReplay}}
+            {pause     "Pause or resume the replay" Control-space replay {live togglePause}}
             {stop      "Stop when…"             {}        live      {live askToStop}}
             -
             {export    "Save as a picture…"     Control-e run       {files choosePicture}}
@@ -104,6 +105,7 @@ namespace eval actions {
             {openRules "Open rules…"            {}        run       {rulesFile chooseFile}}
             {saveRules "Save the rules"         {}        run       {rulesFile save}}
             {rulesAs   "Save the rules as…"     {}        run       {rulesFile saveAs}}
+            {noRules   "Close the rules"        {}        rules     {rulesFile close}}
         }
         Plan {
             {play      "Play or pause"          space     plan      {planBar togglePlaying 1}}

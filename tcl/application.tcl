@@ -204,12 +204,14 @@ oo::class create Application {
             occurrences {expr {[my has problem] && [dict get [[my part problems] chosen] count] > 0}}
             violation {[my part blame] applies}
             dismissed {expr {[[my part checking] dismissed] ne {}}}
+            rules {expr {[[my part rulesFile] path] ne "" || [[my part rules] text] ne ""}}
             hidden {expr {[$Chart hidden] ne ""}}
             lowerPane {[my part layout] shows lower}
             sidePane {[my part layout] shows side}
             dark {expr {[theme::name] eq "dark"}}
             all {expr {"-all" in [$session options]}}
             live {$session isLive}
+            replay {[my part live] isReplay}
             follow {[my part live] isFollowing}
             order {expr {[[my part flow] mode] eq "order"}}
         }

@@ -188,6 +188,10 @@ proc captions::hitTip {run hit} {
     }
 }
 
+proc captions::fileNames {paths} {
+    join [lmap path $paths {fileName $path}] ", "
+}
+
 # Unlike `file tail`, this leaves a leading tilde alone.
 proc captions::fileName {path} {
     if {$path eq "-"} {

@@ -9,6 +9,10 @@ namespace eval keyboard {
 proc keyboard::start {} {
     event add <<MenuKey>> <Shift-F10> <Menu>
     bind all <<MenuKey>> break
+    # Tk would leave a menu open at a second click on its title.
+    bind Menu <ButtonPress-1> [string cat {
+        if {[%W cget -type] eq "menubar" && [grab current] ne ""} {tk::MenuEscape %W; %W activate none; break}
+    } [bind Menu <ButtonPress>]]
     bind all <Shift-F10> break
     bind all <<TraverseIn>> [namespace code {Lead 1 %W}]
     bind all <ButtonPress> [namespace code {Lead 0 %W}]

@@ -4,6 +4,7 @@
 namespace eval settings {
     variable FORMAT 1
     variable RECENT_LIMIT 10
+    variable READING_OPTIONS {-pattern -reader}
     variable groups {}
     variable complain {}
 }
@@ -90,20 +91,44 @@ proc settings::put {args} {
     }
 }
 
+# The paths and the options of each recent run, the latest first. A run's first path is `fileN`;
+# `withN` has any others, and `patternN` and `readerN` tell how it was read.
 proc settings::recent {} {
+    variable READING_OPTIONS
     variable groups
-    expr {[dict exists $groups recent] ? [dict values [dict get $groups recent]] : {}}
+    set stored [expr {[dict exists $groups recent] ? [dict get $groups recent] : {}}]
+    lmap key [dict keys $stored file*] {
+        set number [string range $key 4 end]
+        set paths [list [dict get $stored $key]]
+        if {[dict exists $stored with$number] && [string is list [dict get $stored with$number]]} {
+            lappend paths {*}[dict get $stored with$number]
+        }
+        set options {}
+        foreach option $READING_OPTIONS {
+            if {[dict exists $stored [string range $option 1 end]$number]} {
+                lappend options $option [dict get $stored [string range $option 1 end]$number]
+            }
+        }
+        list $paths $options
+    }
 }
 
-proc settings::addRecent {path} {
+proc settings::addRecent {paths options} {
     variable RECENT_LIMIT
     variable groups
     Change {
-        set paths [linsert [lsearch -all -inline -exact -not [recent] $path] 0 $path]
+        set runs [linsert [lsearch -all -inline -exact -not -index 0 [recent] $paths] 0 [list $paths $options]]
         dict set groups recent {}
         set number 0
-        foreach each [lrange $paths 0 $RECENT_LIMIT-1] {
-            dict set groups recent file[incr number] $each
+        foreach run [lrange $runs 0 $RECENT_LIMIT-1] {
+            set others [lassign [lindex $run 0] first]
+            dict set groups recent file[incr number] $first
+            if {$others ne {}} {
+                dict set groups recent with$number $others
+            }
+            foreach {option value} [lindex $run 1] {
+                dict set groups recent [string range $option 1 end]$number $value
+            }
         }
     }
 }

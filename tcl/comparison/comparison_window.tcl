@@ -174,7 +174,7 @@ oo::class create ComparisonWindow {
         set Requests [dict create old [dict get $Requests $old] new [dict get $Requests $new]]
         set Runs [dict create old [dict get $Runs $old] new [dict get $Runs $new]]
         set Summary $summary
-        wm title $Widget "[my Name old] → [my Name new] – runview"
+        widgets::setTitle $Widget "[my Name old] → [my Name new] – runview"
         $Widget.tools.tally configure -text [dict get $Summary tally]
         my CancelLater Underline
         $Pair show $Runs [dict map {side run} $Runs {

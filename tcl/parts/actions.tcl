@@ -136,14 +136,23 @@ oo::class create Actions {
     method FillMenu {menu title} {
         $menu delete 0 end
         set names [lmap entry [dict get $Menus $title] {lindex $entry 0}]
-        if {$title ne "File" || [llength [settings::recent]] == 0} {
-            return [my AddActions $menu $names]
+        set recent [expr {$title eq "File" ? [lrange [settings::recent] 0 4] : {}}]
+        my AddActions $menu [expr {$recent eq {} ? $names : [lrange $names 0 end-1]}]
+        widgets::giveMnemonics $menu
+        if {$recent ne {}} {
+            my AddRecent $menu $recent
+            my AddActions $menu [lrange $names end-1 end]
+            $menu entryconfigure end -underline 1
         }
-        my AddActions $menu [lrange $names 0 end-1]
-        foreach path [lrange [settings::recent] 0 4] {
-            widgets::addMenuEntry $menu [captions::shortenPath $path 50] [list [$App part session] open [list $path]]
+    }
+
+    method AddRecent {menu runs} {
+        foreach run $runs {
+            set others [lassign [lindex $run 0] first]
+            set more [either {$others eq {}} "" " and [llength $others] more"]
+            widgets::addMenuEntry $menu "[incr number]  [captions::shortenPath $first 50]$more" [list [$App part session] open {*}$run]
+            $menu entryconfigure end -underline 1
         }
-        my AddActions $menu [lrange $names end-1 end]
     }
 
     # For what is selected.

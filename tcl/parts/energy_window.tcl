@@ -10,7 +10,7 @@ oo::class create EnergyWindow {
         set History [runview::energy history -history $folder]
         destroy .energy
         next [toplevel .energy -class Runview]
-        wm title $Widget "Energy estimates in [file tail $folder] – runview"
+        widgets::setTitle $Widget "Energy estimates in [file tail $folder] – runview"
         widgets::resize $Widget {*}[theme::px 1380 760]
         my Build [Tooltip new $Widget.tooltip]
         bind $Widget <Control-w> [list destroy $Widget]

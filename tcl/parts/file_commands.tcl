@@ -103,9 +103,10 @@ oo::class create FileCommands {
     }
 
     method Save {method paths} {
-        if {[$App has run]} {
-            my $method [lindex $paths 0]
+        if {![$App has run]} {
+            return [$App warn "Nothing was saved, since the log has been closed."]
         }
+        my $method [lindex $paths 0]
     }
 
     # `words` are those of the run's subcommand. A caveat goes on from "Saved FILE".
@@ -155,8 +156,22 @@ oo::class create FileCommands {
         $App [either {$caveat eq ""} inform warn] "Saved $path$caveat."
     }
 
+    # Other pages have no picture, so the one that will be saved comes into view.
     method choosePicture {} {
-        my ChooseTarget "Save as a picture" "End the name in .png, .svg or .pdf." chart.png savePicture
+        set hint "End the name in .png, .svg or .pdf."
+        if {[[$App part statistics] showsPlot]} {
+            return [my ChooseTarget "Save the plot as a picture" $hint plot.png SavePlot]
+        }
+        [$App part layout] showPage timeline
+        my ChooseTarget "Save as a picture" $hint chart.png savePicture
+    }
+
+    method SavePlot {path} {
+        if {![[$App part statistics] showsPlot]} {
+            return [$App warn "Nothing was saved, since the plot is no longer shown."]
+        }
+        [$App part statistics] savePlot $path
+        my Confirm $path ""
     }
 
     method savePicture {path} {

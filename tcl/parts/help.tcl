@@ -50,9 +50,23 @@ oo::class create Help {
         } elseif {[info exists rules]} {
             [$App part rulesFile] whenSaved [my Callback OpenWithRules $logs [lindex $rules 0]]
         } else {
-            my DropSampleRules
-            [$App part session] open $logs [expr {[info exists pattern] ? [list -pattern $pattern] : {}}]
+            [$App part rulesFile] whenSaved \
+                [my Callback OpenWithoutRules $logs [expr {[info exists pattern] ? [list -pattern $pattern] : {}}]]
         }
+    }
+
+    # Rules about another system would bury what the sample is there to show.
+    method OpenWithoutRules {logs options} {
+        if {[$App has rules]} {
+            my DropRules
+        }
+        [$App part session] open $logs $options
+    }
+
+    method DropRules {} {
+        [$App part rulesFile] unload
+        [$App part layout] showTab log
+        set SampleRules ""
     }
 
     method OpenWithRules {logs rules} {
@@ -90,8 +104,7 @@ oo::class create Help {
     method DropSampleRules {} {
         set file [$App part rulesFile]
         if {$SampleRules ne "" && [$file path] eq [dict get $SampleRules path] && ![$file isModified]} {
-            $file unload
-            [$App part layout] showTab log
+            my DropRules
         }
         set SampleRules ""
     }

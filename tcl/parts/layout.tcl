@@ -50,7 +50,9 @@ oo::class create Layout {
             lower $part
         }
         bind . <Unmap> [my Callback Later idle RescueFocus]
-        bind .toolbar.pages <Configure> +[my Callback LimitSize]
+        foreach part {.toolbar .toolbar.pages} {
+            bind $part <Configure> +[my Callback Later idle FitToolbar]
+        }
         my Raise .panes.main.pages timeline
         my Raise .panes.main.lower log
         my FollowTheme
@@ -60,13 +62,24 @@ oo::class create Layout {
         .toolbar configure -padding [theme::px 6 0 10 0]
         .toolbar.search configure -padding [theme::px 8 2 14 5]
         .toolbar.buttons configure -padding [theme::px 0 2 0 5]
-        my LimitSize
+        wm minsize . [expr {min([theme::px 900], [winfo screenwidth .])}] \
+            [expr {min([theme::px 480], [winfo screenheight .] - [theme::px 60])}]
+        my Later idle FitToolbar
+        # A larger menu bar pushes the rest of the window down.
+        if {[winfo ismapped .] && [winfo height .] > [winfo screenheight .] - [theme::px 60]} {
+            widgets::resize . [winfo width .] [winfo height .]
+        }
     }
 
-    # The toolbar needs more room when a plan adds its pages.
-    method LimitSize {} {
-        set width [expr {max([theme::px 900], [winfo reqwidth .toolbar])}]
-        wm minsize . [expr {min($width, [winfo screenwidth .])}] [expr {min([theme::px 480], [winfo screenheight .])}]
+    # With large text, or the pages that a plan adds, the tabs would leave no room for the search.
+    method FitToolbar {} {
+        if {[winfo manager .toolbar.pages] eq ""} {
+            return
+        }
+        update idletasks
+        set wanted [tcl::mathop::+ [theme::px 16] {*}[lmap part {buttons search pages} {winfo reqwidth .toolbar.$part}]]
+        grid .toolbar.pages {*}[expr {$wanted <= [winfo width .toolbar] || ![winfo ismapped .]
+            ? "-row 0 -column 2 -columnspan 1 -sticky nswe" : "-row 1 -column 0 -columnspan 3 -sticky nse"}]
     }
 
     method Raise {parent name} {
@@ -168,7 +181,7 @@ oo::class create Layout {
         set isOpen [$App has run]
         widgets::showIf $isOpen .panes .toolbar.search .toolbar.pages
         widgets::showIf [expr {!$isOpen}] .welcome
-        wm title . [expr {$isOpen ? "[[$App part session] names] – runview" : "runview"}]
+        widgets::setTitle . [expr {$isOpen ? "[[$App part session] names] – runview" : "runview"}]
         if {!$same} {
             focus [expr {$isOpen ? [$App chart] : "."}]
         }

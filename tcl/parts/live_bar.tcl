@@ -9,7 +9,7 @@ oo::class create LiveBar {
         lassign {1 0 {query "" hits ""} 0 ""} Speed Paused Stop Lines LastLineAt
         ttk::label $path.state -width 1
         foreach {name text command} [list \
-                slower Slower [my Callback ChangeSpeed 0.5] pause Pause [my Callback TogglePause] \
+                slower Slower [my Callback ChangeSpeed 0.5] pause Pause [my Callback togglePause] \
                 faster Faster [my Callback ChangeSpeed 2] end "Go to the end" [list [self] goToEnd] \
                 stop "" [list [self] askToStop] hidden "" [list [$app part arrangement] showDialog messages] \
                 show "Show all" [list [$app part arrangement] showEverything]] {
@@ -79,13 +79,13 @@ oo::class create LiveBar {
         my Later idle Show
     }
 
-    method IsReplay {} {
+    method isReplay {} {
         expr {[my Session isLive] && "-replay" in [my Session options]}
     }
 
     method StateInWords {} {
         set status [my Session status]
-        if {[my IsReplay]} {
+        if {[my isReplay]} {
             return [expr {$Paused ? "Replay paused" : "Replaying at [format %g $Speed]×"}]
         }
         if {[dict get $status lag] > 1 << 20} {
@@ -93,6 +93,10 @@ oo::class create LiveBar {
         }
         if {$Lines == 0} {
             return [my AwaitedInWords]
+        }
+        if {[my Session vanished] ne {}} {
+            my Later 500 Show
+            return "[captions::fileNames [my Session vanished]] was deleted or moved; waiting for it to come back"
         }
         return "[expr {[$App chart follow] ? {Up to date} : {The view is paused, but the log is still read}}];\
             the last line came at $LastLineAt"
@@ -118,7 +122,7 @@ oo::class create LiveBar {
         $Widget.pause configure -text [expr {$Paused ? "Resume" : "Pause"}]
         $Widget.stop configure -text [expr {$query eq "" ? "Stop when…" : "Stops when [captions::shorten $query 30]"}]
         $Widget.hidden configure -text $hidden
-        widgets::showIf [my IsReplay] $Widget.slower $Widget.pause $Widget.faster
+        widgets::showIf [my isReplay] $Widget.slower $Widget.pause $Widget.faster
         widgets::showIf [expr {$isLive && ![$App chart follow]}] $Widget.end
         widgets::showIf $isLive $Widget.stop
         widgets::showIf [expr {$hidden ne ""}] $Widget.hidden $Widget.show
@@ -131,7 +135,7 @@ oo::class create LiveBar {
         my SetPaused 0
     }
 
-    method TogglePause {} {
+    method togglePause {} {
         my SetPaused [expr {!$Paused}]
     }
 
@@ -159,7 +163,7 @@ oo::class create LiveBar {
         my Disarm
         set Stop [dict create query $query hits $hits]
         # What a file held before is history, but all of a replay or a pipe is news.
-        if {$Lines == 0 && $query ne "" && ([my IsReplay] || [dict get [my Session status] progress] eq "")} {
+        if {$Lines == 0 && $query ne "" && ([my isReplay] || [dict get [my Session status] progress] eq "")} {
             dict set Stop seen {0 0}
         }
         my LookForStop
@@ -168,7 +172,7 @@ oo::class create LiveBar {
 
     method LookForStop {} {
         set hits [dict get $Stop hits]
-        if {$hits eq "" || !([dict get [my Session status] caught_up] || [my IsReplay])} {
+        if {$hits eq "" || !([dict get [my Session status] caught_up] || [my isReplay])} {
             return
         }
         if {[$hits update]} {
@@ -184,7 +188,7 @@ oo::class create LiveBar {
 
     method Freeze {id} {
         $App chart follow 0
-        if {[my IsReplay]} {
+        if {[my isReplay]} {
             my SetPaused 1
         }
         $App select $id
@@ -195,7 +199,7 @@ oo::class create LiveBar {
     method GoOn {} {
         [$App part banner] hide
         my goToEnd
-        if {[my IsReplay]} {
+        if {[my isReplay]} {
             my SetPaused 0
         }
     }

@@ -49,6 +49,10 @@ oo::class create RulesFile {
         my Pane load ""
     }
 
+    method close {} {
+        my whenSaved [list [self] unload]
+    }
+
     method chooseFile {} {
         my whenSaved [my Callback AskForFile]
     }

@@ -3,11 +3,11 @@
 
 oo::class create Session {
     superclass Part
-    variable App Run Request Coming Startup Place Warned Stored
+    variable App Run Request Coming Startup Place Warned Stored Missed
 
     constructor {app path} {
         next $app [ttk::frame $path]
-        lassign {"" {paths {} options {}} {} {} {} {} {}} Run Request Coming Startup Place Warned Stored
+        lassign {"" {paths {} options {}} {} {} {} {} {} {}} Run Request Coming Startup Place Warned Stored Missed
         # Files vanish while the user is elsewhere, so looking on their return costs no idle time.
         foreach event {<FocusIn> <Enter>} {
             bind . $event [my Callback Later idle NoticeVanished]
@@ -36,7 +36,7 @@ oo::class create Session {
     }
 
     method names {} {
-        captions::shorten [join [lmap path [my paths] {captions::fileName $path}] ", "] 80
+        captions::shorten [captions::fileNames [my paths]] 80
     }
 
     # The status of what is being loaded, or of what is open.
@@ -152,15 +152,27 @@ oo::class create Session {
 
     # Like `open`, but asks first if the run holds lines that the files no longer do.
     method replace {paths options} {
-        if {$Run eq "" || ![my HasOutlivedFiles]} {
-            return [my open $paths $options]
+        if {[my vanished] ne {}} {
+            my Later idle AskToDiscard "[captions::fileName [lindex [my vanished] 0]] was deleted or moved. Reading it\
+                again discards all its lines." $paths $options
+        } elseif {$Run ne "" && [my HasOutlivedFiles]} {
+            my Later idle AskToDiscard "The log was rotated or truncated while it was followed. Reading it again\
+                discards the lines from before that." $paths $options
+        } else {
+            my open $paths $options
         }
-        my Later idle AskToDiscard $paths $options
     }
 
-    method AskToDiscard {paths options} {
-        Prompt new "Read again" "The log was rotated or truncated while it was followed. Reading it again\
-            discards the lines from before that." {} [list [self] open $paths $options] \
+    # The files that were there when they were opened, and are no longer.
+    method vanished {} {
+        lmap path $Stored {
+            if {[file exists $path]} continue
+            set path
+        }
+    }
+
+    method AskToDiscard {loss paths options} {
+        Prompt new "Read again" $loss {} [list [self] open $paths $options] \
             [list "Save as a log…" [list [$App part files] chooseExcerpt]]
     }
 
@@ -239,24 +251,30 @@ oo::class create Session {
         set Coming {}
         set Run [dict get $request run]
         set Request [dict remove $request run]
-        set Warned {}
+        lassign {} Warned Stored Missed
         $App notify onOpened $same
         my Replace old
-        set Stored {}
         foreach path [my paths] {
             if {$path ne "-" && [my IsStored $path]} {
                 lappend Stored [my absolutePath $path]
-                settings::addRecent [my absolutePath $path]
             }
+        }
+        if {$Stored ne {}} {
+            settings::addRecent $Stored [concat {*}[lmap name $::runview::window::settings::READING_OPTIONS {
+                expr {[my option $name] eq {} ? {} : [list $name [lindex [my option $name] end]]}
+            }]]
         }
         my FinishStartup
     }
 
-    # A followed log may be gone for a moment while it is rotated.
+    # A followed log may be gone for a moment while it is rotated, so only its bar tells of that.
     method NoticeVanished {} {
-        foreach path [expr {[my isLive] ? {} : $Stored}] {
-            if {![file exists $path]} {
-                set Stored [lsearch -all -inline -exact -not $Stored $path]
+        if {[my isLive]} {
+            return [[$App part live] onViewChanged]
+        }
+        foreach path [my vanished] {
+            if {$path ni $Missed} {
+                lappend Missed $path
                 $App warn "[captions::fileName $path] was deleted or moved. All of it stays readable until it is\
                     closed." "Save as a log…" [list [$App part files] chooseExcerpt]
             }

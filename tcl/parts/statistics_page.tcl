@@ -3,11 +3,11 @@
 
 oo::class create StatisticsPage {
     superclass Part
-    variable Widget App Groupings Measures Forms List Matrix Clicked Plot Rows Sort Chosen Field Scope ShownFor Most
+    variable Widget App Groupings Measures Forms List Matrix Clicked Plot Series Rows Sort Chosen Field Scope ShownFor Most
 
     constructor {app path} {
         next $app [ttk::panedwindow $path -orient vertical]
-        lassign {{} {} {} "" "" {}} Rows Sort Chosen Field Scope Clicked
+        lassign {} Rows Sort Chosen Field Scope Clicked Series
         foreach half {top bottom} {
             $path add [ttk::frame $path.$half -style Page.TFrame] -weight 1
             pack [ttk::frame $path.$half.head] -fill x
@@ -34,7 +34,7 @@ oo::class create StatisticsPage {
     method onOpened {same} {
         lassign {{} {} {} {}} Rows Chosen Clicked ShownFor
         $List setCount 0
-        $Plot show ""
+        my ShowPlot ""
         my Later idle Recompute
     }
 
@@ -150,7 +150,7 @@ oo::class create StatisticsPage {
         $App work drop statisticsPlot
         $List setCount 0 $reason
         $Matrix show {} $reason
-        $Plot show ""
+        my ShowPlot ""
     }
 
     method Show {command rows} {
@@ -246,7 +246,21 @@ oo::class create StatisticsPage {
     }
 
     method ShowPlot {series} {
-        $Plot show $series [expr {[$Forms chosen] eq "histogram"}]
+        set Series $series
+        $Plot show $series [my IsHistogram]
+    }
+
+    method IsHistogram {} {
+        expr {[$Forms chosen] eq "histogram"}
+    }
+
+    method showsPlot {} {
+        expr {$Series ne "" && [winfo ismapped $Widget.bottom.plot]}
+    }
+
+    method savePlot {path} {
+        $Series render -o $path -theme [theme::name] -fontsize [theme::px 13] -histogram [my IsHistogram] \
+            -width [expr {max([winfo width $Widget.bottom.plot], 600)}]
     }
 
     method RefusePlot {problem} {

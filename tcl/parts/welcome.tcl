@@ -32,8 +32,9 @@ oo::class create Welcome {
             -command [list [$App part files] chooseLogs]] - -sticky w
 
         set room [expr {[winfo screenheight .] > [theme::px 800] ? 5 : [winfo screenheight .] > [theme::px 640] ? 3 : 1}]
-        my AddSection $page.recent Recent [concat {*}[lmap path [lrange [settings::recent] 0 $room-1] {
-            list [captions::fileName $path] [captions::shortenPath [file dirname $path] 60] [list [$App part session] open [list $path]]
+        my AddSection $page.recent Recent [concat {*}[lmap run [lrange [settings::recent] 0 $room-1] {
+            list [captions::fileNames [lindex $run 0]] [captions::shortenPath [file dirname [lindex $run 0 0]] 60] \
+                [list [$App part session] open {*}$run]
         }]]
         my AddSection $page.samples "Try a sample" [concat {*}[lmap sample [samples::featured] {
             list [dict get $sample title] [dict get $sample about] [list [$App part help] openSample $sample]

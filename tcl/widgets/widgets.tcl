@@ -37,10 +37,15 @@ proc widgets::copy {string} {
 proc widgets::dialog {path title} {
     toplevel $path -class Runview -background [theme::colour panel]
     wm withdraw $path
-    wm title $path $title
+    setTitle $path $title
     wm transient $path .
     bind $path <Escape> [list destroy $path]
     return $path
+}
+
+# Tk 8.6 would pass an emoji's two halves to the window manager as invalid UTF-8, which ends the title.
+proc widgets::setTitle {window text} {
+    wm title $window [regsub -all {[\ud800-\udbff][\udc00-\udfff]} $text \ufffd]
 }
 
 # Gives a window this size, or as much of it as leaves room for its title and the desktop's bar.
@@ -168,6 +173,27 @@ proc widgets::addMenuEntry {menu label command {isChecked 0} {key ""}} {
     $menu add command -label " [captions::shorten $label 70]   " -command $command -compound left \
         -hidemargin 1 -accelerator "$key  " -state [expr {$command eq "" ? "disabled" : "normal"}] \
         -image [theme::icon [expr {$isChecked ? "check" : "blank"}] text 22]
+}
+
+# Underlines a different letter in each entry, at the start of a word where one is left. Entries
+# without a shortcut choose first.
+proc widgets::giveMnemonics {menu} {
+    set entries {}
+    for {set index 0} {$index <= [$menu index end]} {incr index} {
+        lappend entries [list $index [expr {[string trim [$menu entrycget $index -accelerator]] ne ""}]]
+    }
+    set taken {}
+    foreach entry [lsort -integer -index 1 $entries] {
+        set label [string tolower [$menu entrycget [lindex $entry 0] -label]]
+        set places [concat [regexp -all -inline -indices {\m[a-z]} $label] [regexp -all -inline -indices {[a-z]} $label]]
+        foreach place $places {
+            if {[string range $label {*}$place] ni $taken} {
+                lappend taken [string range $label {*}$place]
+                $menu entryconfigure [lindex $entry 0] -underline [lindex $place 0]
+                break
+            }
+        }
+    }
 }
 
 proc widgets::newPopUp {} {
