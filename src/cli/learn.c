@@ -22,7 +22,8 @@ ExitStatus run_learn(const Command *command, int argc, char **argv, GError **err
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path, "Write the rules here, not to the output",
          "FILE"},
-        {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Replace that file if it exists", NULL},
+        {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Replace that file even if it is not empty",
+         NULL},
         {0},
     };
     if (!arguments_parse(&arguments, command, options, argc, argv, error))
