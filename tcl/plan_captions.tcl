@@ -7,7 +7,7 @@ namespace eval planCaptions {
 proc planCaptions::name {token} {
     dict with token {}
     set head [string trim [lindex [split $value (] 0]]
-    captions::shorten [either {[string first $head $id] == 0} $id "$head ($id)"] 80
+    captions::shorten [either {[string first $head [string trimleft $id (]] == 0} $id "$head ($id)"] 80
 }
 
 proc planCaptions::seconds {playhead time} {
@@ -52,6 +52,17 @@ proc planCaptions::slack {playhead token} {
 
 proc planCaptions::lateness {playhead difference} {
     expr {$difference == 0 ? "as planned" : "[seconds $playhead [expr {abs($difference)}]] [expr {$difference > 0 ? "late" : "early"}]"}
+}
+
+# Of a token among the playhead's `departures`: "started 16 s late".
+proc planCaptions::departure {playhead token} {
+    dict with token {}
+    if {$planned eq ""} {
+        return [either {$reason ni {cancelled recalled}} "was not in the plan" "was $reason at [seconds $playhead [lindex $expected 1]]"]
+    }
+    lassign [lmap actual $expected due $planned {expr {$actual - $due}}] atStart atEnd
+    either {$state eq "active" || abs($atStart) >= abs($atEnd)} \
+        "started [lateness $playhead $atStart]" "ended [lateness $playhead $atEnd]"
 }
 
 # A list of label, value, whether that is trouble, and whether it is inferred.

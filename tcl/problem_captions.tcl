@@ -70,6 +70,26 @@ proc problemCaptions::commonEnds {one other} {
     list $head $tail
 }
 
+# Both lists, as pairs of an item and whether it differs. Long ones keep only the start of what differs,
+# and an item on either side of it.
+proc problemCaptions::contrast {one other} {
+    lassign [commonEnds $one $other] head tail
+    set isLong [expr {max([llength $one], [llength $other]) > 5}]
+    lmap items [list $one $other] {
+        set end [expr {[llength $items] - $tail}]
+        set index -1
+        set pairs [lmap item $items {list [captions::shorten $item 120] [expr {[incr index] >= $head && $index < $end}]}]
+        set last [expr {min($end, $head + 2)}]
+        if {$isLong && $last + 2 < [llength $pairs]} {
+            set pairs [lreplace $pairs $last+1 end [list "… [expr {[llength $pairs] - $last - 1}] more" 0]]
+        }
+        if {$isLong && $head > 2} {
+            set pairs [lreplace $pairs 0 $head-2 [list "… [expr {$head - 1}] alike" 0]]
+        }
+        set pairs
+    }
+}
+
 # A short caption for a rule's verdict, and the role of its colour.
 proc problemCaptions::verdict {rule} {
     dict with rule {}

@@ -237,8 +237,13 @@ Nanos lineage_age(const Run *run, const GArray *carriers, guint index)
                    run_time(run, carrier_at(carriers, index)->id, STAGE_SENT));
 }
 
+Nanos lineage_held_between(const Run *run, DeliveryId taken, DeliveryId passed_on)
+{
+    return between(run_time(run, taken, STAGE_STARTED), run_time(run, passed_on, STAGE_SENT));
+}
+
 Nanos lineage_held(const Run *run, const GArray *carriers, guint index)
 {
-    return between(run_time(run, carrier_at(carriers, index)->id, STAGE_STARTED),
-                   run_time(run, carrier_at(carriers, index - 1)->id, STAGE_SENT));
+    return lineage_held_between(run, carrier_at(carriers, index)->id,
+                                carrier_at(carriers, index - 1)->id);
 }

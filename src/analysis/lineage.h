@@ -24,3 +24,4 @@ Nanos lineage_age(const Run *run, const GArray *carriers, guint index);
 
 /* How long the receiver of a carrier (not the first) had the value before it sent it on. */
 Nanos lineage_held(const Run *run, const GArray *carriers, guint index);
+Nanos lineage_held_between(const Run *run, DeliveryId taken, DeliveryId passed_on);

@@ -216,6 +216,26 @@ const Point *series_point_of(const Series *series, DeliveryId id)
                : NULL;
 }
 
+DeliveryId series_step(const Series *series, DeliveryId from, int offset)
+{
+    const int64_t count = series->points->len;
+    if (count == 0)
+        return DELIVERY_NONE;
+    const Point *point = series_point_of(series, from);
+    const int64_t outside = offset > 0 ? -1 : count;
+    const int64_t index = (point ? point - series_point(series, 0) : outside) + offset;
+    return series_point(series, (guint)CLAMP(index, 0, count - 1))->id;
+}
+
+DeliveryId series_peak(const Series *series)
+{
+    for (guint i = 0; i < series->points->len; i++) {
+        if (series_point(series, i)->value >= series->most)
+            return series_point(series, i)->id;
+    }
+    return DELIVERY_NONE;
+}
+
 double round_number_above(double least)
 {
     const double power = pow(10, floor(log10(least)));

@@ -47,6 +47,11 @@ static inline const GArray *series_points_to_draw(const Series *series)
 /* NULL if the delivery has none. */
 const Point *series_point_of(const Series *series, DeliveryId id);
 
+/* The point that many on from a delivery's, or the last that way. If the delivery has none, it
+ * counts from beyond the other end. Both give DELIVERY_NONE if there are no points. */
+DeliveryId series_step(const Series *series, DeliveryId from, int offset);
+DeliveryId series_peak(const Series *series);
+
 static inline const Point *series_point(const Series *series, guint index)
 {
     return &g_array_index(series->points, Point, index);

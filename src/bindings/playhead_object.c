@@ -142,6 +142,11 @@ static int tokens(const Call *call)
         call, tokens_in_order(playhead_of(call), &chosen, (TokenOrder)order, decreasing));
 }
 
+static int departures(const Call *call)
+{
+    return succeed_with_ids(call, tokens_departing(playhead_of(call)));
+}
+
 static int constraints(const Call *call)
 {
     g_autofree char *query = text_from_tcl(call->words[0]);
@@ -264,6 +269,7 @@ static const Subcommand subcommands[] = {
     {"constraint", "number", 1, 1, constraint},
     {"constraints", "query", 1, 1, constraints},
     {"constraintson", "token", 1, 1, constraints_on},
+    {"departures", NULL, 0, 0, departures},
     {"problem", "index", 1, 1, problem},
     {"problems", NULL, 0, 0, problem_count},
     {"seconds", "time", 1, 1, seconds},

@@ -121,6 +121,27 @@ static int image(const Call *call)
     return succeed(call->interp, bytes);
 }
 
+static int succeed_with_delivery(const Call *call, DeliveryId id)
+{
+    const bool is_kept = delivery_exists(&object_run(call)->deliveries, id);
+    return succeed(call->interp, value_to_tcl(value_ordinal(is_kept ? id : DELIVERY_NONE)));
+}
+
+static int step(const Call *call)
+{
+    uint32_t from = DELIVERY_NONE;
+    int offset = 0;
+    if (!count_from_tcl(call->interp, call->words[0], &from) ||
+        Tcl_GetIntFromObj(call->interp, call->words[1], &offset) != TCL_OK)
+        return TCL_ERROR;
+    return succeed_with_delivery(call, series_step(series_of(call), from, offset));
+}
+
+static int peak(const Call *call)
+{
+    return succeed_with_delivery(call, series_peak(series_of(call)));
+}
+
 static int at(const Call *call)
 {
     const Drawn *drawn = object_thing(call);
@@ -129,10 +150,8 @@ static int at(const Call *call)
     if (Tcl_GetIntFromObj(call->interp, call->words[0], &x) != TCL_OK ||
         Tcl_GetIntFromObj(call->interp, call->words[1], &y) != TCL_OK)
         return TCL_ERROR;
-    const DeliveryId id = drawn->plot.fonts ? plot_hit(&drawn->plot, x, y) : DELIVERY_NONE;
-    return succeed(call->interp,
-                   value_to_tcl(value_ordinal(
-                       delivery_exists(&object_run(call)->deliveries, id) ? id : DELIVERY_NONE)));
+    return succeed_with_delivery(call,
+                                 drawn->plot.fonts ? plot_hit(&drawn->plot, x, y) : DELIVERY_NONE);
 }
 
 static const Subcommand subcommands[] = {
@@ -141,8 +160,10 @@ static const Subcommand subcommands[] = {
     {"count", NULL, 0, 0, count},
     {"histogram", "?bins?", 0, 1, histogram},
     {"image", "?option value ...?", 0, -1, image},
+    {"peak", NULL, 0, 0, peak},
     {"points", NULL, 0, 0, points},
     {"render", "-o file ?option value ...?", 2, -1, render},
+    {"step", "id offset", 2, 2, step},
     {0},
 };
 

@@ -1,4 +1,5 @@
 /* The selected delivery: its rectangle, and the way that it took from sender to receiver. */
+#include "analysis/lineage.h"
 #include "draw/chart_parts.h"
 
 bool chart_delivery_box(Chart *chart, DeliveryId id, Box *box)
@@ -224,9 +225,13 @@ static void draw_holding(Chart *chart, Painter *painter, DeliveryId taken, Deliv
     const int y = box.bottom + metrics->padding;
     draw_arrow(chart, painter, &(Arrow){ARROW_WAIT, left, y, right, y, false});
     const TextStyle style = {FONT_SMALL_BOLD, chart_colour(chart, ROLE_TEXT), ANCHOR_RIGHT, 0};
-    const bool fits = right - left > 5 * metrics->em;
-    painter_badge(painter, text_of("held"),
-                  fits ? (left + right) / 2 + metrics->em : left - metrics->padding, y, style,
+    const Nanos held = lineage_held_between(chart->run, taken, passed_on);
+    g_autofree char *text =
+        held > 0 ? g_strconcat("held ", nanos_as_duration(held).text, NULL) : g_strdup("held");
+    const int width = fonts_label(chart->fonts, style.style, text_of(text), 0)->width;
+    const bool fits = right - left > width + 2 * metrics->em;
+    painter_badge(painter, text_of(text),
+                  fits ? (left + right + width) / 2 : left - metrics->padding, y, style,
                   chart_colour(chart, ROLE_BACKGROUND));
 }
 

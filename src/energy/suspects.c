@@ -216,8 +216,9 @@ static void note_regression(Suspect *suspect, const Investigation *investigation
     if (investigation->old_model->terms->len == 0 || investigation->new_model->terms->len == 0 ||
         investigation->sign * (after - before) <= LEAST_SHARE * mean)
         return;
-    note(suspect, g_strdup_printf("regression: its terms give %.0f%% → %.0f%% of the old estimate",
-                                  100 * before / mean, 100 * after / mean));
+    note(suspect, g_strdup_printf(
+                      "regression over all tests: its terms give %.0f%% → %.0f%% of the old mean",
+                      100 * before / mean, 100 * after / mean));
     if (!investigation->old_model->caution && !investigation->new_model->caution)
         suspect->score *= 1 + REGRESSION_BONUS;
 }

@@ -18,8 +18,8 @@ oo::class create BlamePane {
         grid ^ $path.traces -sticky nswe
         grid $path.stale - -sticky we -padx [theme::px 8]
         grid rowconfigure $path 1 -weight 1
-        grid columnconfigure $path 0 -weight 1 -uniform thirds
-        grid columnconfigure $path 1 -weight 2 -uniform thirds
+        grid columnconfigure $path 0 -weight 2 -uniform sevenths
+        grid columnconfigure $path 1 -weight 5 -uniform sevenths
         bind $path <Configure> [my Callback Restyle]
         my FollowTheme
         my onOpened 0
@@ -27,7 +27,7 @@ oo::class create BlamePane {
 
     method Restyle {} {
         $Widget.reason configure -padding [theme::px 12 4] \
-            -wraplength [expr {max([winfo width $Widget] * 2 / 3 - [theme::px 32], 100)}]
+            -wraplength [expr {max([winfo width $Widget] * 5 / 7 - [theme::px 32], 100)}]
     }
 
     method onOpened {same} {
@@ -86,8 +86,8 @@ oo::class create BlamePane {
             lappend Violations {*}[dict get $standing ids]
         }
         foreach cause [dict get $contract causes] {
-            my AddRow [join [dict get $cause components] " + "] $cause necessary necessity
-            my AddRow [join [dict get $cause components] " + "] $cause sufficient sufficiency
+            my AddRow $cause necessary necessity
+            my AddRow $cause sufficient sufficiency
         }
         foreach component [dict get $blame components] {
             if {[dict get $component status] ne "violated"} {
@@ -101,11 +101,12 @@ oo::class create BlamePane {
         my Explain 0
     }
 
-    method AddRow {who cause flag details} {
+    method AddRow {cause flag details} {
+        set who [dict get $cause components]
         set holds [dict get $cause $flag]
         set verdict [dict get [list 1 $flag 0 "not $flag" "" "$details undecided"] $holds]
         lappend Rows [dict merge [dict get $cause $details] \
-            [dict create cells [list $who $verdict] ink [expr {$holds eq 1 ? "alarm" : "text"}]]]
+            [dict create components $who cells [list [join $who " + "] $verdict] ink [expr {$holds eq 1 ? "alarm" : "text"}]]]
     }
 
     method AddRemark {who verdict reason} {
@@ -121,11 +122,32 @@ oo::class create BlamePane {
         my Say [dict get $row reason]
         set Steps [lmap actual [dict get $row actual] witness [dict get $row witness] {list $actual $witness}]
         $Traces setCount [llength $Steps]
-        # Making the violating step current scrolls to it.
+        set actual [dict get $row actual]
+        set violating [lsearch -exact [lmap step $actual {dict get $step violates}] 1]
+        set faulty [lsearch -exact [lmap step $actual {my IsFaultOf $step [dict get $row components]}] 1]
+        set current [expr {$faulty >= 0 ? $faulty : $violating >= 0 ? $violating : ""}]
+        # Making a step current scrolls to it.
         update idletasks
-        set violating [lsearch -exact [lmap step [dict get $row actual] {dict get $step violates}] 1]
-        $Traces setCurrent [expr {$violating < 0 ? "" : $violating}]
+        $Traces setCurrent $current
+        if {$current ne ""} {
+            my Visit $current
+            my Frame [concat [lrange $actual $current-2 $current] [lrange $actual $violating $violating]]
+        }
         $App chart flag [lsort -integer -unique $Violations]
+    }
+
+    method IsFaultOf {step components} {
+        expr {1 in [lmap component $components {expr {$component in [dict get $step faults]}}]}
+    }
+
+    # A step may have no delivery, or one that a sliding window has let go of.
+    method Frame {steps} {
+        set positions [lsort -integer [lmap step $steps {
+            expr {[catch {[$App run] delivery [dict get $step id]} delivery] ? [continue] : [dict get $delivery position]}
+        }]]
+        if {$positions ne {}} {
+            [$App part problems] frame [lindex $positions 0] [lindex $positions end]
+        }
     }
 
     method StepRows {first count} {

@@ -22,13 +22,20 @@ oo::class create EnergySuspects {
             if {$Point ne ""} {
                 my WriteVerdict
             }
-            if {$Suspects ne {}} {
-                $Text put "When and Broken count over all tests; the other figures are this test’s.\n" {plain muted small}
-            }
             set rank 0
             foreach suspect $Suspects {
                 my WriteSuspect [incr rank] $suspect
             }
+            my WriteScope
+        }
+    }
+
+    method WriteScope {} {
+        set labels [lmap label {When Broken} key {inputs invariants} {
+            expr {[join [lmap suspect $Suspects {dict get $suspect $key}] ""] eq "" ? [continue] : "“$label”"}
+        }]
+        if {$labels ne {}} {
+            $Text put \n gap "All tests count toward [join $labels { and }].\n" {plain muted small}
         }
     }
 

@@ -96,7 +96,7 @@ oo::class create EnergyWindow {
             dict with model {}
             set lines [lmap term $terms {list text [energyCaptions::movement $term $earlier]}]
             if {$caution ne "" && ($terms eq {} || $earlier eq {} || $caution ne [dict get $earlier caution])} {
-                lappend lines [list muted $caution]
+                lappend lines {*}[lmap clause [split [string map {"; " ";\n"} $caution] \n] {list muted $clause}]
             }
             set lead [list $version [if {$adjusted_r2 ne ""} {format %.3f $adjusted_r2}]]
             foreach line $lines {

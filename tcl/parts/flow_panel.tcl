@@ -55,8 +55,8 @@ oo::class create FlowPanel {
         set Plotted "Age of the data in [dict get [$App delivery] name]"
         $Plot show [dict get $Lineage ages]
         $App chart relate [my CarrierIds]
-        [$App part side] onSelected
         my Place
+        [$App part side] showAnswer
     }
 
     method CarrierIds {} {
@@ -75,7 +75,7 @@ oo::class create FlowPanel {
 
     method onOpened {same} {
         lassign {{} "" ""} Lineage Reference Plotted
-        $Plot show ""
+        my ShowPlot ""
         my onSelected
     }
 
@@ -182,8 +182,8 @@ oo::class create FlowPanel {
     # In a low window the text needs all the room, unless the plot is what was asked for.
     method Place {} {
         set parent [winfo parent $Widget]
-        $Widget.title configure -text [widgets::fit $Plotted RunviewBold [expr {[winfo width $parent] - [theme::px 24]}]]
         if {(![$Plot isEmpty] || [$App work isBusy flowPlot]) && ($Lineage ne {} || [winfo height $parent] > [theme::px 640])} {
+            $Widget.title configure -text [widgets::fit $Plotted RunviewBold [expr {[winfo width $parent] - [theme::px 24]}]]
             grid $Widget -row 2 -sticky we
         } else {
             grid forget $Widget

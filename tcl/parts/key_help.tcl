@@ -19,6 +19,7 @@ namespace eval keyHelp {
         "Arrow keys"        "Among tabs, rows, cells and links, or along a plan’s slider"
         "Enter  or  Space"  "Press the button, follow the link or open the row"
         "Ctrl+←  or  Ctrl+→" "Sort a list by another column; Ctrl+↑ reverses it"
+        "←  →  ↑  in a plot" "The previous, next or highest point; Page Up and Down go a tenth"
         "F10  or  Alt+letter" "The menus"
         "Esc"               "Back to the chart, or out of a menu or dialog"
     }

@@ -37,6 +37,9 @@ oo::class create PlanDetails {
             my InsertSteps [expr {$isBroken ? "Why" : "Why not earlier"}] $why
             my InsertProblems $why
         }
+        if {![$Plan hasFocus]} {
+            my InsertDepartures
+        }
         if {![$Plan hasFocus] && ![$App has messages]} {
             $Text put \n gap "Click a token to see its windows and constraints. Drag the slider to go through the run.\n" {plain muted small}
         }
@@ -62,6 +65,19 @@ oo::class create PlanDetails {
         }
     }
 
+    # What breaks no constraint, but did not go as planned either.
+    method InsertDepartures {} {
+        set numbers [$Playhead departures]
+        if {[llength $numbers] > 0} {
+            $Text heading "Not as planned" [expr {[llength $numbers] > 4 ? "the first 4 of [runview::look count [llength $numbers]]" : ""}]
+        }
+        foreach number [lrange $numbers 0 3] {
+            set token [$Playhead token $number]
+            $Text put [planCaptions::name $token] [concat plain [$Text link $Plan selectToken $number]] \
+                " [captions::unbroken [planCaptions::departure $Playhead $token]].\n" plain
+        }
+    }
+
     method ShowMore {} {
         set ProblemLimit [expr {$ProblemLimit + 20}]
         [$App part side] refresh
@@ -84,13 +100,18 @@ oo::class create PlanDetails {
         }
         # The conclusion comes first, since a low pane has no room for the whole chain.
         set roles [lmap step [dict get $why steps] {dict get $step role}]
-        foreach index [concat [lsearch -all $roles cause] [lsearch -all -not $roles cause]] {
+        # Until it is asked for, the chain would push the messages' problems out of view.
+        set isBrief [expr {![$Plan hasFocus] && [[$App part checking] findings] ne {}}]
+        foreach index [concat [lsearch -all $roles cause] [expr {$isBrief ? {} : [lsearch -all -not $roles cause]}]] {
             set step [lindex [dict get $why steps] $index]
             set look [dict get {breach {} link inner past inner branch inner cause strong} [dict get $step role]]
             $Text put [captions::unbroken [dict get $step text]]\n \
                 [concat plain $look [expr {$index eq [$Plan step] ? "current" : ""}] [$Text clickable $Plan toggleStep $index]]
         }
-        if {[dict get $why index] ne ""} {
+        if {$isBrief} {
+            $Text action "Show the whole chain" $Plan selectViolation [dict get $why index]
+            $Text put \n plain
+        } elseif {[dict get $why index] ne ""} {
             my InsertEffects $why
         }
     }
@@ -98,7 +119,8 @@ oo::class create PlanDetails {
     method InsertEffects {why} {
         set problem [$Playhead problem [dict get $why violation problem]]
         if {[dict get $problem cause] eq "delay"} {
-            $Text action "What if [captions::shorten [dict get $problem token] 24] ends at…" $Plan askWhatIf [dict get $problem token_number]
+            set number [dict get $problem token_number]
+            $Text action "What if [planCaptions::name [$Playhead token $number]] ends at…" $Plan askWhatIf $number
             $Text put \n plain
         }
         set all [dict get $problem violations]
@@ -152,8 +174,7 @@ oo::class create PlanDetails {
             set tags [concat plain [expr {$isBroken ? "troubled" : ""}] [expr {$number in [$Plan constraints] ? "current" : ""}] \
                 [$Text clickable $Plan selectConstraint $number 1]]
             $Text put [captions::unbroken [dict get $constraint text]] [concat $tags [expr {$isBroken ? "alarm" : "link"}]] \
-                "  [expr {$isBroken ? {broken} : [dict get $constraint relation] ni {{} to} ? [dict get $constraint relation] : {}}]\n" \
-                [concat $tags small muted]
+                [expr {$isBroken ? "  (broken)\n" : "\n"}] [concat $tags small muted]
         }
     }
 

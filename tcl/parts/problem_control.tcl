@@ -114,7 +114,7 @@ oo::class create ProblemControl {
             $App selectLine [$Cases line [my FirstFrom [lindex [dict get $finding evidence] 0]]]
         }
         if {[dict get $finding evidence] ne {}} {
-            my Frame {*}[dict get $finding evidence]
+            my frame {*}[dict get $finding evidence]
         }
     }
 
@@ -134,7 +134,7 @@ oo::class create ProblemControl {
     }
 
     # The margin shows what is usual around the evidence.
-    method Frame {start end} {
+    method frame {start end} {
         [$App part layout] showPage timeline
         set tick [dict get [[$App run] status] resolution]
         set margin [expr {max(($end - $start) / 4, 5 * ($tick eq "" ? 0 : $tick))}]

@@ -130,16 +130,10 @@ oo::class create ProblemsPanel {
 
     # In two columns if they fit, and else one above the other. What differs stands out.
     method InsertComparison {usual actual tags} {
-        set sides [lmap side [list $usual $actual] {split [string map {", " \n} [captions::shorten $side 600]] \n}]
-        lassign [problemCaptions::commonEnds {*}$sides] head tail
-        lassign [lmap items $sides {
-            set index -1
-            lmap item $items {
-                list $item [expr {[incr index] >= $head && $index < [llength $items] - $tail}]
-            }
-        }] left right
+        set sides [lmap side [list $usual $actual] {split [string map {", " \n} $side] \n}]
+        lassign [problemCaptions::contrast {*}$sides] left right
         set row [concat halves small $tags]
-        if {max([llength $left], [llength $right]) <= 6 && [$Text fitInHalves [concat {*}$sides]]} {
+        if {[$Text fitInHalves [lmap item [concat $left $right] {lindex $item 0}]]} {
             $Text put Usual\tActual\n [concat $row muted]
             foreach one $left other $right {
                 $Text put [lindex $one 0]\t [concat $row [expr {[lindex $one 1] eq 1 ? "differing" : ""}]] \

@@ -2,11 +2,11 @@
 
 oo::class create SidePane {
     superclass Part
-    variable Widget App Text Run Delivery Sought SeeksMatch
+    variable Widget App Text Run Delivery Sought SeeksAnswer
 
     constructor {app path} {
         next $app [ttk::frame $path -style Page.TFrame]
-        lassign {"" "" {} 0} Run Delivery Sought SeeksMatch
+        lassign {"" "" {} 0} Run Delivery Sought SeeksAnswer
         set Text [SideText new $path [list [self] refresh] [list [$app part chart] takeFocus]]
     }
 
@@ -17,7 +17,7 @@ oo::class create SidePane {
     method onSelected {} {
         if {$Run ne [$App run] || ($Delivery eq "" ? "" : [dict get $Delivery id]) ne [$App selected]} {
             $Text toTop
-            set SeeksMatch 1
+            set SeeksAnswer 1
         }
         set Run [$App run]
         set Delivery [$App delivery]
@@ -36,9 +36,15 @@ oo::class create SidePane {
 
     method onSearched {} {
         if {[[$App part log] sought] ne $Sought} {
-            lassign [list [[$App part log] sought] 1] Sought SeeksMatch
-            my refresh
+            set Sought [[$App part log] sought]
+            my showAnswer
         }
+    }
+
+    # Draws, and scrolls to what was asked for: the age of the data, or the match in a long payload.
+    method showAnswer {} {
+        set SeeksAnswer 1
+        my refresh
     }
 
     method onChecked {} {
@@ -105,10 +111,11 @@ oo::class create SidePane {
                 my InsertModules [dict get $digest modules]
             }
         }
-        if {$SeeksMatch} {
+        if {$SeeksAnswer} {
             $Text reveal farMatch
+            $Text scrollTo age
         }
-        set SeeksMatch 0
+        set SeeksAnswer 0
     }
 
     # What a problem says already is not said again.
@@ -138,7 +145,7 @@ oo::class create SidePane {
             $Text action "Show the longest wait" [self] goToLongestWait
         }
         if {$hasFaults} {
-            $Text action "List what went wrong" [self] listFaults
+            $Text action "List failed deliveries" [self] listFaults
         }
         if {$hasWait || $hasFaults} {
             $Text put \n plain
@@ -257,6 +264,7 @@ oo::class create SidePane {
     }
 
     method InsertLineage {lineage} {
+        $Text put \n {gap age}
         $Text heading "Age of [dict get $lineage field]" inferred
         $Text put [captions::unbroken [dict get $lineage text]]\n plain
         if {[llength [dict get $lineage carriers]] < 2} {

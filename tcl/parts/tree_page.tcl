@@ -296,7 +296,8 @@ oo::class create TreePage {
             set isOdd [expr {[dict get $node unusual] || [captions::isFault $delivery]}]
             dict create indent [expr {min([dict get $node depth] - $shift, 16)}] positions [dict get $node positions] \
                 icon [expr {![dict get $node branches] ? "blank" : $id in $Collapsed ? "right" : "down"}] \
-                ink [expr {$isOdd ? "alarm" : "text"}] fill [expr {$kind eq "query" ? "query" : "handling"}] \
+                ink [expr {$isOdd ? "alarm" : "text"}] queued $queued took $took \
+                fill [expr {[captions::isFault $delivery] ? "alarm" : $kind eq "query" ? "query" : "handling"}] \
                 cells [list "[expr {[dict get $node unusual] ? {◆ } : {}}][expr {{parent} in $inferred && $parent ne {} ? {~} : {}}]$name → [captions::orUnknown $to]" \
                     {*}[captions::durationCells $delivery] $outcome ""]
         }
@@ -308,6 +309,9 @@ oo::class create TreePage {
         lassign [lmap position [dict get $row positions] {
             expr {$left + [theme::px 6] + round(($position - [dict get $Tree start]) * $scale)}
         }] sent started ended
+        # Within a tick of the clock, positions tell only the order of the lines.
+        set sent [either {[dict get $row queued] eq "0"} $started $sent]
+        set ended [either {[dict get $row took] eq "0"} $started $ended]
         set middle [expr {($top + $bottom) / 2}]
         foreach {from to half role} [list $sent $started 2 queue $started [expr {max($ended, $started + 2)}] 7 [dict get $row fill]] {
             if {$to > $from} {

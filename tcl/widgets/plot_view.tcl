@@ -1,4 +1,4 @@
-# Shows a series from the package, and selects the delivery of a point that is clicked.
+# Shows a series from the package, and selects the delivery of a point that is clicked or stepped to.
 
 oo::class create PlotView {
     superclass Part
@@ -8,13 +8,16 @@ oo::class create PlotView {
     constructor {app path {ringed {}}} {
         set Ringed [expr {$ringed eq {} ? [list $app selected] : $ringed}]
         set Image [image create photo]
-        next $app [canvas $path -highlightthickness 0 -width 50 -height 50 -takefocus 0]
+        next $app [canvas $path -highlightthickness 0 -width 50 -height 50 -takefocus 1]
         $path create image 0 0 -anchor nw -image $Image
         lassign {"" 0} Series Histogram
         foreach event {<Configure> <Map>} {
             bind $path $event [list [self] refresh]
         }
         bind $path <ButtonPress-1> [my Callback Click %x %y]
+        keyboard::bindKeys $path [my Callback Step] \
+            {Left {-1 points} Right {1 points} Prior {-1 tenths} Next {1 tenths} Home {-10 tenths} End {10 tenths}}
+        keyboard::bindKeys $path [my Callback ChoosePeak] {Up {}}
         bind $path <Motion> "[list [$app part tooltip] request] \[list [my Callback Tip] %x %y\] %X %Y"
         bind $path <Leave> [list [$app part tooltip] hide]
         my FollowTheme
@@ -69,8 +72,25 @@ oo::class create PlotView {
 
     method Click {x y} {
         [$App part tooltip] hide
-        if {[my At $x $y] ne ""} {
-            $App select [my At $x $y]
+        my Choose [my At $x $y]
+    }
+
+    method Step {count unit} {
+        if {![my isEmpty]} {
+            set size [expr {$unit eq "points" ? 1 : ([$Series count] + 9) / 10}]
+            my Choose [$Series step [lindex [concat [{*}$Ringed] 0] 0] [expr {$count * $size}]]
+        }
+    }
+
+    method ChoosePeak {} {
+        if {![my isEmpty]} {
+            my Choose [$Series peak]
+        }
+    }
+
+    method Choose {id} {
+        if {$id ne ""} {
+            $App select $id
         }
     }
 }

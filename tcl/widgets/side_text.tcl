@@ -35,6 +35,13 @@ oo::class create SideText {
         }
     }
 
+    # Likewise, and what follows it gets all the room.
+    method scrollTo {tag} {
+        if {[$Text tag ranges $tag] ne {}} {
+            $Text yview $tag.last
+        }
+    }
+
     # Takes pairs of text and tags.
     method put {args} {
         $Text insert end {*}$args

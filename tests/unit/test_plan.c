@@ -70,6 +70,29 @@ static void check_bounds(const Playhead *playhead, const PlainState *state)
     }
 }
 
+static bool is_broken_at(const Run *run, LimitId limit, Nanos time)
+{
+    g_autoptr(Playhead) playhead = playhead_new(run);
+    playhead_move(playhead, time, (WhatIf){0});
+    for (guint i = 0; i < playhead->breaches->len; i++) {
+        if (g_array_index(playhead->breaches, Breach, i).limit == limit)
+            return true;
+    }
+    return false;
+}
+
+static void check_last_chance(Diagnosis *diagnosis, guint index, Nanos since)
+{
+    const Nanos chance = diagnosis_last_chance(diagnosis, index);
+    const LimitId limit = diagnosis_violation(diagnosis, index)->limit;
+    const Run *run = diagnosis->playhead->run;
+    g_assert_cmpint(chance, <=, since);
+    if (since != diagnosis->playhead->now || since == NANOS_UNKNOWN)
+        return;
+    g_assert_false(is_broken_at(run, limit, MIN(chance, since - 1)));
+    g_assert_true(is_broken_at(run, limit, MIN(chance + 1, since)));
+}
+
 static void check_instant(const RandomPlan *plan, const PlainState *states, Diagnosis *diagnosis,
                           int64_t now, bool at_once)
 {
@@ -93,8 +116,9 @@ static void check_instant(const RandomPlan *plan, const PlainState *states, Diag
         g_assert_cmpuint(playhead_constraint_of(playhead, violation->limit)->line, ==, limit->line);
         g_assert_cmpint(violation->by, ==, nanos_of(by));
         g_assert_cmpint(violation->kind, ==, violated ? VIOLATION_VIOLATED : VIOLATION_PROJECTED);
-        g_assert_cmpint(diagnosis_since(diagnosis, found++), ==,
-                        nanos_of(plain_since(plan, states, limit, now)));
+        const int64_t since = plain_since(plan, states, limit, now);
+        g_assert_cmpint(diagnosis_since(diagnosis, found), ==, nanos_of(since));
+        check_last_chance(diagnosis, found++, nanos_of(since));
     }
     g_assert_cmpuint(found, ==, diagnosis->violations->len);
     check_explanations(diagnosis);

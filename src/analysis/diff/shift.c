@@ -116,6 +116,8 @@ static double chance_of_shift(const Stretch stretches[BOTH_SIDES], double grain)
     return chance;
 }
 
+#define CLEAR_CHANCE 1e-3
+
 /* The value nearest to the mean; on the higher side none below it, and on the lower none above. */
 static DeliveryId example_of(Stretch stretch, bool is_higher)
 {
@@ -139,6 +141,7 @@ Shift shift_between(GArray *const series[BOTH_SIDES], double grain)
     Shift shift = {.means = {mean_of(clearest[SIDE_OLD]), mean_of(clearest[SIDE_NEW])},
                    .chance = chance_of_shift(clearest, grain)};
     const bool rises = shift.means[SIDE_NEW] > shift.means[SIDE_OLD];
+    const bool is_clear_throughout = shift.chance < CLEAR_CHANCE;
     const size_t tried = MIN(series[SIDE_OLD]->len, series[SIDE_NEW]->len) >= FEWEST_TO_DIVIDE
                              ? G_N_ELEMENTS(parts)
                              : 1;
@@ -147,7 +150,8 @@ Shift shift_between(GArray *const series[BOTH_SIDES], double grain)
         const double chance = chance_of_shift(pair, grain);
         if (chance < shift.chance && (mean_of(pair[SIDE_NEW]) > mean_of(pair[SIDE_OLD])) == rises) {
             shift.chance = chance;
-            memcpy(clearest, pair, sizeof pair);
+            if (!is_clear_throughout)
+                memcpy(clearest, pair, sizeof pair);
         }
     }
     shift.chance = fmin(shift.chance * (double)tried, 1);

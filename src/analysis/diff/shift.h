@@ -13,7 +13,8 @@ typedef struct {
 typedef struct {
     double means[BOTH_SIDES];
     double chance; /* of such a shift between runs of one system; 1 if values are too few */
-    DeliveryId examples[BOTH_SIDES]; /* typical of the part of the runs where it is clearest */
+    DeliveryId
+        examples[BOTH_SIDES]; /* typical of the runs, or of the only part where it is clear */
 } Shift;
 
 /* Takes arrays of Observation, neither empty. `grain` is the resolution of the values. */

@@ -170,6 +170,7 @@ static void judge_spell(const Queue *queue, const Spell *spell, bool stands_out,
     Symptom *symptom = symptoms_add_at(symptoms, survey, SYMPTOM_BACKLOG, ids[spell->peak],
                                        (Interval){start, end});
     symptom->onset = survey_sent(survey, ids[spell->first]);
+    symptom->shown = survey_sent(survey, ids[deepest_at]);
     strain_apply(&strain, survey, symptoms, symptom);
     symptom->actual = (Nanos)wait_of(survey, ids[spell->peak]);
     symptom->depth = depth;
@@ -306,9 +307,14 @@ void describe_backlog(const Case *found)
             phrase(found->text, survey, ", beginning%@", worst->onset);
     } else {
         g_string_append(found->text, "spikes");
-        phrase_when(found);
+        if (found->count > 1)
+            phrase(found->text, survey, " %x", found->count);
+        if (survey->timed)
+            phrase(found->text, survey, ", beginning%@", found->symptoms[0]->onset);
     }
     phrase(found->text, survey, ", to %u messages", worst->depth);
+    if (!worst->lasts)
+        phrase(found->text, survey, "%@", worst->shown);
     if (survey->timed)
         phrase(found->text, survey, " and a wait of %D", as_logged(survey, worst->actual));
     phrase(found->text, survey, ".%s", worst->remark);

@@ -94,7 +94,7 @@ static void add_circle(const Survey *survey, Symptoms *symptoms, const Circle *c
         Symptom *symptom = symptoms_add_at(symptoms, survey, SYMPTOM_DEADLOCK, query,
                                            (Interval){first_asked, span.end});
         symptom->verdict = verdict;
-        symptom->onset = span.start;
+        symptom->onset = symptom->shown = span.start;
         symptom->actual = span.end - span.start;
         symptom->lasts = !resolved;
         symptom->remark = symptoms_format(symptoms, "%s", links->str);

@@ -30,6 +30,7 @@ void detect_failures(const Survey *survey, Symptoms *symptoms)
         Symptom *symptom =
             symptoms_add_at(symptoms, survey, SYMPTOM_FAILURE, id,
                             (Interval){span.start, MIN(span.end, survey->horizon.now)});
+        symptom->shown = symptom->span.end;
         symptom_blame_query(symptom, survey, child ? child : survey_stuck_on(survey, id));
         /* What a failed handler sends, such as an exception, may fail in turn. */
         const DeliveryId parent = delivery_parent(all, id);

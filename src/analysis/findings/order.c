@@ -87,7 +87,7 @@ static void add_break(const Search *search, const Reading *reading, const Break 
     symptom->stream = culprit;
     symptom->name = culprit->name;
     symptom->from_upstream = true;
-    symptom->onset = survey_sent(survey, wrong);
+    symptom->onset = symptom->shown = survey_sent(survey, wrong);
     symptom->slack = (Nanos)(1.5 * reading->periods[0]);
     symptom->involved = (IdList){survey->inboxes[culprit->to].ids + cycle->example,
                                  cycle->example_end - cycle->example};

@@ -164,7 +164,7 @@ static void add_departure(const Forest *forest, Departure departure, const Habit
     symptom->stream = child;
     symptom->inferred = inferred;
     symptom->from_upstream = true;
-    symptom->onset = MAX(span.start, survey_at(survey, id, STAGE_STARTED));
+    symptom->onset = symptom->shown = MAX(span.start, survey_at(survey, id, STAGE_STARTED));
     symptom->slack = MAX(survey_between(survey, id, STAGE_STARTED, STAGE_ENDED), 0);
     symptom->lasts = is_change && departure.first + departure.count == forest->calls.count;
     symptom->may_be_routine = !is_change && !missing && usual_count == 0;
@@ -274,11 +274,11 @@ void describe_shape(const Case *found)
            worst->remark, worst->stream->name, worst->stream->to);
     if (worst->lasts)
         phrase(found->text, survey, " in any of its last %u calls%s%@", worst->occurrence_count,
-               survey->timed ? ", beginning" : "", worst->onset);
+               survey->timed ? ", beginning" : "", worst->shown);
     else if (found->finding->deliveries->len == 1)
         phrase_when(found);
     else
         phrase(found->text, survey, " %x%s%@", found->finding->deliveries->len,
-               survey->timed ? ", first" : "", found->symptoms[0]->onset);
+               survey->timed ? ", first" : "", first_shown(found));
     phrase(found->text, survey, ". In %u other calls it sends the usual messages.", worst->depth);
 }

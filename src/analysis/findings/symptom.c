@@ -24,6 +24,7 @@ Symptom *symptoms_add(Symptoms *symptoms, SymptomType type, Symbol module, Inter
                              .module = module,
                              .span = span,
                              .onset = span.start,
+                             .shown = span.start,
                              .first_occurrence = symptoms->occurrences->len};
     g_array_append_val(symptoms->list, symptom);
     return latest(symptoms);

@@ -48,6 +48,7 @@ struct Symptom {
 
     /* For the sentence */
     DeliveryId worst;
+    Nanos shown; /* when it shows, which may be long after the onset */
     Nanos usual, actual;
     uint32_t depth;
     const char *usual_text, *actual_text, *remark;
@@ -73,7 +74,7 @@ Symptoms symptoms_new(void);
 void symptoms_clear(Symptoms *symptoms);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Symptoms, symptoms_clear)
 
-/* The onset is the span's start. The pointer holds until the next symptom is added. */
+/* It sets in and shows at the span's start. The pointer holds until the next symptom is added. */
 Symptom *symptoms_add(Symptoms *symptoms, SymptomType type, Symbol module, Interval span);
 
 /* The same, for the receiver and name of a delivery, which becomes the worst. */

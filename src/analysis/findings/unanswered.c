@@ -46,6 +46,7 @@ static void judge_open(const Survey *survey, Symptoms *symptoms, DeliveryId id)
     Symptom *symptom = add(survey, symptoms, id);
     symptom->verdict = verdict;
     symptom->lasts = true;
+    symptom->shown = since;
     symptom->actual = horizon.now - since;
     if (symptom->waits_on == SYMBOL_NONE) {
         symptom->waits_on = stream->to;

@@ -2,7 +2,10 @@
 
 #include <math.h>
 
-enum { NAMES_COUNTED = 3, NAMES_IN_SEQUENCE = 12 };
+enum {
+    NAMES_COUNTED = 3,
+    NAMES_IN_SEQUENCE = 60, /* more than the longest cycle, lest two differ only in what is cut */
+};
 
 static void phrase_symbol(GString *out, const Survey *survey, Symbol symbol, const char *unknown)
 {
@@ -121,10 +124,18 @@ const char *sequence_in_words(const Symptoms *symptoms, const Survey *survey, Id
     return symptoms_format(symptoms, "%s%s", text->str, at < messages.count ? ", …" : "");
 }
 
+Nanos first_shown(const Case *found)
+{
+    Nanos first = NANOS_FOREVER;
+    for (guint i = 0; i < found->count; i++)
+        first = MIN(first, found->symptoms[i]->shown);
+    return first;
+}
+
 void phrase_when(const Case *found)
 {
     if (found->count > 1)
         phrase(found->text, found->survey, " %x%s", found->count,
                found->survey->timed ? ", first" : "");
-    phrase(found->text, found->survey, "%@", found->symptoms[0]->onset);
+    phrase(found->text, found->survey, "%@", first_shown(found));
 }

@@ -22,5 +22,7 @@ void phrase_names(GString *out, const Survey *survey, const GArray *ids);
 const char *sequence_in_words(const Symptoms *symptoms, const Survey *survey, IdList messages,
                               bool receivers);
 
+Nanos first_shown(const Case *found);
+
 /* " at 16:40:02.35" or " 3 times, first at 16:40:02.35". */
 void phrase_when(const Case *found);

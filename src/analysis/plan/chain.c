@@ -223,6 +223,14 @@ void tell_past(const Telling *telling, PointId fact, const Violation *violation)
 {
     const PointId culprit = violation->culprit;
     const Playhead *playhead = telling->words->playhead;
+    if (violation->only_coincides) {
+        const Words *words = telling->words;
+        const char *text =
+            say(words, "The plan states no relations, but %s seems to have waited for %s.",
+                say_id(words, fact), say_token(words, culprit));
+        step_cite_point(telling, telling_add(telling, STEP_PAST, text, 0), culprit);
+        return;
+    }
     g_autoptr(GArray) chain = ids_new();
     for (PointId point = fact; point != culprit && chain->len < MOST_LIMITS;) {
         const LimitId followed = violation->delays[point].followed;

@@ -1,5 +1,6 @@
 #include "analysis/plan/diagnosis.h"
 
+#include "analysis/plan/coincidence.h"
 #include "analysis/plan/grouping.h"
 
 static void problem_clear(void *problem)
@@ -154,6 +155,7 @@ void diagnosis_update(Diagnosis *diagnosis)
     g_array_set_size(diagnosis->problems, 0);
     forget_delays(diagnosis);
     list_violations(diagnosis);
+    blame_coincidences(diagnosis);
     group_by_cause(diagnosis);
 }
 
@@ -185,6 +187,15 @@ Nanos diagnosis_since(Diagnosis *diagnosis, guint index)
 {
     find_since(diagnosis, index, index + 1);
     return diagnosis_violation(diagnosis, index)->since;
+}
+
+Nanos diagnosis_last_chance(Diagnosis *diagnosis, guint index)
+{
+    const Nanos since = diagnosis_since(diagnosis, index);
+    const Violation *violation = diagnosis_violation(diagnosis, index);
+    return violation->kind == VIOLATION_INCONSISTENT
+               ? since
+               : hindsight_last_chance(diagnosis->hindsight, violation->limit, since);
 }
 
 void diagnosis_find_every_since(Diagnosis *diagnosis)

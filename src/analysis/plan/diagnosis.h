@@ -12,6 +12,7 @@ typedef struct {
     Nanos by;
     const GArray *cycle; /* of a contradiction */
     PointId culprit;     /* whose delay makes the limit's q late, or POINT_ORIGIN */
+    bool only_coincides; /* with the culprit, to which no constraint ties it */
     const Delay *delays; /* by which the culprit was found */
     guint problem;
     Nanos since; /* NANOS_FOREVER until diagnosis_since finds it */
@@ -76,5 +77,8 @@ bool violation_came_too_late(const Playhead *playhead, const Violation *violatio
 /* NANOS_UNKNOWN if it was broken before any event. */
 Nanos diagnosis_since(Diagnosis *diagnosis, guint index);
 
-/* Makes the above quick for all violations. */
+/* See hindsight_last_chance. Unlike the above, it does not depend on the time that is asked for. */
+Nanos diagnosis_last_chance(Diagnosis *diagnosis, guint index);
+
+/* Makes diagnosis_since quick for all violations. */
 void diagnosis_find_every_since(Diagnosis *diagnosis);

@@ -340,7 +340,7 @@ const char *problem_title(const Words *words, const Diagnosis *diagnosis, guint 
 static const char *say_since(const Words *words, Diagnosis *diagnosis, guint index)
 {
     const Violation *violation = diagnosis_violation(diagnosis, index);
-    const Nanos since = diagnosis_since(diagnosis, index);
+    const Nanos since = diagnosis_last_chance(diagnosis, index);
     if (since == NANOS_UNKNOWN)
         return "In the plan from the outset.";
     if (since == words->playhead->now && words->playhead->what_if.point != POINT_ORIGIN)

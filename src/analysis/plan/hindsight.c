@@ -186,7 +186,7 @@ static bool is_worth_moving(const Hindsight *hindsight, Nanos instant)
                           : way == 0 || hindsight->effort > MIN(last_move, most) + way;
 }
 
-/* The first instant of a stretch, up to this one, in which the limit was broken. NANOS_FOREVER if
+/* The first time of a stretch, up to this instant, in which the limit was broken. NANOS_FOREVER if
  * it was not broken at this one. */
 static Nanos broken_from(Hindsight *hindsight, LimitId id, Nanos instant)
 {
@@ -208,7 +208,7 @@ static Nanos broken_from(Hindsight *hindsight, LimitId id, Nanos instant)
         MAX(vouches_from(hindsight, witness, instant), plan_constraint(plan, newest)->declared);
     if (limit_p(limit) != POINT_ORIGIN)
         from = MAX(from, p_time);
-    return from == NANOS_UNKNOWN ? from : MIN(plan_instant_after(plan, from - 1), instant);
+    return MIN(from, instant);
 }
 
 static void schedule(GArray *agenda, const Plan *plan, Nanos since, guint index)
@@ -237,7 +237,19 @@ void hindsight_find(Hindsight *hindsight, Nanos now, const LimitId *limits, guin
         const Nanos from = broken_from(hindsight, limits[i], instant);
         if (from == NANOS_FOREVER)
             continue;
-        since[i] = from;
-        schedule(latest_first, plan, from, i);
+        since[i] = from == NANOS_UNKNOWN ? from : plan_instant_after(plan, from - 1);
+        schedule(latest_first, plan, since[i], i);
     }
+}
+
+Nanos hindsight_last_chance(Hindsight *hindsight, LimitId limit, Nanos since)
+{
+    if (since == NANOS_UNKNOWN)
+        return since;
+    const Nanos held = plan_instant_before(hindsight->standpoint.plan, since);
+    hindsight->effort = 0;
+    Nanos chance = since - 1;
+    for (Nanos from; chance > held && (from = broken_from(hindsight, limit, chance)) <= chance;)
+        chance = MAX(from, held + 1) - 1;
+    return chance == since - 1 ? since : chance;
 }

@@ -13,3 +13,7 @@ void hindsight_free(Hindsight *hindsight);
  * before any event. Asking for many at once is cheaper than asking for each. */
 void hindsight_find(Hindsight *hindsight, Nanos now, const LimitId *limits, guint count,
                     Nanos *since);
+
+/* Time alone may break a limit between two events. Takes a result of the above, and returns the
+ * last moment at which the limit then held, or else `since` itself. */
+Nanos hindsight_last_chance(Hindsight *hindsight, LimitId limit, Nanos since);

@@ -42,6 +42,16 @@ static int compare_items(const void *a, const void *b, void *decreasing)
     return first->text == second->text ? 0 : strverscmp(first->text, second->text);
 }
 
+static GArray *ids_in_order(GArray *items, bool sorts, bool decreasing)
+{
+    if (sorts)
+        g_array_sort_with_data(items, compare_items, GINT_TO_POINTER(decreasing));
+    GArray *ids = ids_new();
+    for (guint i = 0; i < items->len; i++)
+        g_array_append_val(ids, g_array_index(items, SortItem, i).token);
+    return ids;
+}
+
 GArray *tokens_in_order(const Playhead *playhead, const Bitset *tokens, TokenOrder order,
                         bool decreasing)
 {
@@ -50,12 +60,36 @@ GArray *tokens_in_order(const Playhead *playhead, const Bitset *tokens, TokenOrd
         const SortItem item = sort_item(playhead, id, order);
         g_array_append_val(items, item);
     }
-    if (order != BY_DECLARATION || decreasing)
-        g_array_sort_with_data(items, compare_items, GINT_TO_POINTER(decreasing));
-    GArray *ids = ids_new();
-    for (guint i = 0; i < items->len; i++)
-        g_array_append_val(ids, g_array_index(items, SortItem, i).token);
-    return ids;
+    return ids_in_order(items, order != BY_DECLARATION || decreasing, decreasing);
+}
+
+static Nanos departure_of(const Playhead *playhead, TokenId id, bool has_planned_times)
+{
+    const Token *token = plan_token(playhead->plan, id);
+    const TokenStatus state = playhead_state(playhead, id);
+    if (state == TOKEN_FAILED && token->ending == ENDING_WITHDRAWN)
+        return NANOS_FOREVER;
+    if (state == TOKEN_PENDING || !has_planned_times)
+        return 0;
+    if (token->planned.start == NANOS_UNKNOWN)
+        return NANOS_FOREVER;
+    const Interval ran = playhead_expected(playhead, id);
+    return MAX(ABS(ran.start - token->planned.start),
+               state == TOKEN_ACTIVE ? 0 : ABS(ran.end - token->planned.end));
+}
+
+GArray *tokens_departing(const Playhead *playhead)
+{
+    bool has_planned_times = false;
+    for (TokenId id = 1; id <= playhead->token_count && !has_planned_times; id++)
+        has_planned_times = plan_token(playhead->plan, id)->planned.start != NANOS_UNKNOWN;
+    g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(SortItem));
+    for (TokenId id = 1; id <= playhead->token_count; id++) {
+        const SortItem item = {id, departure_of(playhead, id, has_planned_times), ""};
+        if (item.number > 0)
+            g_array_append_val(items, item);
+    }
+    return ids_in_order(items, true, true);
 }
 
 static bool concerns(const Constraint *constraint, const Bitset *tokens)

@@ -20,6 +20,10 @@ extern const char *const token_order_names[];
 GArray *tokens_in_order(const Playhead *playhead, const Bitset *tokens, TokenOrder order,
                         bool decreasing);
 
+/* Those that were withdrawn or are in no plan of times, and then those that ran furthest from their
+ * planned times. */
+GArray *tokens_departing(const Playhead *playhead);
+
 /* Those that were stated or are broken, the broken first. `tokens` may be NULL for all. */
 GArray *constraints_listed(const Playhead *playhead, const Bitset *tokens);
 
