@@ -185,6 +185,8 @@ oo::class create FlowPanel {
         if {(![$Plot isEmpty] || [$App work isBusy flowPlot]) && ($Lineage ne {} || [winfo height $parent] > [theme::px 640])} {
             $Widget.title configure -text [widgets::fit $Plotted RunviewBold [expr {[winfo width $parent] - [theme::px 24]}]]
             grid $Widget -row 2 -sticky we
+            # Tab and F6 follow the stacking order, and come to the text first.
+            raise $Widget
         } else {
             grid forget $Widget
         }
