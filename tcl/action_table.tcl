@@ -87,7 +87,7 @@ namespace eval actions {
             {age       "How old is its data?"   o         payload   {flow followField}}
             {order     "Shade its past and future" h      messages       {flow toggleMode}}
             {compare   "Test others for concurrency with it" c selection {flow compareWithSelection}}
-            {faults    "List what went wrong"   {}        messages       {side listFaults}}
+            {faults    "List failed deliveries" {}        messages       {side listFaults}}
         }
         Check {
             {nextFault "Next problem"           {n F8}    problems  {problems step 1}}

@@ -14,6 +14,8 @@ proc keyboard::start {} {
         if {[%W cget -type] eq "menubar" && [grab current] ne ""} {tk::MenuEscape %W; %W activate none; break}
     } [bind Menu <ButtonPress>]]
     bind all <Shift-F10> break
+    bind all <F7> [namespace code {ResizePane %W 1}]
+    bind all <Shift-F7> [namespace code {ResizePane %W -1}]
     bind all <<TraverseIn>> [namespace code {Lead 1 %W}]
     bind all <ButtonPress> [namespace code {Lead 0 %W}]
     bind all <FocusIn> [namespace code {ShowRing %W}]
@@ -89,6 +91,20 @@ proc keyboard::mainStop {pane} {
             if {[winfo class $stop] in $classes} {
                 return $stop
             }
+        }
+    }
+}
+
+# Makes the innermost pane around a widget larger or smaller, but never lets one vanish.
+proc keyboard::ResizePane {pane direction} {
+    for {} {[winfo exists $pane] && $pane ne [winfo toplevel $pane]} {set pane $paned} {
+        set paned [winfo parent $pane]
+        if {[winfo class $paned] eq "TPanedwindow" && [llength [$paned panes]] > 1} {
+            set isLast [expr {$pane eq [lindex [$paned panes] end]}]
+            set sash [expr {[lsearch -exact [$paned panes] $pane] - $isLast}]
+            set size [winfo [expr {[$paned cget -orient] eq "vertical" ? "height" : "width"}] $paned]
+            set place [expr {[$paned sashpos $sash] + ($isLast ? -$direction : $direction) * ($size / 16)}]
+            return [$paned sashpos $sash [expr {max(min($place, $size * 7 / 8), $size / 8)}]]
         }
     }
 }

@@ -20,6 +20,7 @@ namespace eval keyHelp {
         "Enter  or  Space"  "Press the button, follow the link or open the row"
         "Ctrl+←  or  Ctrl+→" "Sort a list by another column; Ctrl+↑ reverses it"
         "←  →  ↑  in a plot" "The previous, next or highest point; Page Up and Down go a tenth"
+        "F7  or  Shift+F7"  "Make the pane that has the focus larger or smaller"
         "F10  or  Alt+letter" "The menus"
         "Esc"               "Back to the chart, or out of a menu or dialog"
     }

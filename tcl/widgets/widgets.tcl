@@ -88,7 +88,7 @@ proc widgets::showDialog {path focus} {
 proc widgets::fit {text font width} {
     set text [string map {\n ⏎} [string range $text 0 [expr {max($width / 3, 1)}]]]
     set whole [font measure $font $text]
-    if {$whole <= $width} {
+    if {$whole <= max($width, 0)} {
         return $text
     }
     set count [expr {[string length $text] * $width / $whole}]
