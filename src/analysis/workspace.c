@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "model/plan_events.h"
+#include "readers/calendar.h"
 
 enum {
     DELIVERIES_PER_UPDATE = 32768,
@@ -57,6 +58,58 @@ void workspace_unref(Workspace *workspace)
     g_rc_box_release_full(workspace, clear);
 }
 
+/* Returns whether there is a new one. */
+static bool seek_setbacks(Workspace *workspace, Freshness freshness)
+{
+    Run *run = workspace->run;
+    const DeliveryId count = run->deliveries.count;
+    const DeliveryId last =
+        count -
+        (freshness == FRESH_FINAL && !workspace->loader ? 0 : MIN(count, SETBACK_WITNESSES));
+    const DeliveryId known = workspace->setback.id;
+    while (workspace->sought < last) {
+        const Setback next = setback_find(run, workspace->sought + 1, last);
+        workspace->sought = next.id != DELIVERY_NONE ? next.id : last;
+        if (next.id == DELIVERY_NONE)
+            break;
+        if (workspace->setback.id == DELIVERY_NONE)
+            run_warn(run, next.line,
+                     "The clock goes back by %s here; times are kept as written, so what follows "
+                     "is shown too early.",
+                     nanos_as_duration(nanos_floor(next.step, run_tick(run))).text);
+        workspace->setback = next;
+    }
+    return workspace->setback.id != known;
+}
+
+/* The end of a log is what it wrote last, so a sliding window begins again after a setback. Where
+ * there are several logs, only the clock can tell. */
+static void leave_setback_behind(Workspace *workspace, bool is_new)
+{
+    Run *run = workspace->run;
+    Deliveries *all = &run->deliveries;
+    const Setback setback = workspace->setback;
+    if (workspace->kept == 0 || setback.id == DELIVERY_NONE ||
+        run_source(run, run->sources->len - 1)->first_piece != 0)
+        return;
+    if (setback.is_sorted) {
+        if (is_new && !workspace->loader)
+            run->asked.end = MIN(run->asked.end,
+                                 setback_part_extent(run, all->forgotten + 1, setback.id - 1).end);
+        return;
+    }
+    deliveries_forget(all, MAX(all->forgotten, setback.id - 1));
+    const Interval extent = setback_part_extent(run, all->forgotten + 1, all->count);
+    if (extent.start > extent.end)
+        return;
+    run->extent.end = extent.end;
+    if (is_new) {
+        run->asked.start = MAX(nanos_floor(extent.start, run_tick(run)),
+                               time_range_resolve(&workspace->range, run).start);
+        run->revision++;
+    }
+}
+
 /* A delivery that never ends is given up after this many lengths of the sliding window. */
 enum { WINDOWS_OF_PATIENCE = 4 };
 
@@ -65,6 +118,7 @@ enum { WINDOWS_OF_PATIENCE = 4 };
 static void slide_window(Workspace *workspace, Freshness freshness)
 {
     Run *run = workspace->run;
+    leave_setback_behind(workspace, seek_setbacks(workspace, freshness));
     const Nanos duration = run_duration(run);
     const Nanos slack[] = {
         [FRESH_ENOUGH] = workspace->kept, [FRESH_NOW] = workspace->kept / 4, [FRESH_FINAL] = 0};
@@ -148,6 +202,7 @@ LoadStatus workspace_step(Workspace *workspace, gint64 patience, GError **error)
         return LOAD_PROGRESSED;
     }
     const LoadStatus status = loader_step(workspace->loader, patience, error);
+    workspace->warned_of_calendar = workspace->warned_of_calendar || calendar_warn(workspace->run);
     if (status == LOAD_FINISHED || status == LOAD_FAILED)
         g_clear_pointer(&workspace->loader, loader_free);
     if (workspace->run->plan &&

@@ -2,6 +2,7 @@
  * and the window load through this alone. One thread. */
 #pragma once
 
+#include "analysis/setbacks.h"
 #include "analysis/timeline.h"
 #include "readers/loader.h"
 
@@ -20,6 +21,9 @@ typedef struct {
     uint32_t count_at_update;
     uint64_t bytes_at_update;
     bool timeline_behind;
+    DeliveryId sought; /* setbacks of the clock have been sought up to here */
+    Setback setback;   /* the last that was found */
+    bool warned_of_calendar;
 } Workspace;
 
 /* Only opens the files. `ready` tells, on another thread, that a step would no longer wait. */

@@ -7,7 +7,8 @@ enum { LONGEST_TIMESTAMP = 64 };
 /* Cuts the fraction out, since GLib keeps only microseconds of it. */
 static Nanos take_fraction(char *written)
 {
-    char *point = strpbrk(written, ".,");
+    char *colon = strchr(written, ':');
+    char *point = strpbrk(colon ? colon : written, ".,");
     Nanos fraction = 0;
     if (!point)
         return 0;
@@ -18,8 +19,54 @@ static Nanos take_fraction(char *written)
     return fraction;
 }
 
+static Nanos offset_at(GTimeZone *zone, Nanos time)
+{
+    const int interval = g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL,
+                                                   nanos_floor(time, NANOS_SECOND) / NANOS_SECOND);
+    return g_time_zone_get_offset(zone, interval) * NANOS_SECOND;
+}
+
+/* GLib would hide that a time comes twice, and move a whole skipped hour to its end. */
+Timestamp timestamp_of_local(Nanos wall)
+{
+    g_autoptr(GTimeZone) local = g_time_zone_new_local();
+    const Nanos before = offset_at(local, wall - NANOS_DAY);
+    const Nanos after = offset_at(local, wall + NANOS_DAY);
+    Timestamp stamp = timestamp_of_date(wall - before, 0);
+    if (before == after)
+        return stamp;
+    const bool is_before = offset_at(local, wall - before) == before;
+    const bool is_after = offset_at(local, wall - after) == after;
+    if (is_before == is_after)
+        stamp.repeat = (int32_t)((before - after) / NANOS_SECOND);
+    else if (is_after)
+        stamp.time = wall - after;
+    return stamp;
+}
+
+static bool parse_date(char *written, Timestamp *stamp)
+{
+    /* Logs often set the zone apart: "2027-01-02 16:40:02 +0100". */
+    char *space = strrchr(written, ' ');
+    if (space && (space[1] == '+' || space[1] == '-'))
+        memmove(space, space + 1, strlen(space));
+    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(written, NULL);
+    const bool has_zone = date != NULL;
+    if (!has_zone) {
+        g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+        date = g_date_time_new_from_iso8601(written, utc);
+    }
+    if (!date || ABS(g_date_time_to_unix(date)) >= NANOS_LIMIT / NANOS_SECOND)
+        return false;
+    const Nanos time = g_date_time_to_unix(date) * NANOS_SECOND;
+    const int32_t zone = (int32_t)(g_date_time_get_utc_offset(date) / G_TIME_SPAN_SECOND);
+    *stamp = has_zone ? timestamp_of_date(time, zone) : timestamp_of_local(time);
+    stamp->has_zone = has_zone;
+    return true;
+}
+
 /* strptime() is not used because it lets "1:2:3" and leading spaces pass. */
-static bool parse_time_of_day(const char *written, Nanos *time)
+static bool parse_time_of_day(const char *written, Timestamp *stamp)
 {
     const size_t hour_digits = strspn(written, "0123456789");
     const char *rest = written + hour_digits;
@@ -31,25 +78,15 @@ static bool parse_time_of_day(const char *written, Nanos *time)
             return false;
         count = count * 60 + g_ascii_strtoll(rest + 1, NULL, 10) % 100;
     }
-    *time = count * NANOS_SECOND;
-    return !*rest && *time < NANOS_DAY;
-}
-
-static bool parse_date(char *written, Timestamp *stamp)
-{
-    /* Logs often set the zone apart: "2027-01-02 16:40:02 +0100". */
-    char *space = strrchr(written, ' ');
-    if (space && (space[1] == '+' || space[1] == '-'))
-        memmove(space, space + 1, strlen(space));
-    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(written, NULL);
-    if (!date) {
-        g_autoptr(GTimeZone) local = g_time_zone_new_local();
-        date = g_date_time_new_from_iso8601(written, local);
-    }
-    if (!date || ABS(g_date_time_to_unix(date)) >= NANOS_LIMIT / NANOS_SECOND)
+    g_autofree char *dated = *rest ? g_strconcat("2000-01-01T00:00:00", rest, NULL) : NULL;
+    Timestamp zoned = {0};
+    if (count * NANOS_SECOND >= NANOS_DAY ||
+        (dated && (!strchr("Z+- ", *rest) || !parse_date(dated, &zoned) || !zoned.has_zone)))
         return false;
-    *stamp = (Timestamp){g_date_time_to_unix(date) * NANOS_SECOND, TIMES_EPOCH,
-                         (int32_t)(g_date_time_get_utc_offset(date) / G_TIME_SPAN_SECOND)};
+    *stamp = (Timestamp){.time = count * NANOS_SECOND,
+                         .kind = TIMES_OF_DAY,
+                         .zone = zoned.zone,
+                         .has_zone = zoned.has_zone};
     return true;
 }
 
@@ -75,9 +112,7 @@ bool timestamp_parse(Text text, Timestamp *stamp)
         return false;
     memcpy(written, text.bytes, text.length);
     const Nanos fraction = take_fraction(written);
-    if (parse_time_of_day(written, &time))
-        *stamp = (Timestamp){time, TIMES_OF_DAY, 0};
-    else if (!parse_date(written, stamp))
+    if (!parse_time_of_day(written, stamp) && !parse_date(written, stamp))
         return false;
     stamp->time += fraction;
     return true;
@@ -98,39 +133,46 @@ static int latest_year_with(const struct tm *date)
     return year;
 }
 
-/* Appends the date that the text begins with, if any, as in ISO 8601. Returns the rest. */
-static const char *respell_date(GString *iso, const char *written)
+/* Appends the time of day that the text begins with and its zone, as in ISO 8601. */
+static bool respell_clock(GString *iso, const char *written)
 {
-    static const char *const formats[] = {"%Y-%m-%dT", "%Y-%m-%d ", "%Y/%m/%d ",
-                                          "%d %b %Y ", "%d/%b/%Y:", "%b %d "};
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        struct tm date = {0};
-        const char *rest = strptime(written, formats[i], &date);
-        if (rest) {
-            g_string_append_printf(iso, "%04d-%02d-%02dT",
-                                   strchr(formats[i], 'Y') ? date.tm_year + 1900
-                                                           : latest_year_with(&date),
-                                   date.tm_mon + 1, date.tm_mday);
-            return rest;
-        }
-    }
-    return written;
+    static const char *const formats[] = {"%I:%M:%S %p ", "%I:%M %p ", "%H:%M:%S "};
+    struct tm clock = {0};
+    const char *zone = NULL;
+    for (size_t i = 0; !zone && i < G_N_ELEMENTS(formats); i++)
+        zone = strptime(written, formats[i], &clock);
+    if (!zone || g_ascii_isdigit(*zone))
+        return false;
+    if (g_str_has_prefix(zone, "UTC") || g_str_has_prefix(zone, "GMT"))
+        zone = zone[3] ? zone + 3 : "Z";
+    /* A name after an offset, as Go writes it, adds nothing. */
+    const size_t length = *zone == '+' || *zone == '-' ? strcspn(zone, " ") : strlen(zone);
+    g_string_append_printf(iso, "%02d:%02d:%02d%.*s", clock.tm_hour, clock.tm_min, clock.tm_sec,
+                           (int)length, zone);
+    return true;
 }
 
-/* Likewise for the time of day, but returns NULL if there is none. */
-static const char *respell_clock(GString *iso, const char *written)
+/* Likewise, with the date before it, if there is one. */
+static bool respell(GString *iso, const char *written, bool *lacks_year)
 {
-    static const char *const formats[] = {"%I:%M:%S %p", "%I:%M %p", "%H:%M:%S"};
+    static const char *const formats[] = {"%Y-%m-%dT",  "%Y-%m-%d ",   "%Y/%m/%d ",    "%d %b %Y ",
+                                          "%d/%b/%Y:",  "%b %d ",      "%d-%b-%Y ",    "%b %d %Y ",
+                                          "%b %d, %Y ", "%b %d, %Y, ", "%a, %d %b %Y "};
+    if (respell_clock(iso, written))
+        return true;
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        struct tm clock = {0};
-        const char *rest = strptime(written, formats[i], &clock);
-        if (rest) {
-            g_string_append_printf(iso, "%02d:%02d:%02d", clock.tm_hour, clock.tm_min,
-                                   clock.tm_sec);
-            return rest + strspn(rest, " ");
-        }
+        struct tm date = {0};
+        const char *clock = strptime(written, formats[i], &date);
+        if (!clock)
+            continue;
+        *lacks_year = !strchr(formats[i], 'Y');
+        g_string_printf(iso, "%04d-%02d-%02dT",
+                        *lacks_year ? latest_year_with(&date) : date.tm_year + 1900,
+                        date.tm_mon + 1, date.tm_mday);
+        if (respell_clock(iso, clock))
+            return true;
     }
-    return NULL;
+    return false;
 }
 
 bool timestamp_parse_loosely(Text text, Timestamp *stamp)
@@ -139,28 +181,43 @@ bool timestamp_parse_loosely(Text text, Timestamp *stamp)
         return true;
     if (text.length == 0 || text.length >= LONGEST_TIMESTAMP || memchr(text.bytes, 0, text.length))
         return false;
-    g_autofree char *written = g_strndup(text.bytes, text.length);
-    const Nanos fraction = take_fraction(written);
+    g_autoptr(GString) written =
+        g_string_ascii_up(g_string_new_len(text.bytes, (gssize)text.length));
+    g_string_replace(written, "\u202F", " ", 0);
+    g_string_replace(written, "\u00A0", " ", 0);
+    const Nanos fraction = take_fraction(written->str);
     g_autoptr(GString) iso = g_string_new(NULL);
-    const char *clock = respell_date(iso, written);
-    const char *zone = respell_clock(iso, clock);
-    if (!zone)
-        return false;
-    if (g_str_equal(zone, "UTC") || g_str_equal(zone, "GMT") || g_str_equal(zone, "Z"))
-        zone = clock == written ? "" : "Z";
-    if (g_ascii_isdigit(*zone) ||
-        !timestamp_parse(text_of_string(g_string_append(iso, zone)), stamp))
+    bool lacks_year = false;
+    if (!respell(iso, written->str, &lacks_year) || !timestamp_parse(text_of_string(iso), stamp))
         return false;
     stamp->time += fraction;
+    stamp->lacks_year = lacks_year;
     return true;
+}
+
+Nanos timestamp_in_year_of(Timestamp stamp, Nanos previous)
+{
+    const Nanos season = 90 * NANOS_DAY;
+    const Nanos year = 365 * NANOS_DAY + NANOS_DAY / 4;
+    if (ABS(stamp.time - previous) <= season)
+        return stamp.time;
+    const Nanos zone = stamp.has_zone ? stamp.zone * NANOS_SECOND : timestamp_zone(stamp);
+    const Nanos midnight = nanos_floor(stamp.time + zone, NANOS_DAY);
+    g_autoptr(GDateTime) day = g_date_time_new_from_unix_utc(midnight / NANOS_SECOND);
+    g_autoptr(GDateTime) other = g_date_time_add_years(
+        day, (int)(nanos_floor(previous - stamp.time + year / 2, year) / year));
+    const Nanos wall = g_date_time_to_unix(other) * NANOS_SECOND + (stamp.time + zone - midnight);
+    const Nanos time = stamp.has_zone ? wall - zone : timestamp_of_local(wall).time;
+    const bool has_date = g_date_time_get_day_of_month(other) == g_date_time_get_day_of_month(day);
+    return has_date && ABS(time - previous) <= season ? time : NANOS_UNKNOWN;
 }
 
 Nanos timestamp_zone(Timestamp stamp)
 {
-    if (stamp.zone != 0)
+    if (stamp.zone != 0 || stamp.kind != TIMES_EPOCH)
         return stamp.zone * NANOS_SECOND;
-    g_autoptr(GDateTime) local = g_date_time_new_from_unix_local(stamp.time / NANOS_SECOND);
-    return local ? g_date_time_get_utc_offset(local) * NANOS_MICROSECOND : 0;
+    g_autoptr(GTimeZone) local = g_time_zone_new_local();
+    return offset_at(local, stamp.time);
 }
 
 Nanos timestamp_time_of_day(Timestamp stamp)

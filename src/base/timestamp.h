@@ -12,7 +12,11 @@ typedef enum {
 typedef struct {
     Nanos time; /* NANOS_UNKNOWN if there is none */
     ClockKind kind;
-    int32_t zone; /* seconds east of UTC as written; 0 leaves the choice to the local zone */
+    int32_t zone; /* seconds east of UTC as written; for a date, 0 means the local zone */
+    /* Of a local time at a change of summer time: how many seconds later it comes again, or a
+     * negative number if the clocks skip it. */
+    int32_t repeat;
+    bool has_zone, lacks_year;
 } Timestamp;
 
 #define TIMESTAMP_NONE ((Timestamp){.time = NANOS_UNKNOWN})
@@ -23,8 +27,17 @@ typedef struct {
 /* For a number whose size alone tells which clock it is on. */
 static inline Timestamp timestamp_of(Nanos time)
 {
-    return (Timestamp){time, time >= EARLIEST_EPOCH_TIME ? TIMES_EPOCH : TIMES_ELAPSED, 0};
+    return (Timestamp){.time = time,
+                       .kind = time >= EARLIEST_EPOCH_TIME ? TIMES_EPOCH : TIMES_ELAPSED};
 }
+
+static inline Timestamp timestamp_of_date(Nanos time, int32_t zone)
+{
+    return (Timestamp){.time = time, .kind = TIMES_EPOCH, .zone = zone};
+}
+
+/* When the local clocks first show this, counted from their own start of 1970. */
+Timestamp timestamp_of_local(Nanos wall);
 
 /* Reads seconds, finer units since 1970, "16:40:02.5" or ISO 8601. A date without a zone is in the
  * local one. */
@@ -33,7 +46,10 @@ bool timestamp_parse(Text text, Timestamp *stamp);
 /* Also reads the other spellings in docs/formats.md, such as "5:41:40 PM" and "Jan  2 17:41:40". */
 bool timestamp_parse_loosely(Text text, Timestamp *stamp);
 
-/* How far the wall clock that goes with an epoch time is ahead of UTC. */
+/* Of a date without a year, the reading within a season of `previous`, or NANOS_UNKNOWN. */
+Nanos timestamp_in_year_of(Timestamp stamp, Nanos previous);
+
+/* How far the wall clock that goes with a time is ahead of UTC. */
 Nanos timestamp_zone(Timestamp stamp);
 
 /* What that wall clock shows, or NANOS_UNKNOWN. */

@@ -141,7 +141,7 @@ static inline DeliveryId delivery_parent(const Deliveries *all, DeliveryId id)
 static inline DeliveryId delivery_enclosing(const Deliveries *all, DeliveryId id)
 {
     const DeliveryId enclosing = DELIVERY_CELL(all, enclosing, id);
-    return enclosing > all->forgotten ? enclosing : DELIVERY_NONE;
+    return delivery_exists(all, enclosing) ? enclosing : DELIVERY_NONE;
 }
 
 /* The first delivery of the same broadcast, which may be this one. */

@@ -116,7 +116,8 @@ uint32_t run_listed_count(const Run *run)
     FOR_EACH_DELIVERY (id, &run->deliveries) {
         if (!run_lists(run, id))
             count--;
-        else if (run->in_time_order || run->asked.start == NANOS_UNKNOWN)
+        else if ((run->in_time_order && run_lists(run, run->deliveries.count)) ||
+                 run->asked.start == NANOS_UNKNOWN)
             break;
     }
     return count;
@@ -136,15 +137,26 @@ Caption run_day_caption(const Run *run)
     Caption caption = {{0}};
     if (run->clock != TIMES_EPOCH)
         return caption;
-    const Nanos wall_midnight = ((Nanos)run->first_day - JULIAN_DAY_OF_1970) * NANOS_DAY;
-    g_autoptr(GTimeZone) zone =
-        g_time_zone_new_offset((gint32)((wall_midnight - run->midnight) / NANOS_SECOND));
+    g_autoptr(GTimeZone) zone = g_time_zone_new_offset((gint32)(run->zone / NANOS_SECOND));
     g_autoptr(GDateTime) instant = g_date_time_new_from_unix_utc(run->midnight / NANOS_SECOND);
     g_autoptr(GDateTime) day = g_date_time_to_timezone(instant, zone);
-    g_autofree char *words =
-        g_date_time_format(day, wall_midnight == run->midnight ? "%F UTC" : "%F UTC%:z");
+    g_autofree char *words = g_date_time_format(day, run->zone == 0 ? "%F UTC" : "%F UTC%:z");
     g_strlcpy(caption.text, words, sizeof caption.text);
     return caption;
+}
+
+Nanos run_wall_time(const Run *run, Nanos position)
+{
+    const Nanos change = run->zone_kind == ZONE_LOCAL
+                             ? timestamp_zone(timestamp_of_date(position, 0)) - run->zone
+                             : 0;
+    return position - run->midnight + change;
+}
+
+Nanos run_wall_position(const Run *run, Nanos wall_time)
+{
+    const Nanos position = run->midnight + wall_time;
+    return run->zone_kind == ZONE_LOCAL ? timestamp_of_local(position + run->zone).time : position;
 }
 
 Caption run_position_caption(const Run *run, Nanos position, Nanos precision)
@@ -154,7 +166,7 @@ Caption run_position_caption(const Run *run, Nanos position, Nanos precision)
     if (run_is_only_plan(run))
         return plan_time_caption(nanos_floor(position, MAX(precision, run_tick(run))));
     if (run->axis == AXIS_TIME)
-        return nanos_as_clock(position - run->midnight, MAX(precision, run_tick(run)));
+        return nanos_as_clock(run_wall_time(run, position), MAX(precision, run_tick(run)));
     const Nanos line = position / ORDER_STEP;
     Caption caption = {{0}};
     if (run->counts_steps && line >= 1)
@@ -266,11 +278,13 @@ void run_forget(Run *run, Nanos sent_before, uint32_t least)
 {
     Deliveries *all = &run->deliveries;
     DeliveryId last = all->forgotten;
-    for (; last < all->count; last++) {
-        const Nanos sent = delivery_position(all, last + 1, STAGE_SENT);
-        const bool over = delivery_is_over(all, last + 1) &&
-                          delivery_position(all, last + 1, STAGE_ENDED) < run->asked.start;
-        if (!over && sent >= sent_before)
+    FOR_EACH_DELIVERY (id, all) {
+        const Nanos sent = delivery_position(all, id, STAGE_SENT);
+        const bool over =
+            delivery_is_over(all, id) && delivery_position(all, id, STAGE_ENDED) < run->asked.start;
+        if (over || sent < sent_before)
+            last = id;
+        else if (sent <= run->extent.end || sent_before == NANOS_UNKNOWN)
             break;
     }
     if (last - all->forgotten < MAX(least, 1))

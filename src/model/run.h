@@ -83,6 +83,15 @@ typedef enum {
 
 enum { JULIAN_DAY_OF_1970 = 719163 };
 
+typedef enum {
+    ZONE_UNKNOWN,
+    ZONE_FIXED,
+    ZONE_LOCAL, /* an epoch clock's, whose captions then follow summer time */
+} ZoneKind;
+
+/* Bits for what a time of day needs in order to meet a date. */
+typedef enum { CALENDAR_ZONE = 1 << 0, CALENDAR_DAY = 1 << 1 } CalendarParts;
+
 typedef struct {
     Deliveries deliveries;
     Plan *plan; /* NULL unless a log holds one */
@@ -109,10 +118,13 @@ typedef struct {
     Interval extent;   /* the positions that the run covers; start > end while there are none */
     bool extent_is_in_doubt; /* it ends at a time that the next lines may show to be wild */
     uint32_t first_day;      /* the Julian day that begins at `midnight`, or 0 */
-    bool in_time_order;      /* whether sending never goes back as ids go up */
-    uint64_t growth;         /* rises whenever a reader may have added or ended something */
-    uint32_t revision;       /* counts changes to values that were already set */
-    uint32_t renamings;      /* counts those that gave a module another name */
+    ZoneKind zone_kind;
+    Nanos zone; /* how far that day's clocks are ahead of UTC, by the first log that tells */
+    CalendarParts lacking, disputed; /* what some log does not tell, and what the logs differ in */
+    bool in_time_order;              /* whether sending never goes back as ids go up */
+    uint64_t growth;                 /* rises whenever a reader may have added or ended something */
+    uint32_t revision;               /* counts changes to values that were already set */
+    uint32_t renamings;              /* counts those that gave a module another name */
 } Run;
 
 Run *run_new(void);
@@ -183,14 +195,21 @@ static inline bool run_is_partial(const Run *run)
  * they are not listed or counted. */
 static inline bool run_lists(const Run *run, DeliveryId id)
 {
-    return run->asked.start == NANOS_UNKNOWN ||
-           delivery_position(&run->deliveries, id, STAGE_SENT) >= run->asked.start;
+    if (run->asked.start == NANOS_UNKNOWN)
+        return true;
+    const Nanos sent = delivery_position(&run->deliveries, id, STAGE_SENT);
+    return sent >= run->asked.start && sent <= run->asked.end;
 }
 
 uint32_t run_listed_count(const Run *run);
 
 /* The length of the period in logged time, or NANOS_UNKNOWN. */
 Nanos run_duration(const Run *run);
+
+/* What the run's wall clock shows at a position, counted from the start of its first day; and the
+ * first position at which it shows that. */
+Nanos run_wall_time(const Run *run, Nanos position);
+Nanos run_wall_position(const Run *run, Nanos wall_time);
 
 /* A position as people read it: a time of day, seconds, or a line if the run has no times. */
 Caption run_position_caption(const Run *run, Nanos position, Nanos precision);
@@ -227,7 +246,8 @@ void run_extend(Run *run, Nanos position);
 void run_adopt_clock(Run *run, Nanos first_time);
 
 /* Frees the oldest deliveries, as far as they were over before the period or were sent before
- * `sent_before`. Does nothing for fewer than `least`. */
+ * `sent_before`. A wild time does not stop a sliding window. Does nothing for fewer than `least`.
+ */
 void run_forget(Run *run, Nanos sent_before, uint32_t least);
 
 /* Names a message's payload fields, in order; NULL or none removes the names. */

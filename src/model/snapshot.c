@@ -17,6 +17,8 @@ Run *run_snapshot(const Run *run)
     copy->first_time = run->first_time;
     copy->extent = run->extent;
     copy->first_day = run->first_day;
+    copy->zone_kind = run->zone_kind;
+    copy->zone = run->zone;
     copy->in_time_order = run->in_time_order;
     append_all(copy->module_events, run->module_events);
     append_all(copy->sources, run->sources);

@@ -2,9 +2,6 @@
 
 #include <glib.h>
 
-/* Covers the end of summer time. A longer step back is taken as a new day. */
-#define LONGEST_STEP_BACK (3 * NANOS_HOUR)
-
 /* Keeps sums and differences of times inside 64 bits. */
 #define FARTHEST (20000 * NANOS_DAY)
 

@@ -7,6 +7,9 @@
 
 #define LONGEST_ORDINARY_STEP (10 * NANOS_MINUTE)
 
+/* Covers the end of summer time. A longer step back is taken as a new day. */
+#define LONGEST_STEP_BACK (3 * NANOS_HOUR)
+
 /* The time with that time of day which follows `previous`, allowing for a clock that is set back.
  */
 Nanos day_clock_follow(Nanos previous, Nanos time_of_day);

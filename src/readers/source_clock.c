@@ -1,6 +1,7 @@
 #include "readers/source_clock.h"
 
 #include "base/error.h"
+#include "readers/calendar.h"
 
 SourceClock source_clock_new(Run *run, SourceId source)
 {
@@ -9,31 +10,10 @@ SourceClock source_clock_new(Run *run, SourceId source)
                          .axis_before = run->axis,
                          .epoch_shift = NANOS_UNKNOWN,
                          .latest = NANOS_UNKNOWN,
+                         .first = TIMESTAMP_NONE,
+                         .latest_date = run->clock == TIMES_EPOCH ? run->first_time : NANOS_UNKNOWN,
                          .stretch = stretch_new(),
                          .covered = stretch_new().believed};
-}
-
-Nanos epoch_shift_onto(const Run *run, Timestamp stamp)
-{
-    if (run->clock != TIMES_OF_DAY)
-        return 0;
-    if (run->first_day != 0)
-        return timestamp_zone(stamp) - ((Nanos)run->first_day - JULIAN_DAY_OF_1970) * NANOS_DAY;
-    return day_clock_nearest(run->first_time, timestamp_time_of_day(stamp)) - stamp.time;
-}
-
-static void set_first_time(Run *run, Timestamp stamp, Nanos offset)
-{
-    run->first_time = stamp.time + offset;
-    run->clock = stamp.kind;
-    run->midnight = 0;
-    run->first_day = 0;
-    if (stamp.kind != TIMES_EPOCH)
-        return;
-    const Nanos zone = timestamp_zone(stamp);
-    const Nanos wall_midnight = nanos_floor(run->first_time + zone, NANOS_DAY);
-    run->midnight = wall_midnight - zone;
-    run->first_day = (uint32_t)(wall_midnight / NANOS_DAY + JULIAN_DAY_OF_1970);
 }
 
 static void join_run_clock(SourceClock *clock, Timestamp stamp, LineNumber line)
@@ -41,10 +21,12 @@ static void join_run_clock(SourceClock *clock, Timestamp stamp, LineNumber line)
     Run *run = clock->run;
     const Nanos offset = run_source(run, clock->source)->offset;
     clock->saw_time = true;
+    clock->first = stamp;
+    clock->first_line = line;
     clock->started_run_clock = run->axis != AXIS_TIME;
     if (clock->started_run_clock) {
         run_adopt_clock(run, stamp.time + offset);
-        set_first_time(run, stamp, offset);
+        calendar_start(run, stamp, offset);
     }
     clock->extent_before = run->extent;
     if (offset == 0 && ((run->clock == TIMES_EPOCH && stamp.kind == TIMES_ELAPSED) ||
@@ -54,19 +36,31 @@ static void join_run_clock(SourceClock *clock, Timestamp stamp, LineNumber line)
                  "An offset lines them up.");
 }
 
+/* Where a log that has no date most likely begins: amid the first day of those before it. */
+static Nanos likely_start(const Run *run)
+{
+    const Nanos end = CLAMP(run->extent.end, run->first_time, run->first_time + NANOS_DAY);
+    return run->first_time + (end - run->first_time) / 2;
+}
+
 /* A long step over midnight is a guess: the times may instead be of one day, and out of order. */
 static Nanos place_on_day(SourceClock *clock, Nanos time_of_day, Nanos offset, LineNumber line)
 {
     Run *run = clock->run;
     const bool is_first = clock->latest == NANOS_UNKNOWN;
     Nanos previous = (is_first ? run->first_time - offset : clock->latest) - run->midnight;
+    /* A line that itself comes back is no daily job. */
+    clock->detour.was_steady |= line == clock->detour_line;
     if (detour_returns(&clock->detour, previous, time_of_day))
         previous = clock->detour.origin;
-    const Nanos time = clock->expects_new_day ? day_clock_follow(previous, time_of_day)
-                                              : day_clock_beside(previous, time_of_day);
+    const Nanos time =
+        is_first ? day_clock_nearest(likely_start(run) - offset - run->midnight, time_of_day)
+        : clock->expects_new_day ? day_clock_follow(previous, time_of_day)
+                                 : day_clock_beside(previous, time_of_day);
     clock->expects_new_day = false;
-    if (!is_first && (line != clock->latest_line || day_clock_jumps(previous, time)))
-        detour_note_step(&clock->detour, previous, time);
+    if (!is_first && (line != clock->latest_line || day_clock_jumps(previous, time)) &&
+        detour_note_step(&clock->detour, previous, time))
+        clock->detour_line = line;
     clock->latest_line = line;
     if (!clock->warned_of_day && ABS(time - previous) > NANOS_HOUR &&
         nanos_floor(time, NANOS_DAY) != nanos_floor(previous, NANOS_DAY)) {
@@ -81,14 +75,72 @@ static Nanos place_on_day(SourceClock *clock, Nanos time_of_day, Nanos offset, L
 
 static Nanos place(SourceClock *clock, Timestamp stamp, Nanos offset, LineNumber line)
 {
-    const Run *run = clock->run;
     if (stamp.kind == TIMES_OF_DAY)
-        return place_on_day(clock, stamp.time, offset, line);
-    if (stamp.kind == TIMES_ELAPSED)
+        return place_on_day(clock, calendar_time_of_day(clock->run, stamp), offset, line);
+    /* A date from a clock that was never set must not date the run. */
+    if (clock->epoch_shift == NANOS_UNKNOWN && stamp.time >= EARLIEST_EPOCH_TIME)
+        clock->epoch_shift = calendar_join(clock->run, stamp);
+    return stamp.time + (stamp.kind == TIMES_EPOCH && clock->epoch_shift != NANOS_UNKNOWN
+                             ? clock->epoch_shift
+                             : 0);
+}
+
+/* A date that can be read in several ways goes on from the one before. */
+static Nanos choose_reading(SourceClock *clock, Timestamp stamp, LineNumber line)
+{
+    if (stamp.repeat != 0 && !clock->warned_of_summer) {
+        run_warn(clock->run, line, "%s",
+                 stamp.repeat > 0
+                     ? "Local clocks show this time twice as summer time ends, so the order of the "
+                       "log decides which is meant."
+                     : "Local clocks skip this time as summer time begins; if the log is from "
+                       "another zone, name that in TZ.");
+        clock->warned_of_summer = true;
+    }
+    const Nanos previous = clock->latest_date;
+    Nanos time = stamp.lacks_year && previous != NANOS_UNKNOWN
+                     ? timestamp_in_year_of(stamp, previous)
+                     : stamp.time;
+    if (time == NANOS_UNKNOWN)
         return stamp.time;
-    if (clock->epoch_shift == NANOS_UNKNOWN)
-        clock->epoch_shift = epoch_shift_onto(run, stamp);
-    return stamp.time + clock->epoch_shift;
+    if (stamp.repeat > 0 && time + LONGEST_ORDINARY_STEP < previous)
+        time += stamp.repeat * NANOS_SECOND;
+    return clock->latest_date = time;
+}
+
+/* A cut can leave of a date its time of day, and of that its seconds or one digit of its hour. */
+static bool first_is_stump(const SourceClock *clock, Timestamp next)
+{
+    const Timestamp first = clock->first;
+    if (first.kind != TIMES_OF_DAY)
+        return next.kind == TIMES_OF_DAY && first.time < EARLIEST_EPOCH_TIME;
+    if (next.kind != TIMES_OF_DAY)
+        return next.time >= EARLIEST_EPOCH_TIME;
+    const Nanos tens = 10 * NANOS_HOUR;
+    return first.time < tens && log_text_place(clock->run->text, clock->first_line).line == 1 &&
+           (!day_clock_jumps(first.time + tens, next.time) ||
+            !day_clock_jumps(first.time + 2 * tens, next.time));
+}
+
+/* The first time had nothing to be judged by. If it was wrong, the clock starts again. */
+static void judge_first(SourceClock *clock, Timestamp next)
+{
+    Run *run = clock->run;
+    if (clock->expects_wild_start || first_is_stump(clock, next)) {
+        run_warn(run, clock->first_line,
+                 "This first time is far from those after it, as if cut off or damaged; it is kept "
+                 "as written.");
+        if (clock->started_run_clock) {
+            run->lacking = 0;
+            calendar_start(run, next, run_source(run, clock->source)->offset);
+        }
+        run->extent = clock->extent_before;
+        run->revision++;
+        clock->latest = NANOS_UNKNOWN;
+        clock->stretch = stretch_new();
+        clock->covered = clock->stretch.believed;
+    }
+    clock->first = TIMESTAMP_NONE;
 }
 
 static Moment stand_in(SourceClock *clock, LineNumber line)
@@ -106,15 +158,13 @@ static Moment stand_in(SourceClock *clock, LineNumber line)
 
 static Moment read_time(SourceClock *clock, Timestamp stamp, LineNumber line)
 {
+    if (stamp.kind == TIMES_EPOCH)
+        stamp.time = choose_reading(clock, stamp, line);
     if (!clock->saw_time)
         join_run_clock(clock, stamp, line);
+    else if (clock->first.time != NANOS_UNKNOWN && clock->first.time != stamp.time)
+        judge_first(clock, stamp);
     Source *source = run_source(clock->run, clock->source);
-    /* What a cut leaves of the first time of day may pass for seconds. */
-    if (stamp.kind == TIMES_OF_DAY && clock->run->clock != TIMES_OF_DAY &&
-        clock->started_run_clock && clock->stretch.last_line == 1) {
-        set_first_time(clock->run, stamp, source->offset);
-        clock->latest = NANOS_UNKNOWN;
-    }
     clock->latest = place(clock, stamp, source->offset, line);
     while (source->tick > 1 && clock->latest % source->tick != 0)
         source->tick /= 10;
@@ -156,14 +206,19 @@ Moment source_clock_read(SourceClock *clock, Timestamp stamp, LineNumber line)
     run->extent_is_in_doubt = stretch_is_in_doubt(&clock->stretch);
     if (clock->started_run_clock && stamp.kind != TIMES_OF_DAY && run->clock != TIMES_OF_DAY &&
         !source_clock_covers(clock, run->first_time) && source_clock_covers(clock, moment.position))
-        set_first_time(run, stamp, run_source(run, clock->source)->offset);
+        calendar_start(run, stamp, run_source(run, clock->source)->offset);
     return moment;
 }
 
 bool source_clock_admits(const SourceClock *clock, const LoadOptions *options, Moment sent)
 {
-    return options->range.to.kind == BOUND_NONE || clock->run->axis != AXIS_TIME ||
-           sent.position <= time_range_resolve(&options->range, clock->run).end;
+    const Run *run = clock->run;
+    if (options->range.to.kind == BOUND_NONE || run->axis != AXIS_TIME)
+        return true;
+    /* Working the end out takes long, and it only moves as the tick gets finer. */
+    if (run->asked.end != NANOS_FOREVER && ABS(sent.position - run->asked.end) > NANOS_SECOND)
+        return sent.position < run->asked.end;
+    return sent.position <= time_range_resolve(&options->range, run).end;
 }
 
 bool source_clock_finish(SourceClock *clock, GError **error)

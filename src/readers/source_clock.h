@@ -13,11 +13,14 @@ typedef struct {
     Run *run;
     SourceId source; /* the linker changes it when it continues with the next piece */
     Axis axis_before;
-    bool saw_time, saw_untimed, warned_of_day, started_run_clock;
+    bool saw_time, saw_untimed, warned_of_day, warned_of_summer, started_run_clock;
     Nanos epoch_shift;    /* NANOS_UNKNOWN until the first epoch time */
     Nanos latest;         /* the last time that was read, before the offset */
     bool expects_new_day; /* set by the reader: a long step back of the next time of day is one */
-    LineNumber latest_line;
+    bool expects_wild_start; /* likewise: the log's first time is wild */
+    Timestamp first;         /* none, once another time has been compared with it */
+    Nanos latest_date;       /* as an epoch time, or NANOS_UNKNOWN */
+    LineNumber first_line, latest_line, detour_line;
     Detour detour;
     Stretch stretch;
     Interval extent_before; /* the run's, without this log */
@@ -52,6 +55,3 @@ bool source_clock_admits(const SourceClock *clock, const LoadOptions *options, M
 /* Warns of wild times. Fails if this log has times and those before it have none, or the reverse.
  */
 bool source_clock_finish(SourceClock *clock, GError **error);
-
-/* What takes an epoch time to the run's axis. Without a date, the run is on the nearest day. */
-Nanos epoch_shift_onto(const Run *run, Timestamp stamp);

@@ -1,8 +1,8 @@
 #include "readers/time_range.h"
 
 #include "base/error.h"
+#include "readers/calendar.h"
 #include "readers/day_clock.h"
-#include "readers/source_clock.h"
 
 #include <math.h>
 #include <string.h>
@@ -47,9 +47,9 @@ bool time_bound_parse(TimeBound *bound, const char *text, GError **error)
 Nanos time_bound_resolve_from(TimeBound bound, const Run *run, Nanos first_time)
 {
     if (bound.kind == BOUND_DATE)
-        return bound.time + epoch_shift_onto(run, (Timestamp){bound.time, TIMES_EPOCH, bound.zone});
+        return bound.time + calendar_shift(run, timestamp_of_date(bound.time, bound.zone));
     if (bound.kind == BOUND_TIME_OF_DAY)
-        return run->midnight + day_clock_follow(first_time - run->midnight, bound.time);
+        return run_wall_position(run, day_clock_follow(run_wall_time(run, first_time), bound.time));
     return bound.time;
 }
 
@@ -98,7 +98,9 @@ static Nanos resolve_start(const TimeRange *range, const Run *run)
 {
     if (range->from.kind == BOUND_TIME_OF_DAY && range->to.kind == BOUND_TIME_OF_DAY &&
         range->from.time <= range->to.time)
-        return time_bound_resolve(range->to, run) - (range->to.time - range->from.time);
+        return run_wall_position(
+            run, day_clock_follow(run_wall_time(run, run->first_time), range->to.time) -
+                     (range->to.time - range->from.time));
     return time_bound_resolve(range->from, run);
 }
 
@@ -122,7 +124,7 @@ static TimeBound without_date(TimeBound bound)
 {
     if (bound.kind != BOUND_DATE && bound.time < EARLIEST_EPOCH_TIME)
         return bound;
-    const Timestamp stamp = {bound.time, TIMES_EPOCH, bound.zone};
+    const Timestamp stamp = timestamp_of_date(bound.time, bound.zone);
     return (TimeBound){BOUND_TIME_OF_DAY, timestamp_time_of_day(stamp), 0};
 }
 

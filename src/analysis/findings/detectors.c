@@ -2,6 +2,7 @@
 
 #include "analysis/findings/effects.h"
 #include "analysis/findings/together.h"
+#include "analysis/setbacks.h"
 #include "base/progress.h"
 
 #include <math.h>
@@ -137,7 +138,7 @@ static void add_findings(const Survey *survey, const Symptoms *symptoms, GPtrArr
     }
 }
 
-GPtrArray *detect_all(const Run *run, const Horizon *horizon)
+static GPtrArray *detect_in(const Run *run, const Horizon *horizon)
 {
     GPtrArray *findings = findings_new();
     if (run_period(run).start > run_period(run).end)
@@ -153,5 +154,69 @@ GPtrArray *detect_all(const Run *run, const Horizon *horizon)
     effects_mark(survey, &symptoms);
     together_merge(survey, &symptoms);
     add_findings(survey, &symptoms, findings);
+    return findings;
+}
+
+/* Judges some of the deliveries as if they were the whole run. */
+static GPtrArray *detect_in_part(const Run *run, const Horizon *horizon, DeliveryId first,
+                                 DeliveryId last)
+{
+    const Deliveries *all = &run->deliveries;
+    const LineNumber from = first > all->forgotten + 1 ? delivery_line(all, first, STAGE_SENT) : 0;
+    const LineNumber to = last < all->count ? delivery_line(all, last + 1, STAGE_SENT) : LINE_LIMIT;
+    g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(ModuleEvent));
+    for (guint i = 0; i < run->module_events->len; i++) {
+        const ModuleEvent *event = &g_array_index(run->module_events, ModuleEvent, i);
+        if (event->line >= from && event->line < to)
+            g_array_append_vals(events, event, 1);
+    }
+    Run part = *run;
+    part.deliveries.forgotten = first - 1;
+    part.deliveries.count = last;
+    part.module_events = events;
+    part.extent = setback_part_extent(run, first, last);
+    const Nanos end = run_period(&part).end;
+    const Nanos silence = last < all->count ? 0 : horizon->now - horizon->logged;
+    return detect_in(&part, &(Horizon){end, end + silence, horizon->final || last < all->count});
+}
+
+static gboolean has_same_key(const void *a, const void *b)
+{
+    const Finding *first = a;
+    const Finding *second = b;
+    return g_str_equal(first->kind, second->kind) && first->module == second->module &&
+           first->name == second->name && g_strcmp0(first->subject, second->subject) == 0;
+}
+
+static void merge_findings(GPtrArray *findings, GPtrArray *more, const Run *run)
+{
+    for (guint i = more->len, same = 0; i-- > 0;) {
+        const Finding *again = more->pdata[i];
+        if (!g_ptr_array_find_with_equal_func(findings, again, has_same_key, &same)) {
+            g_ptr_array_add(findings, g_ptr_array_steal_index(more, i));
+            continue;
+        }
+        Finding *finding = findings->pdata[same];
+        g_autofree char *text = finding->text;
+        finding->text = g_strconcat(text, " Across a step of the clock: ", again->text, NULL);
+        finding->verdict = MIN(finding->verdict, again->verdict);
+        g_array_append_vals(finding->deliveries, again->deliveries->data, again->deliveries->len);
+        g_array_append_vals(finding->lines, again->lines->data, again->lines->len);
+        finding_tidy(finding, run);
+    }
+}
+
+GPtrArray *detect_all(const Run *run, const Horizon *horizon)
+{
+    const Deliveries *all = &run->deliveries;
+    if (setback_find(run, 1, all->count).id == DELIVERY_NONE)
+        return detect_in(run, horizon);
+    GPtrArray *findings = findings_new();
+    for (DeliveryId first = all->forgotten + 1, last = 0; first <= all->count; first = last + 1) {
+        const DeliveryId next = setback_find(run, first + 1, all->count).id;
+        last = next != DELIVERY_NONE ? next - 1 : all->count;
+        g_autoptr(GPtrArray) more = detect_in_part(run, horizon, first, last);
+        merge_findings(findings, more, run);
+    }
     return findings;
 }

@@ -26,9 +26,8 @@ Nanos plan_position(const Run *run)
 
 static Nanos on_wall(const Plan *plan, Nanos time)
 {
-    return plan->origin_is_date
-               ? time + timestamp_zone((Timestamp){time, TIMES_EPOCH, plan->origin_zone})
-               : time;
+    return plan->origin_is_date ? time + timestamp_zone(timestamp_of_date(time, plan->origin_zone))
+                                : time;
 }
 
 bool plan_time_parse(const Run *run, const char *text, Nanos *time, GError **error)

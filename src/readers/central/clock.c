@@ -1,5 +1,6 @@
 #include "readers/central/clock.h"
 
+#include "readers/calendar.h"
 #include "readers/stretch.h"
 
 #include <time.h>
@@ -71,6 +72,7 @@ static Nanos first_time(CentralClock *clock, Nanos time_of_day)
     Run *run = clock->run;
     const bool past_midnight = clock->header_time_of_day - time_of_day > NANOS_DAY / 2;
     const uint32_t day = clock->header_day == 0 ? 0 : clock->header_day + past_midnight;
+    run->lacking |= CALENDAR_ZONE | (day == 0 ? CALENDAR_DAY : 0);
     if (run->axis != AXIS_TIME) {
         run->first_day = day;
         run_adopt_clock(run, time_of_day + clock->offset);
@@ -78,9 +80,13 @@ static Nanos first_time(CentralClock *clock, Nanos time_of_day)
     }
     clock->offset += clock->saw_time ? 0 : run->midnight;
     const int64_t days = (int64_t)day - run->first_day;
-    if (day != 0 && run->first_day != 0 && ABS(days) < DAYS_APART_LIMIT)
-        return days * NANOS_DAY + time_of_day;
-    return day_clock_nearest(MAX(clock->position, run->first_time) - clock->offset, time_of_day);
+    const Nanos time =
+        day != 0 && run->first_day != 0 && ABS(days) < DAYS_APART_LIMIT
+            ? days * NANOS_DAY + time_of_day
+            : day_clock_nearest(MAX(clock->position, run->first_time) - clock->offset, time_of_day);
+    if (day != 0 && !clock->saw_time)
+        calendar_note_day(run, day, time);
+    return time;
 }
 
 static void note_wild(CentralClock *clock, LineNumber first_line, uint32_t count)

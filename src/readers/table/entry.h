@@ -18,7 +18,7 @@ typedef struct {
 
     /* What the table finds out from other rows */
     guint waiting_parent; /* one more than the index of its entry, while that waits */
-    bool parent_is_later, taken, begins_day;
+    bool parent_is_later, taken, begins_day, begins_wild;
     DeliveryId parent, delivery;
 } Entry;
 

@@ -16,5 +16,6 @@ typedef struct {
     bool is_undecided; /* the last row begins a day, unless the next shows that its time was wild */
 } Nights;
 
-/* Sets `begins_day` of the entry. `previous` is the row before, or NULL if that is a delivery. */
+/* Sets `begins_day` of the entry. `previous` is the row before, or NULL if that is a delivery. If
+ * it is the first and only its first time lies hours from this row, it gets `begins_wild`. */
 void nights_note(Nights *nights, const Run *run, Entry *previous, Entry *entry);

@@ -54,6 +54,7 @@ static Identity *identity_of(const Table *table, Symbol id)
 static void place_stages(Table *table, const Entry *entry, Moment moments[STAGE_COUNT])
 {
     table->clock.expects_new_day = entry->begins_day;
+    table->clock.expects_wild_start = entry->begins_wild;
     Moment known = source_clock_read(&table->clock, entry_first_time(entry), entry->line);
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
         if (entry->times[stage].time == NANOS_UNKNOWN) {

@@ -1,0 +1,99 @@
+#include "analysis/setbacks.h"
+
+#define LEAST_STEP (10 * NANOS_SECOND)
+
+/* At either end of a log. */
+enum { LEAST_WITNESSES = 3 };
+
+/* The deliveries on both sides of a step. */
+typedef struct {
+    Nanos longest_step;
+    bool repeat_routes;
+} Witnesses;
+
+static Nanos sent_at(const Deliveries *all, DeliveryId id)
+{
+    return delivery_position(all, id, STAGE_SENT);
+}
+
+static LineNumber line_of(const Deliveries *all, DeliveryId id)
+{
+    return delivery_line(all, id, STAGE_SENT);
+}
+
+/* Routes are numbered as they first come. */
+static Witnesses witnesses_of(const Deliveries *all, DeliveryId id)
+{
+    const DeliveryId first = id - MIN(id - all->forgotten - 1, SETBACK_WITNESSES + 1);
+    const DeliveryId last = MIN(id + SETBACK_WITNESSES, all->count);
+    Witnesses witnesses = {0};
+    RouteId newest = 0;
+    for (DeliveryId other = first; other <= last; other++) {
+        if (other != first && other != id)
+            witnesses.longest_step =
+                MAX(witnesses.longest_step, ABS(sent_at(all, other) - sent_at(all, other - 1)));
+        if (other < id)
+            newest = MAX(newest, delivery_route(all, other));
+        else
+            witnesses.repeat_routes |= delivery_route(all, other) <= newest;
+    }
+    return witnesses;
+}
+
+static bool is_whole_hours(Nanos step, Nanos pace)
+{
+    const Nanos hours = nanos_floor(step + NANOS_HOUR / 2, NANOS_HOUR);
+    return hours > 0 && ABS(step - hours) <= MAX(pace, NANOS_MINUTE);
+}
+
+static Setback judge_step(const Run *run, DeliveryId id, Nanos step)
+{
+    const Deliveries *all = &run->deliveries;
+    const DeliveryId first = all->forgotten + 1;
+    const bool is_sorted = step > 0;
+    if (id - first < LEAST_WITNESSES || all->count - id + 1 < LEAST_WITNESSES ||
+        is_sorted != (line_of(all, id) < line_of(all, id - 1)) ||
+        run_route(run, id)->source != run_route(run, id - 1)->source)
+        return (Setback){0};
+    const Witnesses witnesses = witnesses_of(all, id);
+    if (!witnesses.repeat_routes || witnesses.longest_step >= ABS(step) / 2)
+        return (Setback){0};
+    const Setback setback = {id, line_of(all, is_sorted ? first : id),
+                             is_sorted ? sent_at(all, all->count) - sent_at(all, first) : -step,
+                             is_sorted};
+    const bool is_hours = is_whole_hours(setback.step, witnesses.longest_step);
+    const bool holds = is_sorted ? is_hours && line_of(all, all->count) < setback.line &&
+                                       line_of(all, id) < line_of(all, all->count)
+                                 : is_hours || sent_at(all, id) + LEAST_STEP < run->first_time;
+    return holds ? setback : (Setback){0};
+}
+
+Setback setback_find(const Run *run, DeliveryId first, DeliveryId last)
+{
+    const Deliveries *all = &run->deliveries;
+    if (run->axis != AXIS_TIME || (run->in_time_order && !all->out_of_line_order))
+        return (Setback){0};
+    for (DeliveryId id = MAX(first, all->forgotten + 2); id <= last; id++) {
+        const Nanos step = sent_at(all, id) - sent_at(all, id - 1);
+        if (ABS(step) < LEAST_STEP)
+            continue;
+        const Setback setback = judge_step(run, id, step);
+        if (setback.id != DELIVERY_NONE)
+            return setback;
+    }
+    return (Setback){0};
+}
+
+Interval setback_part_extent(const Run *run, DeliveryId first, DeliveryId last)
+{
+    Interval extent = {NANOS_FOREVER, NANOS_UNKNOWN};
+    for (DeliveryId id = first; id <= last; id++) {
+        const Nanos sent = sent_at(&run->deliveries, id);
+        for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+            const Nanos position = delivery_position(&run->deliveries, id, stage);
+            if (position >= MAX(sent, run->extent.start) && position <= run->extent.end)
+                extent = (Interval){MIN(extent.start, position), MAX(extent.end, position)};
+        }
+    }
+    return extent;
+}
