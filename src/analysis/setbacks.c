@@ -46,6 +46,12 @@ static bool is_whole_hours(Nanos step, Nanos pace)
     return hours > 0 && ABS(step - hours) <= MAX(pace, NANOS_MINUTE);
 }
 
+/* A table of several hosts or sessions takes each from the start again. */
+static bool is_restart(const Run *run, DeliveryId id, Nanos pace)
+{
+    return ABS(sent_at(&run->deliveries, id) - run->first_time) <= MAX(pace, LEAST_STEP);
+}
+
 static Setback judge_step(const Run *run, DeliveryId id, Nanos step)
 {
     const Deliveries *all = &run->deliveries;
@@ -56,15 +62,22 @@ static Setback judge_step(const Run *run, DeliveryId id, Nanos step)
         run_route(run, id)->source != run_route(run, id - 1)->source)
         return (Setback){0};
     const Witnesses witnesses = witnesses_of(all, id);
-    if (!witnesses.repeat_routes || witnesses.longest_step >= ABS(step) / 2)
+    const Route *route = run_route(run, id);
+    const Source *source = run_source(run, route->source);
+    const bool is_chronicle = run_source(run, source->first_piece)->is_chronicle;
+    const bool goes_on = is_chronicle || witnesses.repeat_routes ||
+                         (source->orders_by_id && route->to == run_route(run, id - 1)->to);
+    if (!goes_on || witnesses.longest_step >= ABS(step) / 2)
         return (Setback){0};
     const Setback setback = {id, line_of(all, is_sorted ? first : id),
                              is_sorted ? sent_at(all, all->count) - sent_at(all, first) : -step,
                              is_sorted};
     const bool is_hours = is_whole_hours(setback.step, witnesses.longest_step);
-    const bool holds = is_sorted ? is_hours && line_of(all, all->count) < setback.line &&
-                                       line_of(all, id) < line_of(all, all->count)
-                                 : is_hours || sent_at(all, id) + LEAST_STEP < run->first_time;
+    const bool holds = is_sorted
+                           ? is_hours && line_of(all, all->count) < setback.line &&
+                                 line_of(all, id) < line_of(all, all->count)
+                           : is_chronicle || sent_at(all, id) + LEAST_STEP < run->first_time ||
+                                 (is_hours && !is_restart(run, id, witnesses.longest_step));
     return holds ? setback : (Setback){0};
 }
 

@@ -1,8 +1,9 @@
 /* Where a log's clock was set back, in any format. Times stay as written, so the parts on either
  * side overlap or change places, and a time can only be compared with those of its own part.
  *
- * A step back counts if the same messages go on steadily on both sides, and it is of whole hours or
- * goes to before the log's start. Any other may be a table that is sorted by something else. */
+ * A step back counts if the log goes on steadily on both sides. A table may merely be sorted by
+ * something else, so there the same messages must go on, and the step must be of whole hours or
+ * lead to before the log's start. */
 #pragma once
 
 #include "model/run.h"

@@ -58,56 +58,65 @@ void workspace_unref(Workspace *workspace)
     g_rc_box_release_full(workspace, clear);
 }
 
-/* Returns whether there is a new one. */
-static bool seek_setbacks(Workspace *workspace, Freshness freshness)
+static void seek_setbacks(Workspace *workspace)
 {
     Run *run = workspace->run;
     const DeliveryId count = run->deliveries.count;
-    const DeliveryId last =
-        count -
-        (freshness == FRESH_FINAL && !workspace->loader ? 0 : MIN(count, SETBACK_WITNESSES));
-    const DeliveryId known = workspace->setback.id;
-    while (workspace->sought < last) {
-        const Setback next = setback_find(run, workspace->sought + 1, last);
-        workspace->sought = next.id != DELIVERY_NONE ? next.id : last;
-        if (next.id == DELIVERY_NONE)
-            break;
-        if (workspace->setback.id == DELIVERY_NONE)
+    const DeliveryId last = count - (workspace->loader ? MIN(count, SETBACK_WITNESSES) : 0);
+    for (Setback next;
+         (next = setback_find(run, workspace->sought + 1, last)).id != DELIVERY_NONE;) {
+        if (!workspace->warned_of_setback)
             run_warn(run, next.line,
                      "The clock goes back by %s here; times are kept as written, so what follows "
                      "is shown too early.",
                      nanos_as_duration(nanos_floor(next.step, run_tick(run))).text);
-        workspace->setback = next;
+        workspace->warned_of_setback = true;
+        workspace->sought = next.id;
+        if (workspace->kept > 0 && next.step > workspace->kept)
+            workspace->setback = next;
     }
-    return workspace->setback.id != known;
+    workspace->sought = MAX(workspace->sought, last);
 }
 
 /* The end of a log is what it wrote last, so a sliding window begins again after a setback. Where
  * there are several logs, only the clock can tell. */
-static void leave_setback_behind(Workspace *workspace, bool is_new)
+static void follow_setbacks(Workspace *workspace)
 {
     Run *run = workspace->run;
     Deliveries *all = &run->deliveries;
+    const DeliveryId known = workspace->setback.id;
+    seek_setbacks(workspace);
     const Setback setback = workspace->setback;
-    if (workspace->kept == 0 || setback.id == DELIVERY_NONE ||
-        run_source(run, run->sources->len - 1)->first_piece != 0)
+    if (setback.id == DELIVERY_NONE || run_source(run, run->sources->len - 1)->first_piece != 0)
+        return;
+    const DeliveryId first = MAX(all->forgotten + 1, setback.is_sorted ? 0 : setback.id);
+    const Interval newest =
+        setback_part_extent(run, first, setback.is_sorted ? setback.id - 1 : all->count);
+    if (newest.start > newest.end)
         return;
     if (setback.is_sorted) {
-        if (is_new && !workspace->loader)
-            run->asked.end = MIN(run->asked.end,
-                                 setback_part_extent(run, all->forgotten + 1, setback.id - 1).end);
+        run->asked.end = workspace->follows ? run->asked.end : MIN(run->asked.end, newest.end);
         return;
     }
-    deliveries_forget(all, MAX(all->forgotten, setback.id - 1));
-    const Interval extent = setback_part_extent(run, all->forgotten + 1, all->count);
-    if (extent.start > extent.end)
-        return;
-    run->extent.end = extent.end;
-    if (is_new) {
-        run->asked.start = MAX(nanos_floor(extent.start, run_tick(run)),
+    if (!workspace->slides_on_request)
+        deliveries_forget(all, first - 1);
+    run->extent.end = newest.end;
+    if (setback.id != known) {
+        run->asked.start = MAX(nanos_floor(newest.start, run_tick(run)),
                                time_range_resolve(&workspace->range, run).start);
         run->revision++;
     }
+}
+
+/* A reader that sorts by time puts a wild one last, wherever the log has it. */
+static void leave_out_wild_end(Run *run)
+{
+    const Deliveries *all = &run->deliveries;
+    if (deliveries_kept(all) > 1 &&
+        delivery_position(all, all->count, STAGE_SENT) > run->extent.end &&
+        delivery_line(all, all->count, STAGE_SENT) <
+            delivery_line(all, all->forgotten + 1, STAGE_SENT))
+        run->asked.end = MIN(run->asked.end, run->extent.end);
 }
 
 /* A delivery that never ends is given up after this many lengths of the sliding window. */
@@ -118,7 +127,7 @@ enum { WINDOWS_OF_PATIENCE = 4 };
 static void slide_window(Workspace *workspace, Freshness freshness)
 {
     Run *run = workspace->run;
-    leave_setback_behind(workspace, seek_setbacks(workspace, freshness));
+    follow_setbacks(workspace);
     const Nanos duration = run_duration(run);
     const Nanos slack[] = {
         [FRESH_ENOUGH] = workspace->kept, [FRESH_NOW] = workspace->kept / 4, [FRESH_FINAL] = 0};
@@ -127,6 +136,8 @@ static void slide_window(Workspace *workspace, Freshness freshness)
         duration - workspace->kept > slack[freshness]) {
         run->asked.start = nanos_floor(run_period(run).end, run_tick(run)) - workspace->kept;
         run_forget(run, run->asked.start - WINDOWS_OF_PATIENCE * workspace->kept, 1);
+        if (!workspace->loader)
+            leave_out_wild_end(run);
     } else if (workspace->kept == 0 && run->asked.start != NANOS_UNKNOWN) {
         run_forget(
             run, NANOS_UNKNOWN,
@@ -237,6 +248,7 @@ void workspace_trim(Workspace *workspace)
 void workspace_release(Workspace *workspace)
 {
     Run *run = workspace->run;
+    follow_setbacks(workspace);
     const Nanos duration = run_duration(run);
     if (workspace->kept == 0 || run->extent_is_in_doubt || duration == NANOS_UNKNOWN ||
         duration / 2 <= workspace->kept)

@@ -22,8 +22,8 @@ typedef struct {
     uint64_t bytes_at_update;
     bool timeline_behind;
     DeliveryId sought; /* setbacks of the clock have been sought up to here */
-    Setback setback;   /* the last that was found */
-    bool warned_of_calendar;
+    Setback setback;   /* the last that was longer than the sliding window */
+    bool warned_of_setback, warned_of_calendar;
 } Workspace;
 
 /* Only opens the files. `ready` tells, on another thread, that a step would no longer wait. */

@@ -21,8 +21,8 @@ static Nanos take_fraction(char *written)
 
 static Nanos offset_at(GTimeZone *zone, Nanos time)
 {
-    const int interval = g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL,
-                                                   nanos_floor(time, NANOS_SECOND) / NANOS_SECOND);
+    const int interval =
+        g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL, time / NANOS_SECOND);
     return g_time_zone_get_offset(zone, interval) * NANOS_SECOND;
 }
 

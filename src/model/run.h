@@ -38,6 +38,7 @@ typedef struct {
     uint32_t output_lines;          /* what the logging program itself printed */
     bool keys_payloads;             /* they may be JSON objects, whose keys name their fields */
     bool holds_plan;
+    bool is_chronicle; /* each message is written as it is sent, so a step back is the clock's */
     bool orders_by_id; /* a module's events are in the order of their ids, though its times are not
                         */
     uint32_t explained_lines; /* those of the unread that have a warning of their own */

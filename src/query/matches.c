@@ -187,9 +187,11 @@ static void drop_what_left_the_period(Matches *matches)
     }
 }
 
-static void begin_again_if_renamed(Matches *matches)
+/* A module has another name, or the period has gone back with the log's clock. */
+static void begin_again_if_outdated(Matches *matches)
 {
-    if (matches->renamings_seen == matches->run->renamings)
+    if (matches->renamings_seen == matches->run->renamings &&
+        matches->asked_start <= matches->run->asked.start)
         return;
     matches->renamings_seen = matches->run->renamings;
     matches->changes_of_mind += matches->tried > 0;
@@ -205,7 +207,7 @@ bool matches_update(Matches *matches)
     if (matches->original)
         return false;
     query_prepare(matches->query);
-    begin_again_if_renamed(matches);
+    begin_again_if_outdated(matches);
     drop_what_left_the_period(matches);
     if (run->growth != matches->growth_seen)
         try_open_again(matches);

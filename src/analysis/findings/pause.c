@@ -119,5 +119,6 @@ void describe_pause(const Case *found)
         phrase(found->text, found->survey, "%u periodic messages stop together.", worst->depth);
     else
         phrase(found->text, found->survey, "%N stops, and no handler ends.", worst->stream->name);
+    phrase_doubt_of_gap(found->text, worst->actual);
     g_string_append(found->text, worst->remark ? worst->remark : "");
 }

@@ -273,6 +273,7 @@ void describe_period(const Case *found)
         phrase(text, survey, ": %u missing, in %s %D.", missing,
                found->count > 1 ? "gaps of up to" : "a gap of",
                as_logged(survey, found->worst->actual));
+        phrase_doubt_of_gap(text, found->worst->actual);
     }
     g_string_append(text, found->worst->remark ? found->worst->remark : "");
 }

@@ -139,3 +139,9 @@ void phrase_when(const Case *found)
                found->survey->timed ? ", first" : "");
     phrase(found->text, found->survey, "%@", first_shown(found));
 }
+
+void phrase_doubt_of_gap(GString *out, Nanos gap)
+{
+    if (gap >= NANOS_HOUR && gap < NANOS_HOUR + NANOS_MINUTE)
+        g_string_append(out, " A clock that was set forward by an hour would look the same.");
+}

@@ -24,5 +24,9 @@ const char *sequence_in_words(const Symptoms *symptoms, const Survey *survey, Id
 
 Nanos first_shown(const Case *found);
 
+/* A sentence if a gap is as long as the step to summer time, since the log cannot tell them apart.
+ */
+void phrase_doubt_of_gap(GString *out, Nanos gap);
+
 /* " at 16:40:02.35" or " 3 times, first at 16:40:02.35". */
 void phrase_when(const Case *found);

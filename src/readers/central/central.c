@@ -84,6 +84,7 @@ static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
         .held = g_array_new(FALSE, FALSE, sizeof(CentralLine)),
         .held_text = g_string_chunk_new(1024),
     };
+    run_source(run, source)->is_chronicle = true;
     return linker;
 }
 

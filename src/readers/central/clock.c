@@ -31,17 +31,24 @@ bool central_clock_goes_on(const CentralClock *clock, Nanos time_of_day)
                : day_clock_nearest(clock->time, time_of_day) >= clock->time;
 }
 
+/* The time that the next goes on from: for the first, that of the header, if there is one. */
+static Nanos reference(const CentralClock *clock)
+{
+    return clock->time == NANOS_UNKNOWN && clock->header_day != 0 ? clock->header_time_of_day
+                                                                  : clock->time;
+}
+
 bool central_clock_jumps(const CentralClock *clock, Nanos time_of_day)
 {
     return time_of_day != clock->time_of_day && time_of_day != NANOS_UNKNOWN &&
-           clock->time != NANOS_UNKNOWN &&
-           day_clock_jumps(clock->time, day_clock_follow(clock->time, time_of_day));
+           reference(clock) != NANOS_UNKNOWN &&
+           day_clock_jumps(reference(clock), day_clock_follow(reference(clock), time_of_day));
 }
 
 bool central_clock_is_wild(const CentralClock *clock, Nanos time_of_day, Nanos next_time_of_day)
 {
     return next_time_of_day != NANOS_UNKNOWN &&
-           day_clock_refutes(clock->time, day_clock_follow(clock->time, time_of_day),
+           day_clock_refutes(reference(clock), day_clock_follow(reference(clock), time_of_day),
                              next_time_of_day, clock->detour.silence);
 }
 
@@ -63,7 +70,8 @@ static void read_header(CentralClock *clock, Text header)
         return;
     g_autoptr(GDate) parsed = g_date_new_dmy(day, month, year);
     clock->header_day = g_date_get_julian(parsed);
-    clock->header_time_of_day = fields.tm_hour * NANOS_HOUR + fields.tm_min * NANOS_MINUTE;
+    clock->header_time_of_day =
+        fields.tm_hour * NANOS_HOUR + fields.tm_min * NANOS_MINUTE + fields.tm_sec * NANOS_SECOND;
 }
 
 /* The run's first time is on day 0. A later log goes by its header's date, if both have one. */
@@ -134,6 +142,10 @@ Moment central_clock_read(CentralClock *clock, const CentralLine *line, LineNumb
         read_header(clock, line->name);
     const bool timed = line->time != NANOS_UNKNOWN && central_line_is_traffic(line);
     if (timed && wild) {
+        if (clock->time == NANOS_UNKNOWN) {
+            advance(clock, clock->header_time_of_day, number);
+            clock->position = clock->time + clock->offset;
+        }
         note_wild(clock, number, 1);
         return (Moment){nanos_floor(clock->time, NANOS_DAY) + line->time + clock->offset, number,
                         true};

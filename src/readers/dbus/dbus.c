@@ -71,6 +71,7 @@ static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
     Linker *linker = g_new(Linker, 1);
     *linker =
         (Linker){.run = run, .clock = source_clock_new(run, source), .callers = symbols_new(NULL)};
+    run_source(run, source)->is_chronicle = true;
     linker->traffic = bus_traffic_new(&linker->clock, options);
     return linker;
 }
