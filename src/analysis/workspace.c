@@ -79,8 +79,8 @@ static void seek_setbacks(Workspace *workspace)
 }
 
 /* The end of a log is what it wrote last, so a sliding window begins again after a setback. Where
- * there are several logs, only the clock can tell. */
-static void follow_setbacks(Workspace *workspace)
+ * there are several logs, only the clock can tell. Returns whether the window went back. */
+static bool follow_setbacks(Workspace *workspace)
 {
     Run *run = workspace->run;
     Deliveries *all = &run->deliveries;
@@ -88,15 +88,15 @@ static void follow_setbacks(Workspace *workspace)
     seek_setbacks(workspace);
     const Setback setback = workspace->setback;
     if (setback.id == DELIVERY_NONE || run_source(run, run->sources->len - 1)->first_piece != 0)
-        return;
+        return false;
     const DeliveryId first = MAX(all->forgotten + 1, setback.is_sorted ? 0 : setback.id);
     const Interval newest =
         setback_part_extent(run, first, setback.is_sorted ? setback.id - 1 : all->count);
     if (newest.start > newest.end)
-        return;
+        return false;
     if (setback.is_sorted) {
         run->asked.end = workspace->follows ? run->asked.end : MIN(run->asked.end, newest.end);
-        return;
+        return false;
     }
     if (!workspace->slides_on_request)
         deliveries_forget(all, first - 1);
@@ -106,6 +106,7 @@ static void follow_setbacks(Workspace *workspace)
                                time_range_resolve(&workspace->range, run).start);
         run->revision++;
     }
+    return setback.id != known;
 }
 
 /* A reader that sorts by time puts a wild one last, wherever the log has it. */
@@ -248,7 +249,8 @@ void workspace_trim(Workspace *workspace)
 void workspace_release(Workspace *workspace)
 {
     Run *run = workspace->run;
-    follow_setbacks(workspace);
+    if (follow_setbacks(workspace))
+        return;
     const Nanos duration = run_duration(run);
     if (workspace->kept == 0 || run->extent_is_in_doubt || duration == NANOS_UNKNOWN ||
         duration / 2 <= workspace->kept)

@@ -30,6 +30,10 @@ proc steadyMessages {count {start {}}} {
     lmap number [numbers $count] {message [expr {$start + $number * 100000000}] data n$number}
 }
 
+proc withTime {messages place time} {
+    lreplace $messages $place $place [dict replace [lindex $messages $place] time $time]
+}
+
 proc without {formats args} {
     lmap format $formats {expr {$format in $args ? [continue] : $format}}
 }
