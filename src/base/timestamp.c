@@ -50,12 +50,9 @@ static bool parse_date(char *written, Timestamp *stamp)
     char *space = strrchr(written, ' ');
     if (space && (space[1] == '+' || space[1] == '-'))
         memmove(space, space + 1, strlen(space));
-    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(written, NULL);
-    const bool has_zone = date != NULL;
-    if (!has_zone) {
-        g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-        date = g_date_time_new_from_iso8601(written, utc);
-    }
+    const bool has_zone = strpbrk(written + strcspn(written, "Tt "), "Z+-") != NULL;
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(written, utc);
     if (!date || ABS(g_date_time_to_unix(date)) >= NANOS_LIMIT / NANOS_SECOND)
         return false;
     const Nanos time = g_date_time_to_unix(date) * NANOS_SECOND;
@@ -158,8 +155,8 @@ static bool respell(GString *iso, const char *written, bool *lacks_year)
     static const char *const formats[] = {"%Y-%m-%dT",  "%Y-%m-%d ",   "%Y/%m/%d ",    "%d %b %Y ",
                                           "%d/%b/%Y:",  "%b %d ",      "%d-%b-%Y ",    "%b %d %Y ",
                                           "%b %d, %Y ", "%b %d, %Y, ", "%a, %d %b %Y "};
-    if (respell_clock(iso, written))
-        return true;
+    if (written[strspn(written, "0123456789")] == ':')
+        return respell_clock(iso, written);
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         struct tm date = {0};
         const char *clock = strptime(written, formats[i], &date);
@@ -183,8 +180,10 @@ bool timestamp_parse_loosely(Text text, Timestamp *stamp)
         return false;
     g_autoptr(GString) written =
         g_string_ascii_up(g_string_new_len(text.bytes, (gssize)text.length));
-    g_string_replace(written, "\u202F", " ", 0);
-    g_string_replace(written, "\u00A0", " ", 0);
+    if (!g_str_is_ascii(written->str)) {
+        g_string_replace(written, "\u202F", " ", 0);
+        g_string_replace(written, "\u00A0", " ", 0);
+    }
     const Nanos fraction = take_fraction(written->str);
     g_autoptr(GString) iso = g_string_new(NULL);
     bool lacks_year = false;
