@@ -51,13 +51,15 @@ static bool parse_date(char *written, Timestamp *stamp)
     if (space && (space[1] == '+' || space[1] == '-'))
         memmove(space, space + 1, strlen(space));
     const bool has_zone = strpbrk(written + strcspn(written, "Tt "), "Z+-") != NULL;
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GTimeZone) utc = has_zone ? NULL : g_time_zone_new_utc();
     g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(written, utc);
-    if (!date || ABS(g_date_time_to_unix(date)) >= NANOS_LIMIT / NANOS_SECOND)
+    const int64_t seconds = date ? g_date_time_to_unix(date) : INT64_MAX;
+    if (ABS(seconds) >= NANOS_LIMIT / NANOS_SECOND)
         return false;
-    const Nanos time = g_date_time_to_unix(date) * NANOS_SECOND;
-    const int32_t zone = (int32_t)(g_date_time_get_utc_offset(date) / G_TIME_SPAN_SECOND);
-    *stamp = has_zone ? timestamp_of_date(time, zone) : timestamp_of_local(time);
+    const Nanos time = seconds * NANOS_SECOND;
+    *stamp = has_zone ? timestamp_of_date(
+                            time, (int32_t)(g_date_time_get_utc_offset(date) / G_TIME_SPAN_SECOND))
+                      : timestamp_of_local(time);
     stamp->has_zone = has_zone;
     return true;
 }
@@ -73,7 +75,7 @@ static bool parse_time_of_day(const char *written, Timestamp *stamp)
     for (int field = 0; field < 2; field++, rest += 3) {
         if (rest[0] != ':' || rest[1] < '0' || rest[1] > '5' || !g_ascii_isdigit(rest[2]))
             return false;
-        count = count * 60 + g_ascii_strtoll(rest + 1, NULL, 10) % 100;
+        count = count * 60 + (Nanos)(rest[1] - '0') * 10 + (rest[2] - '0');
     }
     g_autofree char *dated = *rest ? g_strconcat("2000-01-01T00:00:00", rest, NULL) : NULL;
     Timestamp zoned = {0};
@@ -118,13 +120,11 @@ bool timestamp_parse(Text text, Timestamp *stamp)
 /* The latest year in which the date has come, with a day to spare for zones. */
 static int latest_year_with(const struct tm *date)
 {
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autoptr(GDateTime) tomorrow = g_date_time_add_days(now, 1);
-    const int month = g_date_time_get_month(tomorrow) - 1;
-    const bool is_ahead = date->tm_mon != month
-                              ? date->tm_mon > month
-                              : date->tm_mday > g_date_time_get_day_of_month(tomorrow);
-    int year = g_date_time_get_year(tomorrow) - is_ahead;
+    struct tm tomorrow = {0};
+    gmtime_r(&(time_t){time(NULL) + NANOS_DAY / NANOS_SECOND}, &tomorrow);
+    const bool is_ahead = date->tm_mon != tomorrow.tm_mon ? date->tm_mon > tomorrow.tm_mon
+                                                          : date->tm_mday > tomorrow.tm_mday;
+    int year = tomorrow.tm_year + 1900 - is_ahead;
     while (date->tm_mon == 1 && date->tm_mday == 29 && !g_date_is_leap_year((GDateYear)year))
         year--;
     return year;

@@ -56,7 +56,9 @@ static void place_stages(Table *table, const Entry *entry, Moment moments[STAGE_
     table->clock.expects_new_day = entry->begins_day;
     table->clock.expects_wild_start = entry->begins_wild;
     Moment known = source_clock_read(&table->clock, entry_first_time(entry), entry->line);
-    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+    moments[STAGE_SENT] =
+        entry->times[STAGE_SENT].time == NANOS_UNKNOWN ? moment_beside(known, entry->line) : known;
+    for (Stage stage = STAGE_STARTED; stage < STAGE_COUNT; stage++) {
         if (entry->times[stage].time == NANOS_UNKNOWN) {
             moments[stage] = moment_beside(known, entry->line);
             continue;
