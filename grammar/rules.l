@@ -19,6 +19,7 @@
 NUMBER   [0-9]+("."[0-9]+)?
 QUOTED   \"([^"\\\n]|\\.)*
 SLASHED  "/"([^/\\\n]|\\.)+"/"
+CURLY    "“"|"”"|"„"|"‘"
 /* Any character but punctuation and ±, whose bytes are C2 B1 */
 LETTER   [^ \t\n(),.:"#%<>=+\xc2]|\xc2[^\xb1]
 /* In a contract, a semicolon is punctuation too */
@@ -38,6 +39,7 @@ CONTRACT_LETTER [^ \t\n(),.:"#%<>=+;\xc2]|\xc2[^\xb1]
 {NUMBER}" "*k?hz                    { return RULES_RATE; }
 {NUMBER}([a-z]|µ)+                  { return RULES_AMOUNT; }
 {QUOTED}\"                          { return RULES_QUOTED; }
+<*>{CURLY}.*                        { rule_set_fail(yyextra->set, (QuerySpan){yyextra->token.start, yyextra->token.start + strlen("“")}, "Expected a straight quote (\") in place of this curly one."); return RULES_RULES_YYerror; }
 <INITIAL>("."*({LETTER}))+          { return RULES_NAME; }
 <IN_CONTRACT>("."*({CONTRACT_LETTER}))+ { return RULES_NAME; }
 <IN_CONTRACT>";"                    { return RULES_SEMICOLON; }

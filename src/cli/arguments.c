@@ -248,7 +248,7 @@ bool arguments_parse(Arguments *arguments, const Command *command, const GOption
         !check_repeats(entries, argv + 1, error) ||
         !take_options(arguments, command, entries, argc, argv, error) ||
         !check_query_place(arguments, command, error) ||
-        !outputs_spare_inputs(entries, arguments->words, error))
+        !outputs_spare_inputs(command, entries, arguments->words, error))
         return false;
     arguments->view_file =
         arguments->view_path ? read_view(arguments->view_path, error) : g_key_file_new();

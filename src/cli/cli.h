@@ -36,7 +36,8 @@ void options_append(GArray *options, const GOptionEntry *more);
 const GOptionEntry *option_with_value(const GOptionEntry *options, const char *word);
 
 /* Fails if the parsed options would write over a log, or over a file that another option names. */
-bool outputs_spare_inputs(const GOptionEntry *options, GStrv logs, GError **error);
+bool outputs_spare_inputs(const Command *command, const GOptionEntry *options, GStrv logs,
+                          GError **error);
 
 /* For "[QUERY] LOG...": the first word is a query if more follow and it names no file. */
 const char *arguments_optional_query(const Arguments *arguments, GStrv *paths);
