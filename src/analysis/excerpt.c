@@ -1,10 +1,18 @@
 #include "analysis/excerpt.h"
 
+#include "analysis/read_back.h"
 #include "analysis/spans.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/progress.h"
 #include "model/delivery_text.h"
+#include "readers/reader.h"
+
+static bool has_open_records(const Run *run, LineNumber line)
+{
+    const Source *source = run_source(run, log_text_place(run->text, line).source);
+    return reader_named(source->reader, NULL)->has_open_records;
+}
 
 static Bitset choose_lines(const Run *run, Interval range)
 {
@@ -38,10 +46,12 @@ static Bitset choose_lines(const Run *run, Interval range)
                       (i == 0 || g_array_index(run->setting_lines, LineNumber, i) < last);
          i++)
         bitset_put(&lines, g_array_index(run->setting_lines, LineNumber, i), true);
-    /* A crash from before the range would seem to have happened at its start. */
+    /* A crash from before the range would seem to have happened at its start. A line with
+     * others that belong to it has to stay. */
     for (guint i = 0; i < run->module_events->len; i++) {
         const ModuleEvent *event = &g_array_index(run->module_events, ModuleEvent, i);
-        if (event->change == MODULE_CRASHED && event->position < range.start)
+        if (event->change == MODULE_CRASHED && event->position < range.start &&
+            !has_open_records(run, event->line))
             bitset_put(&lines, event->line, false);
     }
     return lines;
@@ -65,26 +75,61 @@ static bool write_log(const Run *run, const Bitset *chosen, SourceId first_piece
     return true;
 }
 
-bool excerpt_write(const Run *run, Interval range, const char *path, GError **error)
+static bool check_formats(const Run *run, GError **error)
 {
+    for (SourceId source = 1; source < run->sources->len; source++) {
+        if (g_str_equal(run_source(run, source)->reader, run_source(run, 0)->reader))
+            continue;
+        g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+                    "One file cannot hold both %s (%s) and %s (%s); open and save them one by one.",
+                    log_text_source_name(run->text, 0), run_source(run, 0)->format_title,
+                    log_text_source_name(run->text, source), run_source(run, source)->format_title);
+        return false;
+    }
+    return true;
+}
+
+/* Each log has its own ids, threads, header and days, so only a trial shows whether they clash. */
+static bool check_joining(const Workspace *workspace, const Bitset *chosen, FILE *file,
+                          GError **error)
+{
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fileno(file));
+    /* A failure to write is for the draft to tell. */
+    return fflush(file) != 0 || ferror(file) || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+           read_back(workspace, chosen, path, error);
+}
+
+bool excerpt_write(const Workspace *workspace, Interval range, const char *path, GError **error)
+{
+    const Run *run = workspace->run;
     const bool whole = range.end <= range.start && !run_is_partial(run);
     if (!whole && run_is_only_plan(run)) {
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
                     "A plan cannot be cut to a time range, since its past decides its future.");
         return false;
     }
-    g_auto(Bitset) chosen =
+    if (g_regex_match_simple("\\.(gz|xz|zst|bz2)$", path, G_REGEX_RAW, 0)) {
+        g_set_error(
+            error, RUNVIEW_ERROR, RUNVIEW_ERROR_USAGE,
+            "A log is saved as plain text, so leave %s off its name, and compress it afterwards.",
+            strrchr(path, '.'));
+        return false;
+    }
+    if (!check_formats(run, error))
+        return false;
+    g_auto(Bitset) part =
         whole ? (Bitset){0} : choose_lines(run, range.end > range.start ? range : run->asked);
-    progress_stage(1);
+    const Bitset *chosen = whole ? NULL : &part;
+    const bool joins = run->sources->len > 1;
+    progress_stage(joins ? 0.5 : 1);
     g_autoptr(Draft) draft = progress_check(error) ? draft_new(path, error) : NULL;
     for (SourceId source = 0; draft && source < run->sources->len; source++) {
-        /* One file cannot hold both messages and a plan. */
         if (run_source(run, source)->first_piece == source &&
-            run_source(run, source)->holds_plan == run_is_only_plan(run) &&
-            !write_log(run, whole ? NULL : &chosen, source, draft_file(draft), error))
+            !write_log(run, chosen, source, draft_file(draft), error))
             return false;
     }
-    return draft && draft_commit(draft, error);
+    return draft && (!joins || check_joining(workspace, chosen, draft_file(draft), error)) &&
+           draft_commit(draft, error);
 }
 
 typedef struct {

@@ -19,6 +19,8 @@ Workspace *workspace_open(const char *const *paths, const LoadOptions *options, 
     workspace->timeline = timeline_new(workspace->run, NULL);
     workspace->kept = options->last;
     workspace->range = options->range;
+    workspace->pattern = options->pattern;
+    workspace->housekeeping = options->housekeeping;
     workspace->follows = options->follow;
     workspace->replays = options->replay_speed > 0;
     workspace->loader = loader_new(workspace->run, paths, options, ready, data, error);

@@ -16,6 +16,8 @@ typedef struct {
     Loader *loader; /* NULL once nothing more will be read */
     Nanos kept;     /* the sliding window, or 0 */
     TimeRange range;
+    const char *pattern; /* these two as in LoadOptions */
+    bool housekeeping;
     bool follows, replays, cancelled;
     bool slides_on_request; /* only workspace_release then moves the sliding window */
     uint32_t count_at_update;

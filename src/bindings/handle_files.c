@@ -61,7 +61,8 @@ static int save(const Call *call, const TaskKind *kind, Tcl_Obj *path, Interval 
 static void *extract(const Task *task, GError **error)
 {
     Saving *saving = task->request;
-    return excerpt_write(task->run, saving->range, saving->path, error) ? saving : NULL;
+    return excerpt_write(&task->loan->workspace, saving->range, saving->path, error) ? saving
+                                                                                     : NULL;
 }
 
 int handle_extract(const Call *call)

@@ -218,8 +218,8 @@ ExitStatus run_extract(const Command *command, int argc, char **argv, GError **e
     if (!path)
         return usage_error(error, "Say where the new log goes, as in \"-o part.log\".");
     g_autoptr(Workspace) workspace = load_logs(&arguments, arguments.words, "Writing", error);
-    return workspace && excerpt_write(workspace->run, (Interval){0, 0}, path, error) ? EXIT_FINE
-                                                                                     : EXIT_TROUBLE;
+    return workspace && excerpt_write(workspace, (Interval){0, 0}, path, error) ? EXIT_FINE
+                                                                                : EXIT_TROUBLE;
 }
 
 ExitStatus run_export(const Command *command, int argc, char **argv, GError **error)

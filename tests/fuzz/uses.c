@@ -130,7 +130,8 @@ void use_run_further(const Run *run)
     if (run->deliveries.count == 0)
         return;
     const Nanos middle = run->extent.start / 2 + run->extent.end / 2;
-    excerpt_write(run, (Interval){middle, run->extent.end}, output, NULL);
+    excerpt_write(&(Workspace){.run = (Run *)run}, (Interval){middle, run->extent.end}, output,
+                  NULL);
     trace(run);
     learn(run);
     g_autoptr(Workspace) sample = load_parts_or_sample(text_of(""));
