@@ -88,6 +88,10 @@ bool file_check_form(const char *name, Text head, GError **error)
     else if (text_starts_with(head, text_of("\xff\xfe")) ||
              text_starts_with(head, text_of("\xfe\xff")))
         trouble = "is UTF-16 text; convert it with \"iconv -f UTF-16 -t UTF-8\"";
+    else if (head.length >= 8 && head.bytes[0] && text_count((Text){head.bytes, 8}, '\0') == 4 &&
+             !head.bytes[1] && head.bytes[2])
+        trouble =
+            "seems to be UTF-16 text; convert it with \"iconv -f UTF-16LE -t UTF-8\", or UTF-16BE";
     else if (text_count(head, '\n') <= 1 && text_count(head, '\r') > text_count(head, '\n'))
         trouble = "ends its lines with CR alone; convert it with \"tr '\\r' '\\n'\"";
     if (trouble)

@@ -66,3 +66,21 @@ bool line_splitter_feed(LineSplitter *splitter, Text bytes, GString *lines, GErr
     }
     return true;
 }
+
+Text first_hole(Text lines)
+{
+    enum { LEAST_WITHIN_LINE = 64 }; /* fewer may be a payload's own */
+    Text rest = lines;
+    for (const char *nul; (nul = memchr(rest.bytes, '\0', rest.length));) {
+        const size_t before = (size_t)(nul - lines.bytes);
+        const size_t count = text_leading_nuls(text_skip(lines, before));
+        rest = text_skip(lines, before + count);
+        if (before == 0 || nul[-1] == '\n' ||
+            (count >= LEAST_WITHIN_LINE && rest.length > 0 && !strchr("\r\n", *rest.bytes))) {
+            const char *newline = memrchr(lines.bytes, '\n', before);
+            const char *start = newline ? newline + 1 : lines.bytes;
+            return (Text){start, (size_t)(rest.bytes - start)};
+        }
+    }
+    return text_skip(lines, lines.length);
+}

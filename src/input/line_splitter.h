@@ -17,3 +17,7 @@ void line_splitter_clear(LineSplitter *splitter);
  * Empty bytes end the input, and give the last line even without its newline. NULs and a byte
  * order mark before the first line are passed over. Fails on a line past the limit. */
 bool line_splitter_feed(LineSplitter *splitter, Text bytes, GString *lines, GError **error);
+
+/* The first of the NULs that a power cut leaves in mid-file: any that begin a line, or many within
+ * one, together with the torn start of that line. Empty, and at the end, if there are none. */
+Text first_hole(Text lines);

@@ -9,7 +9,6 @@ enum {
     GATHER_ROUNDS = 20,
     GATHER_MILLISECONDS = 2,
     PAGE_BYTES = 24 * 1024,
-    HEAD_LIMIT = 1024 * 1024, /* a log shows its format within this much text */
 };
 
 typedef struct {
@@ -93,7 +92,7 @@ static void recognise(BlockScanner *scanner, Block *block)
         scanner->reader = reader_of_folder(byte_stream_name(scanner->stream), &block->error);
         block->last = !scanner->reader;
     }
-    while (!scanner->reader && !block->last && block->lines->len < HEAD_LIMIT) {
+    while (!scanner->reader && !block->last && block->lines->len < RECOGNITION_LIMIT) {
         read_more(scanner, block);
         try_readers(scanner, block);
     }
@@ -155,9 +154,9 @@ static void cut_at_landmarks(Block *block, uint64_t offset)
     }
 }
 
-static void cut_pages(Block *block, uint64_t offset)
+static void cut_pages(Block *block, Text rest, uint64_t offset)
 {
-    for (Text rest = text_of_string(block->lines); rest.length > 0;) {
+    while (rest.length > 0) {
         const char *end = rest.length > PAGE_BYTES
                               ? memchr(rest.bytes + PAGE_BYTES, '\n', rest.length - PAGE_BYTES)
                               : NULL;
@@ -169,13 +168,32 @@ static void cut_pages(Block *block, uint64_t offset)
     }
 }
 
+/* A hole is in no page, and is taken out of the lines. */
+static void cut_around_holes(Block *block, uint64_t offset)
+{
+    char *kept = block->lines->str;
+    for (Text rest = text_of_string(block->lines); rest.length > 0;) {
+        const Text hole = first_hole(rest);
+        const size_t length = (size_t)(hole.bytes - rest.bytes);
+        cut_pages(block, (Text){rest.bytes, length}, offset);
+        if (kept != rest.bytes)
+            memmove(kept, rest.bytes, length);
+        kept += length;
+        offset += length + hole.length;
+        rest = text_skip(rest, length + hole.length);
+    }
+    g_string_truncate(block->lines, (size_t)(kept - block->lines->str));
+}
+
 static void scan_block(Worker *worker, Block *block, uint64_t offset)
 {
     g_array_set_size(block->pages, 0);
     if (block->landmarks->len > 0)
         cut_at_landmarks(block, offset);
+    else if (block->reader->transcoder)
+        cut_pages(block, text_of_string(block->lines), offset);
     else
-        cut_pages(block, offset);
+        cut_around_holes(block, offset);
     const LearningScanner *learning = block->reader->learning_scanner;
     if (learning && !worker->memory)
         worker->memory = learning->new_memory();

@@ -13,6 +13,7 @@ typedef struct {
     ByteStream *stream;
     Nanos offset;
     bool is_later_piece; /* it need not show its format, and may be empty */
+    bool is_successor;   /* it took the place of a followed file */
 } Piece;
 
 struct Feed {
@@ -37,6 +38,7 @@ struct Feed {
     bool has_source;
     SourceId source;
     uint64_t consumed;
+    uint64_t page_end; /* 0 before the first page */
 };
 
 Feed *feed_new(Run *run, const LoadOptions *options, ScanOptions scan, ReplayClock *replay)
@@ -117,7 +119,8 @@ static void mend_cut_line(Feed *feed, Block *block)
     if (feed->cut_line->len == 0)
         return;
     if (!current_piece(feed)->is_later_piece || !feed->reader->completes_line ||
-        !feed->reader->completes_line(text_of_string(feed->cut_line), block->records)) {
+        !feed->reader->completes_line(feed->linker, text_of_string(feed->cut_line),
+                                      block->records)) {
         link_cut_line(feed);
         return;
     }
@@ -166,7 +169,7 @@ static void close_piece(Feed *feed)
     g_clear_pointer(&feed->scanner, block_scanner_free);
     Piece *piece = g_queue_pop_head(&feed->pieces);
     feed->finished_size += byte_stream_size(piece->stream);
-    feed->consumed = 0;
+    feed->consumed = feed->page_end = 0;
     feed->has_source = false;
     byte_stream_free(piece->stream);
     g_free(piece);
@@ -181,6 +184,25 @@ void feed_free(Feed *feed)
     run_limits_clear(&feed->limits);
     g_string_free(feed->cut_line, TRUE);
     g_free(feed);
+}
+
+static bool continue_linker(const Feed *feed, const Block *block, SourceId source)
+{
+    const Piece *piece = current_piece(feed);
+    const Reader *reader = block->reader;
+    if (!feed->linker || feed->reader != reader ||
+        run_source(feed->run, feed->source)->offset != piece->offset)
+        return false;
+    if (piece->is_later_piece && reader->continue_with_piece)
+        return reader->continue_with_piece(feed->linker, block->records, source);
+    if (reader->continue_with)
+        return reader->continue_with(feed->linker, block->records, source);
+    if (piece->is_later_piece && !piece->is_successor && !reader->recognise_folder)
+        g_ptr_array_add(feed->run->warnings,
+                        g_strdup_printf("%s is read by itself, since pieces in its format are not "
+                                        "joined. If it was cut from another, join them with cat.",
+                                        byte_stream_name(piece->stream)));
+    return false;
 }
 
 static bool begin_source(Feed *feed, Block *block, GError **error)
@@ -211,9 +233,7 @@ static bool begin_source(Feed *feed, Block *block, GError **error)
         log_text_set_remaker(feed->run->text, source, reader->remake_page);
     log_text_set_lead(feed->run->text, source, text_of_string(feed->cut_line));
     g_string_truncate(feed->cut_line, 0);
-    if (feed->linker && feed->reader == reader && reader->continue_with &&
-        run_source(feed->run, feed->source)->offset == piece->offset &&
-        reader->continue_with(feed->linker, block->records, source)) {
+    if (continue_linker(feed, block, source)) {
         run_source(feed->run, source)->first_piece =
             run_source(feed->run, feed->source)->first_piece;
     } else {
@@ -260,6 +280,17 @@ static void tell_warnings(const Feed *feed)
     run->told_warnings = run->warnings->len;
 }
 
+static void add_page(Feed *feed, Page page)
+{
+    const LineNumber first_line = log_text_line_count(feed->run->text) + 1;
+    log_text_add_page(feed->run->text, feed->source, page);
+    if (!feed->reader->transcoder && feed->page_end > 0 && page.offset > feed->page_end)
+        run_warn_of_mistake(feed->run, first_line,
+                            "This line has NULs, as after a power cut, so some of the log may be "
+                            "missing. What follows them is read.");
+    feed->page_end = page.offset + page.length;
+}
+
 static bool link_block(Feed *feed, Block *block, GError **error)
 {
     if (!block->reader || (!feed->has_source && block->error && block->pages->len == 0)) {
@@ -279,10 +310,9 @@ static bool link_block(Feed *feed, Block *block, GError **error)
         hold_cut_line(feed, block);
     if (cut || still_cut)
         return true;
-    LogText *text = feed->run->text;
-    const LineNumber first_line = log_text_line_count(text) + 1;
+    const LineNumber first_line = log_text_line_count(feed->run->text) + 1;
     for (guint i = 0; i < block->pages->len; i++)
-        log_text_add_page(text, feed->source, g_array_index(block->pages, Page, i));
+        add_page(feed, g_array_index(block->pages, Page, i));
     reader_link(feed->reader, feed->linker, block->records, first_line);
     settle_range(feed, start_before);
     feed->run->growth++;
@@ -297,17 +327,31 @@ static bool link_block(Feed *feed, Block *block, GError **error)
            check_limits(feed, error);
 }
 
+/* An empty result would pass for a run without problems. One line may just be cut off. */
+static bool check_harvest(const Feed *feed, GError **error)
+{
+    const Run *run = feed->run;
+    if (feed->options->follow || feed->replay || feed->options->reader ||
+        run->axis != AXIS_UNDECIDED || run->plan || run->deliveries.count > 0 ||
+        run->warnings->len == 0 || run_source(run, feed->source)->unread_lines <= 1)
+        return true;
+    g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "No message could be read. %s",
+                (const char *)run->warnings->pdata[0]);
+    return false;
+}
+
 static bool turn_to_next_piece(Feed *feed, GError **error)
 {
     const Piece *piece = current_piece(feed);
-    const Piece successor = {.offset = piece->offset, .is_later_piece = true};
+    const Piece successor = {.offset = piece->offset, .is_later_piece = true, .is_successor = true};
     if (byte_stream_was_replaced(piece->stream) &&
         !add_piece(feed, byte_stream_name(piece->stream), true, successor, error))
         return false;
     close_piece(feed);
     if (!current_piece(feed))
         g_clear_pointer(&feed->scan.pacer, pacer_free);
-    return current_piece(feed) || (finish_linking(feed, error) && check_limits(feed, error));
+    return current_piece(feed) ||
+           (finish_linking(feed, error) && check_limits(feed, error) && check_harvest(feed, error));
 }
 
 static bool has_paused(const Feed *feed)

@@ -82,9 +82,17 @@ void reader_explain_refusal(const char *name, Text head, GError **error)
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT, "%s %s", name, advice);
     else if (file_check_form(name, head, error))
         g_set_error(error, RUNVIEW_ERROR, RUNVIEW_ERROR_FORMAT,
-                    "%s is not a log in a format that runview reads: %s; "
+                    "%s is not a log in a format that runview reads%s: %s; "
                     "describe other text with --pattern, or name one of these with --reader.",
-                    name, known);
+                    name, head.length >= RECOGNITION_LIMIT ? ", to judge by its first MiB" : "",
+                    known);
+}
+
+Text reader_skip_to(Text head, const char *mark)
+{
+    const char *found = memmem(head.bytes, head.length, mark, strlen(mark));
+    const char *newline = found ? memrchr(head.bytes, '\n', (size_t)(found - head.bytes)) : NULL;
+    return newline ? text_skip(head, (size_t)(newline - head.bytes) + 1) : text_of("");
 }
 
 /* A reader that takes lines gets the whole block as its one record. */
@@ -101,6 +109,12 @@ void reader_scan(const Reader *reader, GString *lines, GByteArray *records)
 Text reader_unscanned_lines(const GByteArray *records)
 {
     return *(const Text *)(const void *)records->data;
+}
+
+Text reader_first_line(const GByteArray *records)
+{
+    Text lines = reader_unscanned_lines(records);
+    return text_take_line(&lines);
 }
 
 void reader_link_lines(void *linker, const GByteArray *records, LineNumber first_line,

@@ -10,6 +10,9 @@
 #include "model/run.h"
 #include "readers/load_options.h"
 
+/* A log shows its format within about this much text. */
+enum { RECOGNITION_LIMIT = 1024 * 1024 };
+
 /* A quicker `scan`. Each worker has a memory of its own, which outlives the records. */
 typedef struct {
     void *(*new_memory)(void);
@@ -49,7 +52,7 @@ typedef struct {
 
     /* Optional. Whether the first of these records is the rest of the line on which the piece
      * before ended. */
-    bool (*completes_line)(Text cut_line, const GByteArray *records);
+    bool (*completes_line)(void *linker, Text cut_line, const GByteArray *records);
 
     /* The options outlive the linker. */
     void *(*linker_new)(Run *run, SourceId source, const LoadOptions *options);
@@ -59,6 +62,8 @@ typedef struct {
     /* Optional. Whether a log that begins with these records goes on where the linker's stopped. If
      * so, the linker takes it as its source. */
     bool (*continue_with)(void *linker, const GByteArray *records, SourceId source);
+    /* Optional. Takes its place for the next piece of a rotated log. */
+    bool (*continue_with_piece)(void *linker, const GByteArray *records, SourceId source);
     /* May be NULL. Adds what the linker held back, because a live log has paused. Returns whether
      * it still holds some, and wants to be called again. */
     bool (*settle)(void *linker);
@@ -78,6 +83,9 @@ const Reader *reader_of_folder(const char *path, GError **error);
 /* Says why a file that no reader recognised is not a log. Any thread. */
 void reader_explain_refusal(const char *name, Text head, GError **error);
 
+/* For `skip_banner`: from the first line that holds the mark; empty if none does. */
+Text reader_skip_to(Text head, const char *mark);
+
 /* The two steps, for either kind of reader. */
 void reader_scan(const Reader *reader, GString *lines, GByteArray *records);
 void reader_link(const Reader *reader, void *linker, const GByteArray *records,
@@ -85,5 +93,6 @@ void reader_link(const Reader *reader, void *linker, const GByteArray *records,
 
 /* For a reader without `scan`: the text that its records stand for, at once or line by line. */
 Text reader_unscanned_lines(const GByteArray *records);
+Text reader_first_line(const GByteArray *records);
 void reader_link_lines(void *linker, const GByteArray *records, LineNumber first_line,
                        void (*link_line)(void *linker, Text line, LineNumber number));

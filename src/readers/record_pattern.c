@@ -147,6 +147,13 @@ void record_pattern_add_line(RecordPattern *pattern, Text line, LineNumber numbe
         advance(pattern);
 }
 
+bool record_pattern_fits(const RecordPattern *pattern, Text line)
+{
+    line = text_trimmed(line);
+    return g_regex_match_full(pattern->regex, line.bytes, (gssize)line.length, 0,
+                              line.length > LONG_LINE ? G_REGEX_MATCH_ANCHORED : 0, NULL, NULL);
+}
+
 void record_pattern_flush(RecordPattern *pattern)
 {
     while (pattern->lines->len > 0)

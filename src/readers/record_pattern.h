@@ -21,6 +21,9 @@ static inline bool record_regex_has(const GRegex *regex, const char *group)
 RecordPattern *record_pattern_new(Run *run, GRegex *regex, RecordFound *found, void *data);
 void record_pattern_add_line(RecordPattern *pattern, Text line, LineNumber number);
 
+/* Whether the line is a record by itself. */
+bool record_pattern_fits(const RecordPattern *pattern, Text line);
+
 /* Settles the lines that wait for more: no record goes on past this point. */
 void record_pattern_flush(RecordPattern *pattern);
 

@@ -62,8 +62,9 @@ static Nanos time_of_line(Text line)
 }
 
 /* What is left of a line may well parse, so only a header or a second time speaks against it. */
-static bool completes_line(Text cut_line, const GByteArray *records)
+static bool completes_line(void *linker, Text cut_line, const GByteArray *records)
 {
+    (void)linker;
     size_t count = 0;
     const CentralLine *first = lines_of(records, &count);
     return count == 0 || first->index > 0 ||

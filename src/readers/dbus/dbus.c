@@ -52,6 +52,11 @@ static bool recognise(Text head)
     return first_message(head, &time);
 }
 
+static Text skip_banner(Text head)
+{
+    return reader_skip_to(head, " -> dest");
+}
+
 static Nanos time_of_line(Text line)
 {
     Nanos time = 0;
@@ -168,17 +173,21 @@ static void begin_message(Linker *linker, const DbusLine *line, LineNumber numbe
 
 static void link_lines(void *data, const GByteArray *records, LineNumber number)
 {
+    Linker *linker = data;
     size_t count = 0;
     for (const DbusLine *line = lines_of(records, &count); count > 0; count--, line++, number++) {
         if (begins_message(line))
-            begin_message(data, line, number);
+            begin_message(linker, line, number);
         else
-            link_argument(data, line, number);
+            link_argument(linker, line, number);
+        if (linker->first_line != LINE_NONE && bus_traffic_tells_owner(linker->traffic))
+            g_array_append_val(linker->run->setting_lines, number);
     }
 }
 
-static bool completes_line(Text cut_line, const GByteArray *records)
+static bool completes_line(void *linker, Text cut_line, const GByteArray *records)
 {
+    (void)linker;
     (void)cut_line;
     size_t count = 0;
     const DbusLine *first = lines_of(records, &count);
@@ -216,6 +225,7 @@ const Reader dbus_reader = {
     .decode_payload = dbus_decode_arguments,
     .has_open_records = true,
     .recognise = recognise,
+    .skip_banner = skip_banner,
     .scan = dbus_scan,
     .time_of_line = time_of_line,
     .completes_line = completes_line,

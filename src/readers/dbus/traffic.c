@@ -338,3 +338,8 @@ void bus_traffic_add_string(BusTraffic *traffic, Text string)
     else if (traffic->telling == TELLS_ACQUIRED)
         note_owner(traffic, named, traffic->told);
 }
+
+bool bus_traffic_tells_owner(const BusTraffic *traffic)
+{
+    return traffic->telling != TELLS_NOTHING;
+}

@@ -20,3 +20,6 @@ BusMessage bus_traffic_add_message(BusTraffic *traffic, const DbusLine *line, Li
 
 /* A string among the last message's arguments. The bus tells in those who owns which name. */
 void bus_traffic_add_string(BusTraffic *traffic, Text string);
+
+/* Whether the last message is one of those. */
+bool bus_traffic_tells_owner(const BusTraffic *traffic);

@@ -307,12 +307,14 @@ static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
     return g_memdup2(&linker, sizeof linker);
 }
 
-static bool completes_line(Text cut_line, const GByteArray *records)
+/* What is left of an event's time still reads as one. */
+static bool completes_line(void *linker, Text cut_line, const GByteArray *records)
 {
-    (void)cut_line;
+    (void)linker;
     size_t count = 0;
     const PlanStatement *first = statements_of(records, &count);
-    return count == 0 || first->index > 0 || first->mistake;
+    return count == 0 || first->index > 0 || first->mistake ||
+           (first->type == STATEMENT_EVENT && text_count(text_trimmed(cut_line), ' ') == 0);
 }
 
 /* The next piece of a rotated log goes on in time; a log of its own begins anew. */

@@ -13,6 +13,8 @@ typedef struct {
     gint64 last_read_at;
 } Linker;
 
+#define EVENT_MARK "] ros2:"
+
 static bool recognise_listing(Text head)
 {
     enum { LINES_TRIED = 200 };
@@ -23,10 +25,15 @@ static bool recognise_listing(Text head)
         /* The first line may have lost its start. */
         if (!is_event && line.length > 0 && i > 0)
             return false;
-        if (is_event && memmem(line.bytes, line.length, "] ros2:", strlen("] ros2:")))
+        if (is_event && memmem(line.bytes, line.length, EVENT_MARK, strlen(EVENT_MARK)))
             return true;
     }
     return false;
+}
+
+static Text skip_banner(Text head)
+{
+    return reader_skip_to(head, EVENT_MARK);
 }
 
 static Nanos time_of_line(Text line)
@@ -84,6 +91,24 @@ static void link_events(void *linker, const GByteArray *records, LineNumber firs
     ((Linker *)linker)->last_read_at = g_get_monotonic_time();
 }
 
+static bool completes_line(void *linker, Text cut_line, const GByteArray *records)
+{
+    (void)linker;
+    const RosEvent *first = (const RosEvent *)(const void *)records->data;
+    return records->len == 0 || first->index > 0 || first->type == ROS_UNREADABLE ||
+           ros_event_parse(cut_line).type == ROS_UNREADABLE;
+}
+
+static bool continue_with_piece(void *data, const GByteArray *records, SourceId source)
+{
+    Linker *linker = data;
+    const RosEvent *first = (const RosEvent *)(const void *)records->data;
+    if (records->len > 0 && first->type != ROS_UNREADABLE && first->time < linker->system.now.time)
+        return false;
+    linker->system.ledger.clock.source = source;
+    return true;
+}
+
 static bool settle(void *data)
 {
     Linker *linker = data;
@@ -137,10 +162,13 @@ const Reader ros2_text_reader = {
     .title = "ROS 2 events as text",
     .tick = 1,
     .recognise = recognise_listing,
+    .skip_banner = skip_banner,
     .scan = ros_events_scan,
     .time_of_line = time_of_line,
     .linker_new = linker_new,
     .link = link_events,
+    .completes_line = completes_line,
+    .continue_with_piece = continue_with_piece,
     .settle = settle,
     .linker_finish = linker_finish,
 };

@@ -7,15 +7,10 @@
 #include "readers/record_pattern.h"
 #include "readers/shiviz/fields.h"
 #include "readers/shiviz/history.h"
+#include "readers/shiviz/layout.h"
 
-enum { RECOGNITION_LINES = 6, CLOCK_LINE_LIMIT = 64 * 1024, NAME_LENGTH_LIMIT = 200 };
+enum { RECOGNITION_LINES = 6, NAME_LENGTH_LIMIT = 200 };
 
-#define CLOCK_LINE "^(?:(?<timestamp>\\d+) )?(?<host>\\S+) (?<clock>\\{.*\\})[ \\t]*$"
-#define CLOCK_FIRST CLOCK_LINE "\\n(?<event>.*)"
-#define EVENT_FIRST "(?<event>.*)\\n" CLOCK_LINE
-#define CLOCK_WITHIN_LINE                                                                          \
-    "(?:^(?<timestamp>\\d+) |(?<![\\w.-]))(?<host>[\\w.-]++)\\W? (?<clock>\\{[^{}]*+\\}) "         \
-    "(?<event>.+)"
 #define USUAL_DELIMITER "^=== .* ===\\s*$"
 
 typedef enum { EXPECTS_ANYTHING, EXPECTS_DELIMITER, EXPECTS_EVENTS } Expecting;
@@ -28,6 +23,10 @@ typedef struct {
     uint64_t event_count;
 
     /* Of the file being read */
+    Opening *opening;         /* NULL once its lines have been linked */
+    Layout two_lines;         /* what they show, should events take two lines */
+    LineNumber unproven_line; /* of the first clock, if the end has yet to bear that out */
+    LineNumber last_line;     /* that is not blank */
     Expecting expecting;
     RecordPattern *pattern; /* NULL until the first line that is not blank */
     bool may_be_in_banner;  /* so the pattern is a guess */
@@ -44,57 +43,11 @@ typedef struct {
     uint64_t held_count; /* 0 if there is none */
 } Linker;
 
-static bool is_expression(Text line)
-{
-    static LinePattern groups = {.source = "^(?=.*\\(\\?P?<host>)(?=.*\\(\\?P?<clock>)"};
-    return line.length > 0 && !memchr(line.bytes, '\r', line.length) &&
-           line_pattern_match(&groups, line, NULL, 0);
-}
-
-typedef struct {
-    Text host;
-    uint64_t count;
-} OwnCount;
-
-static void note_own_count(void *data, Text host, uint64_t count)
-{
-    OwnCount *own = data;
-    if (text_equal(host, own->host))
-        own->count = count;
-}
-
-/* 0 unless the clock is well formed and counts the host itself. */
-static uint64_t own_count(Text clock, Text host)
-{
-    OwnCount own = {host, 0};
-    return vector_clock_parse(clock, note_own_count, &own) ? own.count : 0;
-}
-
-static bool has_clock(LinePattern *pattern, Text line)
-{
-    enum { TIMESTAMP, HOST, CLOCK, GROUP_COUNT };
-    Text groups[GROUP_COUNT];
-    return line_pattern_match(pattern, line, groups, GROUP_COUNT) &&
-           own_count(groups[CLOCK], groups[HOST]) > 0;
-}
-
-/* The expression for a log that begins with this line, or NULL if it has no clock. */
-static const char *expression_for(Text line)
-{
-    static LinePattern alone = {.source = CLOCK_LINE};
-    static LinePattern within = {.source = CLOCK_WITHIN_LINE};
-    if (line.length > CLOCK_LINE_LIMIT)
-        return NULL;
-    if (has_clock(&alone, line))
-        return CLOCK_FIRST;
-    return has_clock(&within, line) ? CLOCK_WITHIN_LINE : NULL;
-}
-
 static bool recognise(Text head)
 {
     for (int i = 0; i < RECOGNITION_LINES && head.length > 0; i++) {
         const Text line = text_trimmed(text_take_line(&head));
-        if (expression_for(line) || (i == 0 && is_expression(line)))
+        if (layout_of_line(line) != LAYOUT_NONE || (i == 0 && line_is_expression(line)))
             return true;
     }
     return false;
@@ -102,10 +55,12 @@ static bool recognise(Text head)
 
 static Text skip_banner(Text head)
 {
-    const Text group = text_of("<clock>");
-    const char *found = memmem(head.bytes, head.length, group.bytes, group.length);
-    const char *newline = found ? memrchr(head.bytes, '\n', (size_t)(found - head.bytes)) : NULL;
-    return newline ? text_skip(head, (size_t)(newline - head.bytes) + 1) : text_of("");
+    for (Text rest = head; head.length > 0; head = rest) {
+        const Text line = text_trimmed(text_take_line(&rest));
+        if (layout_of_line(line) != LAYOUT_NONE || line_is_expression(line))
+            break;
+    }
+    return head;
 }
 
 /* A live log's first event cannot wait for the second to tell. */
@@ -148,19 +103,12 @@ static void release_held(Linker *linker, const Moment *next)
 static void begin_file(Linker *linker, SourceId source)
 {
     linker->clock.source = source;
+    linker->opening = linker->options->pattern ? NULL : opening_new();
+    linker->unproven_line = LINE_NONE;
     linker->expecting = EXPECTS_ANYTHING;
     linker->delimiter = record_regex_new(USUAL_DELIMITER, NULL);
     linker->execution = 1;
     linker->execution_has_events = false;
-}
-
-static void end_file(Linker *linker)
-{
-    if (linker->pattern)
-        linker->event_count += record_pattern_finish(linker->pattern);
-    linker->pattern = NULL;
-    release_held(linker, NULL);
-    g_regex_unref(linker->delimiter);
 }
 
 static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
@@ -266,30 +214,32 @@ static GRegex *regex_on_line(const Linker *linker, Text line, LineNumber number)
     return regex;
 }
 
-/* The user's expression comes first, then the file's. Without either, the first line shows where
+/* The user's expression comes first, then the file's. Without either, the opening shows where
  * an event's text stands beside its clock. */
 static void choose_pattern(Linker *linker, Text line, LineNumber number)
 {
-    const bool is_header = is_expression(line);
+    const bool is_header = line_is_expression(line);
     g_autoptr(GRegex) regex = NULL;
     if (linker->options->pattern)
         regex = record_regex_new(linker->options->pattern, NULL);
     else if (is_header)
         regex = regex_on_line(linker, line, number);
-    const char *usual = is_header ? CLOCK_FIRST : expression_for(line);
+    const Layout shown = is_header ? LAYOUT_CLOCK_FIRST : layout_of_line(line);
     if (!regex)
-        regex = record_regex_new(usual ? usual : EVENT_FIRST, NULL);
+        regex = record_regex_new(
+            layout_expression(is_header || shown == LAYOUT_ONE_LINE ? shown : linker->two_lines),
+            NULL);
     linker->pattern = record_pattern_new(linker->run, regex, add_event, linker);
-    linker->may_be_in_banner = !usual && !linker->options->pattern;
+    linker->may_be_in_banner = shown == LAYOUT_NONE && !linker->options->pattern;
     linker->expecting = is_header ? EXPECTS_DELIMITER : EXPECTS_EVENTS;
 }
 
 /* Only text before a clock on a line of its own can be an event's. */
 static void look_past_banner(Linker *linker, Text line)
 {
-    const char *usual = expression_for(line);
-    linker->may_be_in_banner = !usual && !is_expression(line);
-    if (!linker->may_be_in_banner && g_strcmp0(usual, CLOCK_FIRST) != 0)
+    const Layout shown = layout_of_line(line);
+    linker->may_be_in_banner = shown == LAYOUT_NONE && !line_is_expression(line);
+    if (!linker->may_be_in_banner && shown != LAYOUT_CLOCK_FIRST)
         record_pattern_finish(g_steal_pointer(&linker->pattern));
 }
 
@@ -320,10 +270,10 @@ static bool take_execution_start(Linker *linker, Text line)
     return true;
 }
 
-static void link_line(void *data, Text line, LineNumber number)
+static void take_line(Linker *linker, Text line, LineNumber number)
 {
-    Linker *linker = data;
     const Text trimmed = text_trimmed(line);
+    linker->last_line = trimmed.length > 0 ? number : linker->last_line;
     if ((linker->expecting == EXPECTS_DELIMITER && take_delimiter(linker, trimmed, number)) ||
         take_execution_start(linker, trimmed))
         return;
@@ -335,12 +285,72 @@ static void link_line(void *data, Text line, LineNumber number)
         record_pattern_add_line(linker->pattern, line, number);
 }
 
+static void link_opening(Linker *linker, bool has_ended)
+{
+    g_autoptr(Opening) opening = g_steal_pointer(&linker->opening);
+    bool is_guess = false;
+    linker->two_lines = opening_layout(opening, has_ended, &is_guess);
+    if (is_guess)
+        warn_of_guessed_layout(linker->run, opening->first_clock, linker->two_lines);
+    else if (!has_ended && linker->two_lines == LAYOUT_EVENT_FIRST)
+        linker->unproven_line = opening->first_clock;
+    Text rest = text_of_string(opening->lines);
+    for (guint i = 0; i < opening->numbers->len; i++)
+        take_line(linker, text_take_line(&rest), g_array_index(opening->numbers, LineNumber, i));
+}
+
+static void link_line(void *data, Text line, LineNumber number)
+{
+    Linker *linker = data;
+    const bool is_live = linker->options->follow || linker->options->replay_speed > 0;
+    if (!linker->opening)
+        take_line(linker, line, number);
+    else if (!opening_add(linker->opening, line, number, is_live))
+        link_opening(linker, false);
+}
+
+static void end_file(Linker *linker)
+{
+    if (linker->opening)
+        link_opening(linker, true);
+    if (linker->pattern)
+        linker->event_count += record_pattern_finish(linker->pattern);
+    linker->pattern = NULL;
+    release_held(linker, NULL);
+    g_regex_unref(linker->delimiter);
+    if (linker->unproven_line != LINE_NONE &&
+        run_source(linker->run, linker->clock.source)->last_unread_line == linker->last_line)
+        warn_of_guessed_layout(linker->run, linker->unproven_line, linker->two_lines);
+}
+
+/* A clock's line that has lost some of its time is still one. */
+static bool completes_line(void *linker, Text cut_line, const GByteArray *records)
+{
+    static LinePattern time = {.source = "^\\d* ?$"};
+    (void)linker;
+    const Text first = reader_first_line(records);
+    if (layout_of_line(text_trimmed(first)) != LAYOUT_NONE)
+        return line_pattern_match(&time, cut_line, NULL, 0);
+    return !line_is_expression(text_trimmed(first)) &&
+           (first.length == 0 || g_ascii_isspace(*first.bytes) ||
+            layout_of_line(cut_line) != LAYOUT_CLOCK_FIRST ||
+            g_ascii_isspace(cut_line.bytes[cut_line.length - 1]));
+}
+
 /* GoVector writes a file for each process, and their clocks refer to each other. */
 static bool continue_with(void *linker, const GByteArray *records, SourceId source)
 {
     (void)records;
     end_file(linker);
     begin_file(linker, source);
+    return true;
+}
+
+static bool continue_with_piece(void *linker, const GByteArray *records, SourceId source)
+{
+    if (line_is_expression(text_trimmed(reader_first_line(records))))
+        return continue_with(linker, records, source);
+    ((Linker *)linker)->clock.source = source;
     return true;
 }
 
@@ -365,6 +375,8 @@ const Reader shiviz_reader = {
     .skip_banner = skip_banner,
     .linker_new = linker_new,
     .link_line = link_line,
+    .completes_line = completes_line,
     .continue_with = continue_with,
+    .continue_with_piece = continue_with_piece,
     .linker_finish = linker_finish,
 };

@@ -1,7 +1,7 @@
 /* The columns that a table may have, and a row of them. */
 #pragma once
 
-#include "model/deliveries.h"
+#include "model/run.h"
 
 typedef enum {
     COLUMN_ID,
@@ -44,6 +44,12 @@ const char *column_name(Column column);
 
 /* In any letter case. */
 Column column_named(Text name);
+
+/* The time that a name such as "sent_at" or "Ended (s)" spells out, or COLUMN_OTHER. */
+Column column_spelled_out(Text name);
+
+/* Warns of a column that is not read, if its name suggests one that the table lacks. */
+void column_warn_of_likeness(Run *run, LineNumber line, Text name, ColumnSet columns);
 
 typedef struct {
     LineNumber line;

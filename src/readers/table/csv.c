@@ -1,22 +1,15 @@
 /* Tables with a header row, whose cells are set apart by commas, tabs, semicolons or bars. */
 #include "base/error.h"
+#include "readers/oddity.h"
 #include "readers/reader.h"
 #include "readers/table/cell.h"
-#include "readers/table/csv_row.h"
+#include "readers/table/header.h"
 #include "readers/table/table.h"
 
 enum {
-    TITLE_LINE_LIMIT = 8, /* before the header */
-    HEADER_LENGTH_LIMIT = 16 * 1024,
+    EVEN_ROWS = 8, /* so many show that a writer leaves out no cells */
     ROW_LINE_LIMIT = 100000,
 };
-
-typedef struct {
-    char delimiter; /* 0 until a header is found */
-    ColumnSet columns;
-    guint width;
-    guint places[COLUMN_COUNT]; /* of the columns that there are */
-} Header;
 
 typedef struct {
     Run *run;
@@ -27,76 +20,9 @@ typedef struct {
     GString *open_row;  /* the lines of a row whose quotes are still open */
     GArray *open_lines; /* their LineNumbers */
     bool is_ragged;     /* its writer leaves out empty cells at the end of a row */
+    uint32_t even_rows; /* before that showed */
+    Oddity short_rows, titles;
 } Linker;
-
-static bool header_of_row(const CsvRow *row, char delimiter, Header *header)
-{
-    Header found = {.delimiter = delimiter, .width = csv_row_count(row)};
-    for (guint i = found.width; i-- > 0;) {
-        const Column column = column_named(csv_row_value(row, i));
-        if (column != COLUMN_OTHER) {
-            found.columns |= 1U << column;
-            found.places[column] = i;
-        }
-    }
-    if (column_set_suffices(found.columns))
-        *header = found;
-    return column_set_suffices(found.columns);
-}
-
-static const char DELIMITERS[] = ",\t;|";
-
-static bool header_of_line(CsvRow *row, Text line, Header *header)
-{
-    if (line.length >= HEADER_LENGTH_LIMIT || text_count(text_trimmed(line), '\r') > 0)
-        return false;
-    for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
-        if (csv_row_split(row, line, *delimiter, QUOTING_STRICT) == CSV_ROW_WHOLE &&
-            header_of_row(row, *delimiter, header))
-            return true;
-    }
-    return false;
-}
-
-static bool recognise(Text head)
-{
-    g_autoptr(CsvRow) row = csv_row_new();
-    Header header;
-    for (int i = 0; i <= TITLE_LINE_LIMIT && head.length > 0; i++) {
-        if (header_of_line(row, text_take_line(&head), &header))
-            return true;
-    }
-    return false;
-}
-
-/* Whether the rows have one number of cells, but for the first, which may be cut. */
-static bool has_even_rows(Text lines, char delimiter)
-{
-    enum { ROWS_TRIED = 5, LEAST_WIDTH = 3 };
-    g_autoptr(CsvRow) row = csv_row_new();
-    guint width = 0;
-    text_take_line(&lines);
-    for (int i = 0; i < ROWS_TRIED && lines.length > 0; i++) {
-        const Text line = text_take_line(&lines);
-        if (line.length > HEADER_LENGTH_LIMIT || strchr("{[ ", line.bytes[0]) ||
-            csv_row_split(row, line, delimiter, QUOTING_STRICT) != CSV_ROW_WHOLE ||
-            (i > 0 && csv_row_count(row) != width))
-            return false;
-        width = csv_row_count(row);
-    }
-    return width >= LEAST_WIDTH;
-}
-
-static const char *advise(Text head)
-{
-    for (const char *delimiter = DELIMITERS; *delimiter && !memchr(head.bytes, 0, head.length);
-         delimiter++) {
-        if (has_even_rows(head, *delimiter))
-            return "looks like a table, but has no header with the columns name, and from or to. "
-                   "If its start was cut off, put the header back.";
-    }
-    return NULL;
-}
 
 /* The header is not at hand, so this goes by the first cell that is more than a count. */
 static Nanos time_of_line(Text line)
@@ -123,25 +49,12 @@ static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
     return g_memdup2(&linker, sizeof linker);
 }
 
-static void warn_of_misnamed_time(const Linker *linker, LineNumber number)
-{
-    const ColumnSet times = 1U << COLUMN_SENT | 1U << COLUMN_STARTED | 1U << COLUMN_ENDED;
-    for (guint i = 0; !(linker->header.columns & times) && i < linker->header.width; i++) {
-        g_autoptr(GString) name = g_string_new(NULL);
-        text_append_printable(name, csv_row_value(linker->row, i));
-        if (strcasestr(name->str, "time")) {
-            run_warn(linker->run, number,
-                     "The column \"%s\" is not read; times go in sent, started and ended.",
-                     name->str);
-            return;
-        }
-    }
-}
-
 static void note_header(const Linker *linker, LineNumber number)
 {
     g_array_append_val(linker->run->setting_lines, number);
-    warn_of_misnamed_time(linker, number);
+    for (guint i = 0; i < linker->header.width; i++)
+        column_warn_of_likeness(linker->run, number, header_cell(linker->row, i),
+                                linker->header.columns);
 }
 
 /* `lines` has the number of each line of `text`, of which `cell` is a part. */
@@ -180,12 +93,17 @@ static void mend_decimal_commas(TableRow *row, Caption copies[STAGE_COUNT])
     }
 }
 
+static bool is_word_name(Text cell)
+{
+    return cell.length == strlen("name") && cell_is(cell, "name");
+}
+
 /* Tables that were joined each have a header. A row may hold a column's name too, but not many. */
 static bool take_further_header(Linker *linker, LineNumber number)
 {
     const guint width = csv_row_count(linker->row);
     guint name = 0;
-    while (name < width && !cell_is(csv_row_value(linker->row, name), "name"))
+    while (name < width && !is_word_name(header_cell(linker->row, name)))
         name++;
     const Header old = linker->header;
     Header found;
@@ -200,13 +118,23 @@ static bool take_further_header(Linker *linker, LineNumber number)
     return true;
 }
 
+static bool lacks_more_than_data(const Linker *linker)
+{
+    for (Column column = 0; column < COLUMN_DATA; column++) {
+        if (linker->header.places[column] >= csv_row_count(linker->row))
+            return true;
+    }
+    return false;
+}
+
 static void take_row(Linker *linker, Text text, const LineNumber *lines)
 {
     const Header *header = &linker->header;
     const bool has_data = column_set_has(header->columns, COLUMN_DATA);
     guint count = csv_row_count(linker->row);
     const bool is_short = count < header->width;
-    const bool is_cut = is_short && !linker->is_ragged && text.bytes[text.length - 1] != '\n';
+    const bool is_cut = count < header->least_width ||
+                        (is_short && !linker->is_ragged && text.bytes[text.length - 1] != '\n');
     while (count > 0 && csv_row_value(linker->row, count - 1).length == 0)
         count--;
     if (count == 0 || take_further_header(linker, lines[0]))
@@ -218,7 +146,10 @@ static void take_row(Linker *linker, Text text, const LineNumber *lines)
                         header->width);
         return;
     }
+    if (is_short && (linker->even_rows >= EVEN_ROWS || lacks_more_than_data(linker)))
+        oddity_note(&linker->short_rows, lines[0]);
     linker->is_ragged |= is_short;
+    linker->even_rows += !linker->is_ragged;
     TableRow row = {.line = lines[0], .columns = header->columns};
     const bool ends_in_cell = !strchr("\r\n\" ", text.bytes[text.length - 1]);
     for (Column column = 0; column < COLUMN_DATA; column++) {
@@ -300,6 +231,14 @@ static void continue_row(Linker *linker, Text line, LineNumber number)
     }
 }
 
+static void end_titles(const Linker *linker, LineNumber header_line)
+{
+    if (linker->titles.count > TITLE_LINE_LIMIT)
+        run_note_unread(linker->run, linker->source, linker->titles.first_line,
+                        linker->titles.count);
+    note_header(linker, header_line);
+}
+
 static void link_line(void *data, Text line, LineNumber number)
 {
     Linker *linker = data;
@@ -308,9 +247,9 @@ static void link_line(void *data, Text line, LineNumber number)
     else if (linker->header.delimiter)
         begin_row(linker, line, number);
     else if (header_of_line(linker->row, line, &linker->header))
-        note_header(linker, number);
-    else
-        run_source(linker->run, linker->source)->output_lines++;
+        end_titles(linker, number);
+    else if (text_trimmed(line).length > 0)
+        oddity_note(&linker->titles, number);
 }
 
 static void link_block(void *linker, const GByteArray *records, LineNumber first_line)
@@ -319,11 +258,25 @@ static void link_block(void *linker, const GByteArray *records, LineNumber first
     table_pause(((Linker *)linker)->table);
 }
 
+static bool is_full_row(const Linker *linker, Text line)
+{
+    csv_row_split(linker->row, line, linker->header.delimiter, QUOTING_LENIENT);
+    return csv_row_count(linker->row) >= linker->header.width;
+}
+
+static bool completes_line(void *data, Text cut_line, const GByteArray *records)
+{
+    const Linker *linker = data;
+    const Text first = reader_first_line(records);
+    return !header_is_at_start(first) &&
+           !(is_full_row(linker, cut_line) && is_full_row(linker, first));
+}
+
 /* Only the first piece of a rotated table has the header. */
 static bool continue_with(void *data, const GByteArray *records, SourceId source)
 {
     Linker *linker = data;
-    if (!linker->header.delimiter || recognise(reader_unscanned_lines(records)))
+    if (!linker->header.delimiter || header_is_at_start(reader_unscanned_lines(records)))
         return false;
     table_set_source(linker->table, linker->source = source);
     return true;
@@ -334,6 +287,9 @@ static bool linker_finish(void *data, GError **error)
     g_autofree Linker *linker = data;
     while (linker->open_lines->len > 0)
         give_up_open_row(linker);
+    oddity_report(
+        linker->short_rows, linker->run,
+        "This row has fewer cells than the header, so it may be cut off; it is read as written");
     csv_row_free(linker->row);
     g_string_free(linker->open_row, TRUE);
     g_array_unref(linker->open_lines);
@@ -352,11 +308,13 @@ const Reader csv_reader = {
     .tick = NANOS_SECOND,
     .decode_payload = csv_decode_cell,
     .keys_payloads = true,
-    .recognise = recognise,
-    .advise = advise,
+    .recognise = header_is_at_start,
+    .skip_banner = header_skip_banner,
+    .advise = header_advise,
     .time_of_line = time_of_line,
     .linker_new = linker_new,
     .link = link_block,
+    .completes_line = completes_line,
     .continue_with = continue_with,
     .linker_finish = linker_finish,
 };

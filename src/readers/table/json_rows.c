@@ -27,6 +27,7 @@ struct Splitter {
     int depth;
     Column column;
     bool is_trace_event;
+    GString *other_keys; /* a line each; NULL once a row's have been checked */
     TableRow row;
     GString *cells[COLUMN_COUNT];
     LineNumber line;
@@ -68,6 +69,19 @@ static int on_boolean(void *data, int value)
     return on_number(data, word.bytes, word.length);
 }
 
+static Column column_of_key(const Splitter *splitter, Text key)
+{
+    const Column column = column_named(key);
+    if (column != COLUMN_OTHER)
+        return column;
+    if (splitter->other_keys) {
+        text_append(splitter->other_keys, key);
+        g_string_append_c(splitter->other_keys, '\n');
+    }
+    const Column time = column_spelled_out(key);
+    return column_set_has(splitter->row.columns, time) ? COLUMN_OTHER : time;
+}
+
 static int on_key(void *data, const unsigned char *bytes, size_t length)
 {
     Splitter *splitter = data;
@@ -76,7 +90,7 @@ static int on_key(void *data, const unsigned char *bytes, size_t length)
     const Text key = {(const char *)bytes, length};
     const size_t consumed = yajl_get_bytes_consumed(splitter->parser);
     splitter->is_trace_event |= text_equal(key, text_of("ph"));
-    splitter->column = column_named(key);
+    splitter->column = column_of_key(splitter, key);
     splitter->row.columns |= 1U << splitter->column;
     if (splitter->column < COLUMN_DATA)
         g_string_truncate(splitter->cells[splitter->column], 0);
@@ -113,6 +127,8 @@ static Splitter splitter_new(RowFound *found)
 static void splitter_clear(Splitter *splitter)
 {
     g_clear_pointer(&splitter->parser, yajl_free);
+    if (splitter->other_keys)
+        g_string_free(splitter->other_keys, TRUE);
     for (Column column = 0; column < COLUMN_COUNT; column++)
         g_string_free(splitter->cells[column], TRUE);
 }
@@ -209,6 +225,27 @@ static void split_line(void *data, Text line, LineNumber number)
     }
 }
 
+/* Python writes NaN and Infinity, which JSON lacks. An empty string of their length is unknown, and
+ * moves no payload. */
+static Text without_non_numbers(Text lines, GString *copy)
+{
+    static const char *const words[] = {"NaN", "Infinity", "-Infinity"};
+    if (!memmem(lines.bytes, lines.length, words[0], strlen(words[0])) &&
+        !memmem(lines.bytes, lines.length, words[1], strlen(words[1])))
+        return lines;
+    text_append(copy, lines);
+    bool quoted = false;
+    for (char *at = copy->str; at < copy->str + copy->len; at++) {
+        for (size_t i = 0; !quoted && i < G_N_ELEMENTS(words); i++) {
+            if (*at == *words[i] && g_str_has_prefix(at, words[i]))
+                memset(memset(at, ' ', strlen(words[i])), '"', 2);
+        }
+        quoted = *at != '\n' && quoted != (*at == '"');
+        at += quoted && *at == '\\' && at[1] != '\n';
+    }
+    return text_of_string(copy);
+}
+
 static void note_row(Splitter *splitter, const TableRow *row)
 {
     splitter->is_table |= row && column_set_suffices(row->columns) && !splitter->is_trace_event;
@@ -222,6 +259,8 @@ static bool recognise(Text head)
     if (head.length == 0 ||
         (head.bytes[0] != '{' && head.bytes[0] != '[' && !json_has_objects(head)))
         return false;
+    g_autoptr(GString) copy = g_string_new(NULL);
+    head = without_non_numbers(head, copy);
     g_auto(Splitter) splitter = splitter_new(note_row);
     splitter.is_table = text_equal(head, text_of("[]"));
     for (LineNumber line = 1;
@@ -233,7 +272,8 @@ static bool recognise(Text head)
 static Nanos time_of_line(Text line)
 {
     g_auto(Splitter) splitter = splitter_new(note_row);
-    split_line(&splitter, line, 1);
+    g_autoptr(GString) copy = g_string_new(NULL);
+    split_line(&splitter, without_non_numbers(line, copy), 1);
     return timestamp_time_of_day(splitter.time);
 }
 
@@ -244,8 +284,18 @@ static void decode_payload(GString *payload)
     json_unquote(payload);
 }
 
+static void check_other_keys(Splitter *splitter, const TableRow *row)
+{
+    g_autoptr(GString) keys = g_steal_pointer(&splitter->other_keys);
+    for (Text rest = text_of_string(keys); rest.length > 0;)
+        column_warn_of_likeness(splitter->run, row->line, text_trimmed(text_take_line(&rest)),
+                                row->columns);
+}
+
 static void add_row(Splitter *splitter, const TableRow *row)
 {
+    if (row && splitter->other_keys && column_set_suffices(row->columns))
+        check_other_keys(splitter, row);
     if (row)
         table_add(splitter->table, row);
     else if (splitter->parser && splitter->depth > NESTING_LIMIT)
@@ -259,14 +309,33 @@ static void *linker_new(Run *run, SourceId source, const LoadOptions *options)
 {
     Splitter splitter = splitter_new(add_row);
     splitter.run = run;
+    splitter.other_keys = g_string_new(NULL);
     splitter.table = table_new(run, source, options);
     return g_memdup2(&splitter, sizeof splitter);
 }
 
 static void link_block(void *splitter, const GByteArray *records, LineNumber first_line)
 {
-    reader_link_lines(splitter, records, first_line, split_line);
+    g_autoptr(GString) copy = g_string_new(NULL);
+    for (Text rest = without_non_numbers(reader_unscanned_lines(records), copy); rest.length > 0;)
+        split_line(splitter, text_take_line(&rest), first_line++);
     table_pause(((Splitter *)splitter)->table);
+}
+
+/* An object after one of these marks belongs to what came before. */
+static bool completes_line(void *splitter, Text cut_line, const GByteArray *records)
+{
+    (void)splitter;
+    cut_line = text_trimmed(cut_line);
+    return !json_begins_with_object(reader_first_line(records)) || cut_line.length == 0 ||
+           strchr(":[,", cut_line.bytes[cut_line.length - 1]);
+}
+
+static bool continue_with_piece(void *splitter, const GByteArray *records, SourceId source)
+{
+    (void)records;
+    table_set_source(((Splitter *)splitter)->table, source);
+    return true;
 }
 
 static bool linker_finish(void *data, GError **error)
@@ -289,5 +358,7 @@ const Reader json_rows_reader = {
     .time_of_line = time_of_line,
     .linker_new = linker_new,
     .link = link_block,
+    .completes_line = completes_line,
+    .continue_with_piece = continue_with_piece,
     .linker_finish = linker_finish,
 };

@@ -94,6 +94,21 @@ static void link_block(void *data, const GByteArray *records, LineNumber first_l
     table_pause(linker->table);
 }
 
+static bool completes_line(void *data, Text cut_line, const GByteArray *records)
+{
+    const RecordPattern *pattern = ((const Linker *)data)->pattern;
+    return !pattern || !record_pattern_fits(pattern, cut_line) ||
+           !record_pattern_fits(pattern, reader_first_line(records));
+}
+
+static bool continue_with_piece(void *data, const GByteArray *records, SourceId source)
+{
+    (void)records;
+    Linker *linker = data;
+    table_set_source(linker->table, linker->source = source);
+    return true;
+}
+
 static bool linker_finish(void *data, GError **error)
 {
     g_autofree Linker *linker = data;
@@ -121,5 +136,7 @@ const Reader pattern_reader = {
     .tick = NANOS_SECOND,
     .linker_new = linker_new,
     .link = link_block,
+    .completes_line = completes_line,
+    .continue_with_piece = continue_with_piece,
     .linker_finish = linker_finish,
 };
