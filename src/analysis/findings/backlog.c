@@ -129,7 +129,8 @@ static bool is_growing(const Queue *queue, const Spell *spell, uint32_t depth, u
     return 2 * depth >= 3 * depth_of(queue, &early, &unused) + 1 &&
            spell->last + 1 == queue->inbox.count && spell->last - spell->first >= LEAST_GROWING &&
            length >= (survey->timed ? MIN(survey->shut_down, LONG_GROWTH) : survey->shut_down) &&
-           3 * (survey_sent(survey, queue->inbox.ids[deepest_at]) - start) >= 2 * length;
+           3 * (double)(survey_sent(survey, queue->inbox.ids[deepest_at]) - start) >=
+               2 * (double)length;
 }
 
 /* A spell begins with a wait; the messages that were in hand, back to back, belong to it too. */

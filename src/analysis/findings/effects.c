@@ -189,7 +189,7 @@ static void blame_innermost(const Survey *survey, const Symptoms *symptoms)
             id = delivery_enclosing(all, id);
             Symptom *outer = g_hash_table_lookup(by_delivery, GUINT_TO_POINTER(id));
             if (outer && outer->type == inner->type &&
-                2 * inner->actual >= outer->actual - outer->usual)
+                2 * (double)inner->actual >= (double)(outer->actual - outer->usual))
                 outer->only_explains = true;
         }
     }

@@ -166,8 +166,8 @@ static void judge_stop(const Rhythm *rhythm, Symptoms *symptoms)
     /* A stream that has paused as long before may do so again, and one that only ran while the
      * system started was meant to. */
     const double longest = gsl_stats_max(rhythm->intervals, 1, rhythm->count);
-    const Nanos due =
-        last + (Nanos)MAX(STOP_IN_PERIODS * period, 1.5 * longest) + 2 * survey->noise;
+    const double patience = MAX(STOP_IN_PERIODS * period, 1.5 * longest);
+    const Nanos due = last + (Nanos)MIN(patience, (double)NANOS_LIMIT) + 2 * survey->noise;
     if (period == 0 || last < survey->period.start + MIN(survey->shut_down, LONGEST_START_UP))
         return;
     const Nanos sources_end = survey->log_ends[stream->log].sources;

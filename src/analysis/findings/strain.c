@@ -31,7 +31,7 @@ static void count(const Survey *survey, Tally *tally, DeliveryId id)
         return;
     const Nanos took = survey->timed ? run_elapsed(survey->run, id, STAGE_STARTED, STAGE_ENDED) : 0;
     tally->handled++;
-    tally->busy += took;
+    tally->busy = lengths_sum(tally->busy, took);
     tally->inferred |= (delivery_inferred(&survey->run->deliveries, id) &
                         (INFERRED_STARTED | INFERRED_ENDED)) != 0;
     if (took >= tally->longest_time) {
@@ -99,9 +99,10 @@ static void compare(const Survey *survey, const Account *account, Strain *strain
     strain->handling_changed = before.handled >= LEAST_HISTORY &&
                                (double)during.handling > NOTABLE_CHANGE * (double)before.handling +
                                                              (double)survey->tick / 4;
-    const Nanos excess = account->during.busy - before.handling * during.handled;
-    strain->stalled = longest > survey->noise && longest > 4 * before.handling &&
-                      (during.handled == 1 || 4 * (longest - before.handling) > 3 * excess);
+    const double usual = (double)before.handling;
+    const double excess = (double)account->during.busy - usual * during.handled;
+    strain->stalled = longest > survey->noise && (double)longest > 4 * usual &&
+                      (during.handled == 1 || 4 * ((double)longest - usual) > 3 * excess);
     if (strain->longest == DELIVERY_NONE)
         return;
     if (2 * survey_blocked(survey, strain->longest) > longest)

@@ -119,7 +119,8 @@ static void note_query(Survey *survey, Stream *stream, DeliveryId query, Deliver
     if (wait == NANOS_UNKNOWN || !survey_blocks_sender(survey, query))
         return;
     for (uint32_t depth = 0; parent != DELIVERY_NONE && depth < SURVEY_NESTING_LIMIT; depth++) {
-        survey->blocked[parent - all->forgotten] += wait;
+        Nanos *blocked = &survey->blocked[parent - all->forgotten];
+        *blocked = lengths_sum(*blocked, wait);
         parent = delivery_enclosing(all, parent);
     }
 }

@@ -122,6 +122,12 @@ static inline Nanos survey_between(const Survey *survey, DeliveryId id, Stage fr
                : NANOS_UNKNOWN;
 }
 
+/* Lengths that overlap can add up to more than any run lasts, so their sum stops at the limit. */
+static inline Nanos lengths_sum(Nanos sum, Nanos length)
+{
+    return MIN(sum + MIN(length, NANOS_LIMIT), NANOS_LIMIT);
+}
+
 static inline Nanos survey_blocked(const Survey *survey, DeliveryId id)
 {
     return survey->blocked[id - survey->run->deliveries.forgotten];
