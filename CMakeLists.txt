@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.19)
-project(runview VERSION 0.2.0 LANGUAGES C)
+project(runview VERSION 0.3.0 LANGUAGES C)
 
 option(RUNVIEW_WERROR "Treat compiler warnings as errors" OFF)
 option(RUNVIEW_BABELTRACE "Read ROS 2 traces, if libbabeltrace2 is found" ON)

@@ -190,6 +190,7 @@ static gboolean has_same_key(const void *a, const void *b)
 
 static void merge_findings(GPtrArray *findings, GPtrArray *more, const Run *run)
 {
+    static const char across[] = " Across a step of the clock: ";
     for (guint i = more->len, same = 0; i-- > 0;) {
         const Finding *again = more->pdata[i];
         if (!g_ptr_array_find_with_equal_func(findings, again, has_same_key, &same)) {
@@ -197,8 +198,11 @@ static void merge_findings(GPtrArray *findings, GPtrArray *more, const Run *run)
             continue;
         }
         Finding *finding = findings->pdata[same];
-        g_autofree char *text = finding->text;
-        finding->text = g_strconcat(text, " Across a step of the clock: ", again->text, NULL);
+        /* One further case is told, however often the clock steps. */
+        if (!strstr(finding->text, across)) {
+            g_autofree char *text = finding->text;
+            finding->text = g_strconcat(text, across, again->text, NULL);
+        }
         finding->verdict = MIN(finding->verdict, again->verdict);
         g_array_append_vals(finding->deliveries, again->deliveries->data, again->deliveries->len);
         g_array_append_vals(finding->lines, again->lines->data, again->lines->len);
