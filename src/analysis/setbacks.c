@@ -8,6 +8,7 @@ enum { LEAST_WITNESSES = 3 };
 /* The deliveries on both sides of a step. */
 typedef struct {
     Nanos longest_step;
+    int progress; /* their steps forward, less those back */
     bool repeat_routes;
 } Witnesses;
 
@@ -29,9 +30,10 @@ static Witnesses witnesses_of(const Deliveries *all, DeliveryId id)
     Witnesses witnesses = {0};
     RouteId newest = 0;
     for (DeliveryId other = first; other <= last; other++) {
-        if (other != first && other != id)
-            witnesses.longest_step =
-                MAX(witnesses.longest_step, ABS(sent_at(all, other) - sent_at(all, other - 1)));
+        const Nanos step =
+            other != first && other != id ? sent_at(all, other) - sent_at(all, other - 1) : 0;
+        witnesses.longest_step = MAX(witnesses.longest_step, ABS(step));
+        witnesses.progress += (step > 0) - (step < 0);
         if (other < id)
             newest = MAX(newest, delivery_route(all, other));
         else
@@ -40,10 +42,9 @@ static Witnesses witnesses_of(const Deliveries *all, DeliveryId id)
     return witnesses;
 }
 
-static bool is_whole_hours(Nanos step, Nanos pace)
+static bool is_an_hour(Nanos step, Nanos pace)
 {
-    const Nanos hours = nanos_floor(step + NANOS_HOUR / 2, NANOS_HOUR);
-    return hours > 0 && ABS(step - hours) <= MAX(pace, NANOS_MINUTE);
+    return ABS(step - NANOS_HOUR) <= MAX(pace, NANOS_MINUTE);
 }
 
 /* A table of several hosts or sessions takes each from the start again. */
@@ -72,12 +73,11 @@ static Setback judge_step(const Run *run, DeliveryId id, Nanos step)
     const Setback setback = {id, line_of(all, is_sorted ? first : id),
                              is_sorted ? sent_at(all, all->count) - sent_at(all, first) : -step,
                              is_sorted};
-    const bool is_hours = is_whole_hours(setback.step, witnesses.longest_step);
-    const bool holds = is_sorted
-                           ? is_hours && line_of(all, all->count) < setback.line &&
-                                 line_of(all, id) < line_of(all, all->count)
-                           : is_chronicle || sent_at(all, id) + LEAST_STEP < run->first_time ||
-                                 (is_hours && !is_restart(run, id, witnesses.longest_step));
+    const bool is_hour = is_an_hour(setback.step, witnesses.longest_step);
+    const bool holds = is_sorted ? is_hour && line_of(all, all->count) < setback.line &&
+                                       line_of(all, id) < line_of(all, all->count)
+                                 : is_chronicle || (is_hour && witnesses.progress > 0 &&
+                                                    !is_restart(run, id, witnesses.longest_step));
     return holds ? setback : (Setback){0};
 }
 

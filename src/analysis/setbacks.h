@@ -2,8 +2,8 @@
  * side overlap or change places, and a time can only be compared with those of its own part.
  *
  * A step back counts if the log goes on steadily on both sides. A table may merely be sorted by
- * something else, so there the same messages must go on, and the step must be of whole hours or
- * lead to before the log's start. */
+ * something else, so there the same messages must go on, forward in time, after a step of one hour.
+ */
 #pragma once
 
 #include "model/run.h"

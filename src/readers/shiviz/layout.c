@@ -106,6 +106,36 @@ bool opening_add(Opening *opening, Text line, LineNumber number, bool is_live)
            opening->numbers->len < OPENING_LINE_LIMIT;
 }
 
+/* A host says the same things over and over, so under the right layout fewer different pairs of a
+ * host and a first word occur. Negative if that speaks for text before the clock. */
+static int weigh_layouts(const Opening *opening)
+{
+    Symbols *before = symbols_new(NULL);
+    Symbols *after = symbols_new(NULL);
+    g_autoptr(GString) pair = g_string_new(NULL);
+    Text previous = text_of("");
+    for (Text rest = text_of_string(opening->lines); rest.length > 0;) {
+        const Text line = text_trimmed(text_take_line(&rest));
+        enum { TIMESTAMP, HOST, GROUP_COUNT };
+        Text groups[GROUP_COUNT];
+        if (line.length <= CLOCK_LINE_LIMIT &&
+            line_pattern_match(&clock_alone, line, groups, GROUP_COUNT)) {
+            Text ahead = rest;
+            Text neighbours[] = {previous, text_trimmed(text_take_line(&ahead))};
+            for (size_t i = 0; i < G_N_ELEMENTS(neighbours); i++) {
+                text_append(g_string_truncate(pair, 0), groups[HOST]);
+                text_append(g_string_append_c(pair, ' '), text_take_word(&neighbours[i]));
+                symbols_intern(i == 0 ? before : after, text_of_string(pair));
+            }
+        }
+        previous = line;
+    }
+    const int weight = (int)symbols_count(before) - (int)symbols_count(after);
+    symbols_free(before);
+    symbols_free(after);
+    return weight;
+}
+
 Layout opening_layout(const Opening *opening, bool has_ended, bool *is_guess)
 {
     const bool may_be_event = opening->follows_text && opening->lead == 1;
@@ -116,8 +146,13 @@ Layout opening_layout(const Opening *opening, bool has_ended, bool *is_guess)
         Text rest = text_skip(text_of_string(opening->lines), opening->last_start);
         const bool ends_in_clock =
             layout_of_line(text_trimmed(text_take_line(&rest))) != LAYOUT_NONE;
-        /* Without its newline, the end may be the one that was cut. */
-        if (ends_in_clock || ends_in_newline(opening->lines))
+        /* With text at both ends, either may be the one that was cut. Without its newline, the
+         * last is the likelier. */
+        const int weight =
+            !ends_in_clock && layout == LAYOUT_EVENT_FIRST ? weigh_layouts(opening) : 0;
+        if (weight != 0)
+            layout = weight < 0 ? LAYOUT_EVENT_FIRST : LAYOUT_CLOCK_FIRST;
+        else if (ends_in_clock || ends_in_newline(opening->lines))
             layout = ends_in_clock ? LAYOUT_EVENT_FIRST : LAYOUT_CLOCK_FIRST;
         *is_guess = opening->follows_text != ends_in_clock;
     }

@@ -65,6 +65,10 @@ Column column_spelled_out(Text name)
     return COLUMN_OTHER;
 }
 
+/* "start_node" and "ended_by" are no times. */
+#define NO_OTHER_THING                                                                             \
+    "(?![a-z]*[ _.-](?!(at|time[a-z]*|ts|date[a-z]*|utc|epoch|[mun]?s|sec[a-z]*)\\b)[a-z])"
+
 void column_warn_of_likeness(Run *run, LineNumber line, Text name, ColumnSet columns)
 {
     enum { LONGEST_NAME = 60 };
@@ -72,8 +76,8 @@ void column_warn_of_likeness(Run *run, LineNumber line, Text name, ColumnSet col
         Column column;
         LinePattern names;
     } likenesses[] = {
-        {COLUMN_STARTED, {.source = "(?<![a-z])(start|begin)"}},
-        {COLUMN_ENDED, {.source = "(?<![a-z])(end(?!p)|finish)"}},
+        {COLUMN_STARTED, {.source = "(?<![a-z])(start|begin)" NO_OTHER_THING}},
+        {COLUMN_ENDED, {.source = "(?<![a-z])(end(?!p)|finish)" NO_OTHER_THING}},
         {COLUMN_SENT, {.source = "(?<![a-z])sen[dt](?!er|[a-z]*or)|time(?!out|r)|^(ts?|date)$"}},
         {COLUMN_FROM, {.source = "^\\W*(from|sender|source|src)(?![a-z])"}},
         {COLUMN_TO, {.source = "^\\W*(to|receiver|recipient|dest(ination)?|dst|target)(?![a-z])"}},

@@ -25,9 +25,12 @@ static void find_columns(Header *header, const CsvRow *row, Column (*column_of)(
 
 static guint least_width(const Header *header)
 {
-    guint last = 0;
-    for (Column column = COLUMN_NAME; column <= COLUMN_TO; column++)
-        last = MAX(last, header->places[column]);
+    guint first_module = header->width;
+    for (Column column = COLUMN_FROM; column <= COLUMN_TO; column++) {
+        if (column_set_has(header->columns, column))
+            first_module = MIN(first_module, header->places[column]);
+    }
+    const guint last = MAX(header->places[COLUMN_NAME], first_module);
     guint first_time = header->width;
     for (Column column = COLUMN_SENT; column <= COLUMN_ENDED; column++) {
         if (column_set_has(header->columns, column))

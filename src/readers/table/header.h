@@ -11,7 +11,7 @@ typedef struct {
     char delimiter; /* 0 until a header is found */
     ColumnSet columns;
     guint width;
-    guint least_width;          /* of a row that has its name, its modules and a time */
+    guint least_width;          /* of a row that has its name, a module and a time */
     guint places[COLUMN_COUNT]; /* of the columns that there are */
 } Header;
 
