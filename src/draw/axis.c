@@ -3,6 +3,9 @@
 /* Ten of these are still a time. */
 #define LONGEST_STEP (100000000 * NANOS_SECOND)
 
+/* Any time and so many days are still a time. */
+enum { MOST_DAYS = 10000 };
+
 Nanos decimal_step(Nanos least)
 {
     Nanos power = 1;
@@ -29,5 +32,6 @@ Nanos axis_step(const Run *run, Nanos least)
         if (clock_steps[i] >= least)
             return clock_steps[i];
     }
-    return decimal_step((least + NANOS_DAY - 1) / NANOS_DAY) * NANOS_DAY;
+    const Nanos days = MIN((least - 1) / NANOS_DAY + 1, MOST_DAYS);
+    return decimal_step(days) * NANOS_DAY;
 }
