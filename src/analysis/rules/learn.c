@@ -126,9 +126,10 @@ static void suggest_rhythm(const Learner *learner, const Habit *habit)
 }
 
 /* In another run, a message may happen to come just as this handler begins. */
-static Nanos longest_handler(const Learner *learner, Symbol module)
+static Nanos plus_longest_handler(const Learner *learner, Nanos length, Symbol module)
 {
-    return habits_get(learner->habits, HABIT_ARRIVALS, SYMBOL_NONE, module)->longest_handler;
+    const Habit *arrivals = habits_get(learner->habits, HABIT_ARRIVALS, SYMBOL_NONE, module);
+    return MIN(length, NANOS_LIMIT) + MIN(arrivals->longest_handler, NANOS_LIMIT);
 }
 
 static bool causes_anything(const Habits *habits, Symbol name)
@@ -149,7 +150,7 @@ static void suggest_chain(const Learner *learner, const Habit *habit)
     g_autofree char *cause = spell_message(learner, habit->first, NULL, SYMBOL_NONE);
     g_autofree char *effect = spell_message(learner, habit->second, NULL, SYMBOL_NONE);
     const Spread *delays = &habit->durations;
-    const Nanos delay = delays->most + longest_handler(learner, habit->last_sender);
+    const Nanos delay = plus_longest_handler(learner, delays->most, habit->last_sender);
     if (delays->count < habit->count)
         suggest(learner, g_strdup_printf("each %s leads to %s", cause, effect),
                 g_strdup_printf("Seen %s times.", count_as_caption(habit->count).text));
@@ -164,7 +165,7 @@ static void suggest_handling(const Learner *learner, const Habit *habit)
 {
     if (habit->durations.count < LEAST_SIGHTINGS)
         return;
-    const Nanos wait = habit->waits.most + longest_handler(learner, habit->second);
+    const Nanos wait = plus_longest_handler(learner, habit->waits.most, habit->second);
     g_autofree char *message = spell_message(learner, habit->first, "to", habit->second);
     suggest(learner,
             g_strdup_printf("%s always has (queued<=%s took<=%s)", message,
