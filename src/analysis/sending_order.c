@@ -30,7 +30,7 @@ SendingOrder *sending_order_new(const Run *run)
         .first = all->forgotten + 1,
         .last = all->count,
         .batch_count = batch_count,
-        .earliest = g_new(Nanos, batch_count),
+        .earliest = g_new0(Nanos, batch_count),
         .merging = agenda_new(),
     };
     Nanos earliest = NANOS_FOREVER;
