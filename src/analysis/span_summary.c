@@ -41,7 +41,7 @@ static inline void spread_depths(const Span *span, const uint8_t *levels, float 
         greatest[place / ONE] = MAX(greatest[place / ONE], levels[i]);
     const float unit = depth_per_level(span);
     for (guint i = 0; i < count; i++)
-        bins[i] = greatest[i] > 0 ? span->shallowest + (float)(greatest[i] - 1) * unit : 0;
+        bins[i] = (float)(greatest[i] > 0) * (span->shallowest + (float)(greatest[i] - 1) * unit);
 }
 
 /* Likewise for whether anything happened, but how much is shared out by area. */
@@ -61,8 +61,8 @@ static inline void spread_fullness(const Span *span, const uint8_t *levels, floa
         const int cell = (int)edge;
         const float area_to_edge = (float)before[cell] + (edge - (float)cell) * (float)levels[cell];
         const int middles_to_edge = before[(int)(edge + 0.5F)];
-        const bool happened = middles_to_edge > middles || i == 0 || i == count - 1;
-        bins[i] = happened ? (area_to_edge - area) * unit + TRACE : 0;
+        const int happened = (middles_to_edge > middles) | (i == 0) | (i == count - 1);
+        bins[i] = (float)happened * (MAX(area_to_edge - area, 0) * unit + TRACE);
         area = area_to_edge;
         middles = middles_to_edge;
     }

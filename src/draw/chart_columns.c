@@ -7,17 +7,19 @@
  * pixel or less for each cell of its profile goes by that. */
 #define GRAIN_PIXELS 2.0
 
+/* It goes by masks, since no branch here could be foreseen. Nothing changes unless it `happened`.
+ */
 static inline void add_to_column(const Columns *columns, Column *column, uint32_t value,
-                                 uint32_t item, float filled)
+                                 uint32_t item, float filled, bool happened)
 {
     const bool by_rank = columns->summaries != SUMMARY_OF_HANDLERS || status_is_fault(value) ||
                          status_is_fault(column->value);
-    if (by_rank ? value >= column->value : filled >= column->filled) {
-        column->value = value;
-        column->item = item;
-    }
+    const bool leads = by_rank ? value >= column->value : filled >= column->filled;
+    const uint32_t taken = -(uint32_t)(leads & happened);
+    column->value ^= (column->value ^ value) & taken;
+    column->item ^= (column->item ^ item) & taken;
     column->filled += filled;
-    column->present = true;
+    column->present |= happened;
 }
 
 /* Spans only overlap where there is no lane left for them; one inside another cannot be seen. */
@@ -35,15 +37,17 @@ static void add_profile(const Columns *columns, const Span *span, double left, d
     float bins[PROFILE_CELLS + 1];
     const guint count =
         span_spread(span, columns->summaries, (float)(left - first), (float)width, bins);
-    for (int x = MAX(first, 0); x < MIN(first + (int)count, columns->count); x++) {
+    const Columns own = *columns;
+    const uint32_t value = span->value;
+    const uint32_t item = span->item;
+    for (int x = MAX(first, 0); x < MIN(first + (int)count, own.count); x++) {
         const float amount = bins[x - first];
-        if (amount == 0)
-            continue;
-        if (columns->summaries == SUMMARY_OF_DEPTHS)
-            add_to_column(columns, &columns->columns[x], MAX((uint32_t)(amount + 0.5F), 1),
-                          span->item, 1);
+        const bool happened = amount > 0;
+        if (own.summaries == SUMMARY_OF_DEPTHS)
+            add_to_column(&own, &own.columns[x], MAX((uint32_t)(amount + 0.5F), 1), item, happened,
+                          happened);
         else
-            add_to_column(columns, &columns->columns[x], span->value, span->item, amount);
+            add_to_column(&own, &own.columns[x], value, item, amount, happened);
     }
 }
 
@@ -74,7 +78,7 @@ static void add_span(const Span *span, void *data)
     for (int x = (int)left; x <= (int)right && x < columns->count; x++) {
         const double overlap = MIN(right, x + 1) - MAX(left, x);
         add_to_column(columns, &columns->columns[x], span->value, span->item,
-                      (float)(overlap * density));
+                      (float)(overlap * density), true);
     }
 }
 
@@ -97,11 +101,11 @@ Columns columns_gather(const Chart *chart, const Track *track, Interval view, Tr
     };
     /* A profile does not tell which handler is where, and so not their colours. */
     const View *arranged = chart->scene->view;
-    const bool coloured =
+    columns.is_coloured =
         kind == TRACK_HANDLING && (arranged->colour_by_name || arranged->rules->len > 0);
     const Grain grain = {
         .any = scale_duration(&columns.scale, GRAIN_PIXELS),
-        .profiled = coloured ? 0 : scale_duration(&columns.scale, PROFILE_CELLS),
+        .profiled = columns.is_coloured ? 0 : scale_duration(&columns.scale, PROFILE_CELLS),
         .item =
             set_wide_apart ? scale_duration(&columns.scale, columns.wide_pixels) : NANOS_FOREVER,
     };

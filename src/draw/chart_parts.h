@@ -249,6 +249,7 @@ typedef struct {
     double wide_pixels;
     const Bitset *left_out, *only; /* either may be NULL */
     SummaryKind summaries;
+    bool is_coloured; /* by item, and not only by value */
 } Columns;
 
 /* Sorts the part of a track that is in `view` into a column for each pixel of the plot. */

@@ -99,9 +99,9 @@ static bool is_clear(const Columns *columns, int from, int to)
     return true;
 }
 
-static bool is_of_same_item(const Column *a, const Column *b)
+static bool must_look_alike(const Column *a, const Column *b, bool is_coloured)
 {
-    return a->item == b->item && a->value == b->value;
+    return a->value == b->value && (!is_coloured || a->item == b->item);
 }
 
 static void draw_narrow(const Chart *chart, const Painter *painter, const Columns *columns,
@@ -114,7 +114,7 @@ static void draw_narrow(const Chart *chart, const Painter *painter, const Column
         if (column->present) {
             const Colour colour = colour_on_track(chart, kind, column->value, column->item);
             while (end < columns->count && columns->columns[end].present &&
-                   (is_of_same_item(column, &columns->columns[end]) ||
+                   (must_look_alike(column, &columns->columns[end], columns->is_coloured) ||
                     colour_on_track(chart, kind, columns->columns[end].value,
                                     columns->columns[end].item) == colour))
                 end++;

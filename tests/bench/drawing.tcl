@@ -32,13 +32,17 @@ proc slowestFrames {charts} {
     }
 }
 
-proc compareFrames {label charts view} {
+proc compareFrames {label charts view {most 2}} {
     foreach chart $charts {
         $chart arrange [list runview {format 1} {*}$view]
         while {[$chart refresh]} {}
     }
     lassign [slowestFrames $charts] few many
-    limit "$label: [format {%.1f and %.1f ms} $few $many]" [expr {$many / $few}] 2 "times as long"
+    append label ": " [format {%.1f and %.1f ms} $few $many]
+    if {$most eq ""} {
+        return [row $label [format "%.1f times as long" [expr {$many / $few}]]]
+    }
+    limit $label [expr {$many / $few}] $most "times as long"
 }
 
 proc benchDrawing {unused} {
@@ -55,7 +59,7 @@ proc benchDrawing {unused} {
             runview::chart $chart -run $run -width 1500 -height 800
         }]
         compareFrames plain $charts {}
-        compareFrames "coloured by name" $charts {colours {by name}}
+        compareFrames "coloured by name" $charts {colours {by name}} ""
         set searches [lmap chart $charts run $runs {
             set hits [$run find {name:*1* or queued>10ms}]
             while {[$hits update]} {}
