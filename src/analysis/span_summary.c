@@ -68,13 +68,43 @@ static inline void spread_fullness(const Span *span, const uint8_t *levels, floa
     }
 }
 
+/* Likewise for whether anything happened, which takes one bit a cell. */
+static inline void spread_marks(const Span *span, float offset, float width, float *bins,
+                                guint count)
+{
+    uint64_t cells = 0;
+    for (size_t i = 0; i < PROFILE_CELLS / 2; i += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        memcpy(&word, span->profile + i, sizeof word);
+        word = GUINT64_FROM_LE(word);
+        word |= word >> 1U | word >> 2U | word >> 3U;
+        /* The multiplication gathers each byte's lowest bit in the highest byte. */
+        const uint64_t lowest_bits = UINT64_C(0x0101010101010101);
+        const uint64_t gather = UINT64_C(0x0102040810204080);
+        cells |= ((word & lowest_bits) * gather >> 56U) << i;
+        cells |= ((word >> 4U & lowest_bits) * gather >> 56U) << (i + PROFILE_CELLS / 2);
+    }
+    const float cells_per_bin = PROFILE_CELLS / MAX(width, TRACE);
+    for (guint i = 0; i < count; i++) {
+        const float edge = MIN(((float)(i + 1) - offset) * cells_per_bin, LAST_PLACE);
+        const uint64_t passed = (UINT64_C(1) << (int)(edge + 0.5F)) - 1;
+        bins[i] = (float)((cells & passed) != 0);
+        cells &= ~passed;
+    }
+    bins[0] = bins[count - 1] = 1;
+}
+
 guint span_spread(const Span *span, SummaryKind kind, float offset, float width,
                   float bins[PROFILE_CELLS + 1])
 {
-    uint8_t levels[PROFILE_CELLS];
-    read_profile(span, levels);
     width = MIN(width, LAST_PLACE);
     const guint count = (guint)(offset + width) + 1;
+    if (kind == SUMMARY_OF_MARKS) {
+        spread_marks(span, offset, width, bins, count);
+        return count;
+    }
+    uint8_t levels[PROFILE_CELLS];
+    read_profile(span, levels);
     if (kind == SUMMARY_OF_DEPTHS)
         spread_depths(span, levels, offset, width, bins, count);
     else

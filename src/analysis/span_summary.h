@@ -25,7 +25,7 @@ typedef struct {
 /* What a summary's value and profile stand for. */
 typedef enum {
     SUMMARY_OF_HANDLERS, /* the worst fault, or the status that fills most; how full each cell is */
-    SUMMARY_OF_MARKS,    /* the greatest value; how full each cell is */
+    SUMMARY_OF_MARKS,    /* the greatest value; which cells have any */
     SUMMARY_OF_DEPTHS,   /* the greatest value; the greatest in each cell */
 } SummaryKind;
 
@@ -35,6 +35,6 @@ Span span_summarise(SummaryKind kind, const Span *spans, guint count);
 
 /* Lays a summary of several over bins that are no narrower than its cells: it begins at `offset`
  * within the first, and covers `width` of them. Each gets 0 if nothing happened in it, or else a
- * depth or how full it is. Returns the number of bins. */
+ * depth, how full it is, or 1 for marks. Returns the number of bins. */
 guint span_spread(const Span *span, SummaryKind kind, float offset, float width,
                   float bins[PROFILE_CELLS + 1]);
