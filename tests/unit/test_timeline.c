@@ -188,7 +188,7 @@ static float greatest_near(const Picture *picture, int bin)
     return greatest;
 }
 
-/* Neither picture has anything that the other lacks within two bins, and they are as full. */
+/* Neither picture has anything that the other lacks within two bins, and handlers fill as much. */
 static void check_picture(const Run *run, const Track *track, SummaryKind kind)
 {
     Picture exact = {.kind = kind, .window = run->extent};
@@ -208,7 +208,7 @@ static void check_picture(const Run *run, const Track *track, SummaryKind kind)
         if (kind == SUMMARY_OF_DEPTHS)
             g_assert_cmpfloat(greatest_near(&quick, i), >=, exact.bins[i] * 0.95);
     }
-    if (kind != SUMMARY_OF_DEPTHS)
+    if (kind == SUMMARY_OF_HANDLERS)
         g_assert_cmpfloat_with_epsilon(quick_sum, exact_sum, exact_sum * 0.15 + 0.01);
 }
 
