@@ -205,17 +205,17 @@ void draw_handler_contents(const Chart *chart, Painter *painter, DeliveryId id, 
 
 static void add_filled(const Span *span, void *total)
 {
-    *(Nanos *)total += span->end == NANOS_FOREVER ? 0 : (Nanos)span->filled;
+    *(double *)total += span->end == NANOS_FOREVER ? 0 : span->filled;
 }
 
 static bool is_mostly_blocked(const Chart *chart, const Lane *lane, const Span *handler)
 {
     const Nanos length = MIN(handler->end, chart->run->extent.end) - handler->start;
-    Nanos blocked = 0;
+    double blocked = 0;
     track_visit(lane->blocked, chart->run,
                 (Interval){handler->start + 1, handler->start + length - 1},
                 (Grain){.any = length / 8}, add_filled, &blocked);
-    return blocked > length - length / 5;
+    return blocked > 0.8 * (double)length;
 }
 
 void draw_handler_label(const Chart *chart, const Painter *painter, const HandlerLabel *label)
