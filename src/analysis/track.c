@@ -127,6 +127,23 @@ static inline Extent item_extent(TrackKind kind, const Run *run, uint32_t item)
     }
 }
 
+/* A row's deliveries lie far apart, so each would wait for memory in its turn. */
+__attribute__((always_inline)) static inline void fetch_ahead(TrackKind kind, const Deliveries *all,
+                                                              const uint32_t *items, guint count)
+{
+    const bool from_start = kind == TRACK_HANDLING || kind == TRACK_HITS || kind == TRACK_FLAGS;
+    const Stage first = from_start ? STAGE_STARTED : STAGE_SENT;
+    const Stage second = kind == TRACK_QUEUE ? STAGE_STARTED : STAGE_ENDED;
+    for (guint i = 0; kind != TRACK_MODULE && i < count; i++) {
+        const DeliveryId id = kind == TRACK_QUEUE ? items[i] >> 1 : items[i];
+        __builtin_prefetch(&DELIVERY_CELL(all, position[first], id));
+        if (kind != TRACK_SENDS)
+            __builtin_prefetch(&DELIVERY_CELL(all, position[second], id));
+        if (kind == TRACK_HANDLING)
+            __builtin_prefetch(&DELIVERY_CELL(all, state, id));
+    }
+}
+
 /* Returns how many spans the leaf has. Some may have a count of 0, and stand for nothing. */
 static guint read_leaf(const Track *track, const Run *run, guint leaf, Span spans[LEAF_SIZE])
 {
@@ -134,6 +151,7 @@ static guint read_leaf(const Track *track, const Run *run, guint leaf, Span span
     const guint count = MIN(track->summarised - first, LEAF_SIZE);
     uint32_t items[LEAF_SIZE + 1];
     packed_ids_unpack(&track->items, leaf, items);
+    fetch_ahead(track->kind, &run->deliveries, items, count);
     if (track->kind != TRACK_QUEUE) {
         for (guint i = 0; i < count; i++)
             set_span(&spans[i], item_extent(track->kind, run, items[i]), items[i]);
