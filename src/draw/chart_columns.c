@@ -37,6 +37,7 @@ static void add_profile(const Columns *columns, const Span *span, double left, d
     float bins[PROFILE_CELLS + 1];
     const guint count =
         span_spread(span, columns->summaries, (float)(left - first), (float)width, bins);
+    /* Copies, or each write to a column would have these read again. */
     const Columns own = *columns;
     const uint32_t value = span->value;
     const uint32_t item = span->item;

@@ -1,5 +1,6 @@
 #include "model/delivery_text.h"
 
+#include "base/bisect.h"
 #include "base/error.h"
 
 static const Remark *remark_at(const Run *run, guint index)
@@ -10,13 +11,7 @@ static const Remark *remark_at(const Run *run, guint index)
 static guint first_remark_from(const Run *run, LineNumber line)
 {
     guint low = 0;
-    for (guint high = run->remarks->len; low < high;) {
-        const guint middle = low + (high - low) / 2;
-        if (remark_at(run, middle)->line < line)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, run->remarks->len, middle, remark_at(run, middle)->line < line);
     return low;
 }
 

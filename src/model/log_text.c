@@ -1,5 +1,6 @@
 #include "model/log_text.h"
 
+#include "base/bisect.h"
 #include "base/error.h"
 #include "base/overwriting.h"
 
@@ -103,15 +104,10 @@ LineNumber log_text_line_count(const LogText *text)
 guint log_text_page_of(const LogText *text, LineNumber line)
 {
     g_assert(line >= 1 && line <= text->line_count);
-    guint low = 0;
-    for (guint high = text->index->len; high - low > 1;) {
-        const guint middle = low + (high - low) / 2;
-        if (g_array_index(text->index, PageEntry, middle).first_line <= line)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
+    guint after = 1;
+    BISECT(after, text->index->len, middle,
+           g_array_index(text->index, PageEntry, middle).first_line <= line);
+    return after - 1;
 }
 
 FilePlace log_text_place(const LogText *text, LineNumber line)

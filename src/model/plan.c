@@ -1,5 +1,6 @@
 #include "model/plan.h"
 
+#include "base/bisect.h"
 #include "model/plan_events.h"
 
 Plan *plan_new(void)
@@ -79,13 +80,8 @@ static uint32_t count_until(GArray *array, size_t offset, Nanos time)
 {
     const size_t size = g_array_get_element_size(array);
     uint32_t low = 0;
-    for (uint32_t high = array->len; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (G_STRUCT_MEMBER(Nanos, array->data, middle * size + offset) <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, array->len, middle,
+           G_STRUCT_MEMBER(Nanos, array->data, middle * size + offset) <= time);
     return low;
 }
 

@@ -1,5 +1,7 @@
 #include "readers/central/endings.h"
 
+#include "base/bisect.h"
+
 /* With more handlers of one name at once, the oldest gets each ending, to keep the work linear. */
 enum { CANDIDATE_LIMIT = 512 };
 
@@ -160,13 +162,7 @@ void endings_followed_by(Server *server, Topic *topic, Party *taker)
 static guint first_ending_after(const Topic *topic, LineNumber line)
 {
     guint low = 0;
-    for (guint high = ending_count(topic); low < high;) {
-        const guint middle = low + (high - low) / 2;
-        if (ending_at(topic, middle)->moment.line <= line)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, ending_count(topic), middle, ending_at(topic, middle)->moment.line <= line);
     return low;
 }
 
